@@ -1,4 +1,5 @@
 import { cdk8s, javascript, JsonFile } from 'projen';
+import { RELEASE } from './src/model/release';
 
 const moduleNameMapper = { '^cdk8s-gpu-tenancy$': '<rootDir>/src/index.ts' };
 // Tests run on the sources, but the report's page needs its bundled script.
@@ -155,9 +156,10 @@ const LAYERS: Record<string, string[]> = {
   hardware: [],
   model: ['hardware'],
   files: ['model'],
-  manifests: ['model', 'hardware'],
+  admission: ['model'],
+  manifests: ['admission', 'model', 'hardware'],
   constructs: ['manifests', 'files', 'model', 'hardware'],
-  inspect: ['files', 'model', 'hardware'],
+  inspect: ['manifests', 'admission', 'files', 'model', 'hardware'],
   testing: ['constructs', 'inspect', 'files', 'model'],
   cli: ['inspect', 'files', 'model'],
 };
@@ -170,11 +172,15 @@ project.eslint?.addRules({
 });
 project.eslint?.addRules({ '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] });
 project.eslint?.addOverride({
-  files: ['hardware', 'model', 'files', 'inspect', 'cli'].map((layer) => `src/${layer}/**`),
-  rules: { 'no-restricted-imports': ['error', { patterns: ['cdk8s', 'cdk8s-plus-*', 'constructs'] }] },
+  files: ['hardware', 'model', 'files', 'admission', 'manifests', 'inspect', 'cli'].map((layer) => `src/${layer}/**`),
+  rules: {
+    '@typescript-eslint/no-restricted-imports': ['error', {
+      patterns: [{ group: ['cdk8s', 'constructs'] }, { group: ['cdk8s-plus-*'], allowTypeImports: true }],
+    }],
+  },
 });
 
-project.package.addVersion('0.1.0');
+project.package.addVersion(RELEASE);
 project.package.file.addOverride('jsii.targets.python', { distName: 'cdk8s-gpu-tenancy', module: 'cdk8s_gpu_tenancy' });
 project.addTask('package:python', {
   description: 'Generate the Python sources into dist/python',

@@ -1,5 +1,5 @@
 import { InputError } from './input-error';
-import { KubeMetadata, KubeObject } from './kube-object';
+import { KubeMetadata, KubeObject } from '../model/kube-object';
 import { Document, Source, SPACE } from './source';
 
 type Fields = Record<string, unknown>;

@@ -1,6 +1,6 @@
 import { extractObjects } from './extract-objects';
 import { jsonDocuments } from './json-documents';
-import { KubeObject } from './kube-object';
+import { KubeObject } from '../model/kube-object';
 import { Source } from './source';
 import { yamlDocuments } from './yaml-documents';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { NotManifestsError } from './extract-objects';
 import { InputError } from './input-error';
-import { KubeObject } from './kube-object';
+import { KubeObject } from '../model/kube-object';
 import { INPUT_TOO_LARGE, MAX_INPUT_BYTES, MIB } from './limits';
 import { parseManifests } from './parse-manifests';
 

@@ -1,4 +1,4 @@
-import { k8s } from 'cdk8s-plus-28';
+import type { k8s } from 'cdk8s-plus-28';
 import { Manifest } from './manifest';
 import { inNamespace, TenantScope } from './tenant-scope';
 import { adminsBindingName, extraBindingName, viewersBindingName } from '../model/names';
@@ -23,6 +23,6 @@ function binding(scope: TenantScope, id: string, name: string, role: string, { g
   ];
   const roleRef: k8s.RoleRef = { apiGroup: RBAC, kind: 'ClusterRole', name: role };
   return subjects.length === 0 ? [] : [
-    { ...inNamespace(scope, id), ...k8s.KubeRoleBinding.GVK, name, fields: { roleRef: () => roleRef, subjects: () => subjects } },
+    { ...inNamespace(scope, id), apiVersion: `${RBAC}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects: () => subjects } },
   ];
 }

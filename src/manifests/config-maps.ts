@@ -1,4 +1,3 @@
-import { k8s } from 'cdk8s-plus-28';
 import { dump } from 'js-yaml';
 import { Manifest, Producer } from './manifest';
 import { uniqueBy } from '../model/collections';
@@ -13,7 +12,7 @@ export function toYaml(value: unknown): string {
 }
 
 function configMap(id: string, name: string, namespace: string, data: Producer<Labels>, labels?: Labels): Manifest {
-  return { id, ...k8s.KubeConfigMap.GVK, name, namespace, stage: 'guards', labels, fields: { data } };
+  return { id, apiVersion: 'v1', kind: 'ConfigMap', name, namespace, stage: 'guards', labels, fields: { data } };
 }
 
 function byKey(configs: NodeConfig[]): Array<[string, object]> {

@@ -1,4 +1,6 @@
-import { Stage } from '../model/names';
+import { gitOpsAnnotations } from './gitops';
+import { KubeObject } from '../model/kube-object';
+import { LABELS, Stage } from '../model/names';
 import { ClusterModel, Labels } from '../model/types';
 
 export type Producer<T> = (model: ClusterModel) => T;
@@ -21,4 +23,19 @@ export interface Manifest {
   readonly annotations?: Readonly<Record<string, string | Producer<string | undefined>>>;
   /** Top-level fields, such as `spec`. */
   readonly fields?: Readonly<Record<string, Producer<unknown>>>;
+}
+
+/** The object, with each part of its body as `read` gives it: a value, or something that cdk8s resolves to one later. */
+export function objectOf(manifest: Manifest, read: (produce: Producer<unknown>) => unknown): KubeObject {
+  const { apiVersion, kind, name, namespace, stage, keep = false, labels, annotations, fields } = manifest;
+  const readAll = (values: Readonly<Record<string, string | Producer<unknown>>> = {}): Record<string, unknown> => Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [key, typeof value === 'string' ? value : read(value)]).filter(([, value]) => value !== undefined),
+  );
+  const metadata = {
+    name,
+    namespace,
+    labels: { ...labels, [LABELS.stage]: stage },
+    annotations: { ...gitOpsAnnotations(stage, keep), ...readAll(annotations) as Labels },
+  };
+  return { apiVersion, kind, metadata, ...readAll(fields) };
 }

@@ -1,40 +1,36 @@
-import { k8s } from 'cdk8s-plus-28';
+import type { k8s } from 'cdk8s-plus-28';
 import { Manifest } from './manifest';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
 import { allowPolicyName, defaultDenyName, LABELS } from '../model/names';
 import { Direction, Opening, openingsOf, siblingOpenings } from '../model/network-paths';
-import { ClusterModel, TenantModel } from '../model/types';
+import { ClusterModel, PortModel, TenantModel } from '../model/types';
 
+const POLICY = { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy' };
 const EVERY_POD = { podSelector: {}, policyTypes: ['Ingress', 'Egress'] };
 
 /** Two policies: when the tenant is removed its openings are pruned and the default-deny stays. */
 export function networkManifests(scope: TenantScope): Manifest[] {
   const { tenant, namespace } = scope;
-  const allowSpec = fromTenant(scope, (current, model) => k8s.KubeNetworkPolicy.manifest({
-    spec: {
-      ...EVERY_POD,
-      ingress: unlessEmpty(rulesOf(model, current, namespace, 'ingress').map(({ peers, ports }) => ({ from: peers, ports }))),
-      egress: unlessEmpty(rulesOf(model, current, namespace, 'egress').map(({ peers, ports }) => ({ to: peers, ports }))),
-    },
-  }).spec);
+  const allowSpec = fromTenant(scope, (current, model) => ({
+    ...EVERY_POD,
+    ingress: unlessEmpty(rulesOf(model, current, namespace, 'ingress').map(({ peers, ports }) => ({ from: peers, ports }))),
+    egress: unlessEmpty(rulesOf(model, current, namespace, 'egress').map(({ peers, ports }) => ({ to: peers, ports }))),
+  }));
   return !tenant.enforcement.network ? [] : [
-    { ...inNamespace(scope, 'DefaultDeny'), ...k8s.KubeNetworkPolicy.GVK, name: defaultDenyName(namespace), keep: true, fields: { spec: () => EVERY_POD } },
-    { ...inNamespace(scope, 'Allow'), ...k8s.KubeNetworkPolicy.GVK, name: allowPolicyName(namespace), fields: { spec: allowSpec } },
+    { ...inNamespace(scope, 'DefaultDeny'), ...POLICY, name: defaultDenyName(namespace), keep: true, fields: { spec: () => EVERY_POD } },
+    { ...inNamespace(scope, 'Allow'), ...POLICY, name: allowPolicyName(namespace), fields: { spec: allowSpec } },
   ];
 }
 
 interface Rule {
   readonly peers: k8s.NetworkPolicyPeer[];
-  readonly ports?: k8s.NetworkPolicyPort[];
+  readonly ports?: readonly PortModel[];
 }
 
 function rulesOf(model: ClusterModel, tenant: TenantModel, namespace: string, direction: Direction): Rule[] {
   const inside = tenant.internalTraffic ? [{ peers: [{ podSelector: {} }, ...siblingOpenings(tenant, namespace).map(peerOf)] }] : [];
-  return [...inside, ...openingsOf(model, tenant, direction).map((opening) => ({
-    peers: [peerOf(opening)],
-    ports: unlessEmpty(opening.ports.map(({ protocol, port, endPort }) => ({ protocol, port: k8s.IntOrString.fromNumber(port), endPort }))),
-  }))];
+  return [...inside, ...openingsOf(model, tenant, direction).map((opening) => ({ peers: [peerOf(opening)], ports: unlessEmpty(opening.ports) }))];
 }
 
 /** Namespace and pod selector go in one peer, where they mean AND. */

@@ -1,4 +1,3 @@
-import { k8s } from 'cdk8s-plus-28';
 import { factAnnotations } from './admission/facts';
 import { Manifest, Producer } from './manifest';
 import { CONTROL_LABELS, namespaceLabels } from './namespace';
@@ -10,6 +9,8 @@ import { canonicalCount } from '../model/quantity';
 import { DeclaredQuota, quotasOf } from '../model/quotas';
 import { tenantRecord } from '../model/records';
 import { TenantModel } from '../model/types';
+
+const QUOTA = { apiVersion: 'v1', kind: 'ResourceQuota' };
 
 export function quotaManifests(scope: TenantScope): Manifest[] {
   const { enforcement, defaultRequests } = scope.tenant;
@@ -28,7 +29,7 @@ function mainQuota(scope: TenantScope): Manifest {
   const holdsRecord = namespace === tenant.name;
   return {
     ...identity,
-    ...k8s.KubeResourceQuota.GVK,
+    ...QUOTA,
     name: quotaName(namespace),
     labels: { ...identity.labels, [LABELS.active]: 'true', ...(holdsRecord ? { [LABELS.record]: 'tenant' } : {}) },
     annotations: {
@@ -46,17 +47,18 @@ function expectedLabels(tenant: TenantModel): string {
 
 function poolQuota(scope: TenantScope, pool: string): Manifest {
   const name = poolQuotaName(scope.namespace, pool);
-  return { ...inNamespace(scope, `Quota-${pool}`), ...k8s.KubeResourceQuota.GVK, name, fields: { spec: quotaSpec(scope, name) } };
+  return { ...inNamespace(scope, `Quota-${pool}`), ...QUOTA, name, fields: { spec: quotaSpec(scope, name) } };
 }
 
 /** A quota on CPU or memory refuses every container that states no request, injected sidecars too. */
 function limitRange(scope: TenantScope): Manifest {
-  const limits = [{ type: 'Container', defaultRequest: quantities(Object.entries(scope.tenant.defaultRequests)) }];
+  const limits = [{ type: 'Container', defaultRequest: scope.tenant.defaultRequests }];
   return {
     ...inNamespace(scope, 'LimitRange'),
-    ...k8s.KubeLimitRange.GVK,
+    apiVersion: 'v1',
+    kind: 'LimitRange',
     name: limitRangeName(scope.namespace),
-    fields: { spec: () => k8s.KubeLimitRange.manifest({ spec: { limits } }).spec },
+    fields: { spec: () => ({ limits }) },
   };
 }
 
@@ -64,19 +66,20 @@ function quotaSpec(scope: TenantScope, name: string): Producer<unknown> {
   return fromTenant(scope, (tenant, model) => {
     const { hard, priorityClass } = quotasOf(model, tenant, scope.namespace).find((quota) => quota.name === name) as DeclaredQuota;
     const scopeSelector = priorityClass ? { matchExpressions: [{ scopeName: 'PriorityClass', operator: 'In', values: [priorityClass] }] } : undefined;
-    return k8s.KubeResourceQuota.manifest({ spec: { hard: unlessEmpty(quantities(hard)), scopeSelector } }).spec;
+    return { hard: unlessEmpty(quantities(hard)), scopeSelector };
   });
 }
 
-function quantities(values: Iterable<[string, number | string]>): Record<string, k8s.Quantity> {
-  return Object.fromEntries([...values].map(([key, value]) => [key, k8s.Quantity.fromString(typeof value === 'number' ? canonicalCount(value) : value)]));
+function quantities(values: Iterable<[string, number | string]>): Record<string, string> {
+  return Object.fromEntries([...values].map(([key, value]) => [key, typeof value === 'number' ? canonicalCount(value) : value]));
 }
 
 /** Lets a scoped quota count one pool. Value 0 and the default policy, as a pod without a class has: it buys no priority. */
 export function poolPriorityClass(pool: string): Manifest {
   return {
     id: 'PriorityClass',
-    ...k8s.KubePriorityClass.GVK,
+    apiVersion: 'scheduling.k8s.io/v1',
+    kind: 'PriorityClass',
     name: poolObjectName(pool),
     stage: 'guards',
     fields: {

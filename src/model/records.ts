@@ -15,7 +15,7 @@ const NO_SUBJECTS = { groups: [], users: [], serviceAccounts: [] };
 
 // A field at this value is left out of its record. These belong to format 1 and never change with the constructs' defaults.
 const OMITTED: { cluster: Partial<ClusterSettings>; pool: Partial<PoolModel>; tenant: Partial<TenantModel> } = {
-  cluster: { acknowledged: {} },
+  cluster: { writtenBy: '0.1.0', acknowledged: {} },
   pool: { retained: [], extraResources: {}, extraLabels: {}, extraTaints: [], tainted: true, acknowledged: {} },
   tenant: {
     createNamespace: true,

@@ -181,6 +181,8 @@ export interface MonitoringModel {
 
 export interface ClusterSettings {
   readonly name: string;
+  /** The version of the library that wrote the output. */
+  readonly writtenBy: string;
   /** Such as `1.34`. */
   readonly kubernetesVersion: string;
   readonly region?: string;

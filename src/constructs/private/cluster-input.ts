@@ -3,6 +3,7 @@ import { Values } from '../../manifests/values-merge';
 import { sortedUnique, uniqueBy } from '../../model/collections';
 import { checkProps, fail, flag, isPlainObject, listOf, oneOf, optional, setOf, show, text } from '../../model/input';
 import { DOMAIN } from '../../model/names';
+import { RELEASE } from '../../model/release';
 import { dnsLabel, dnsSubdomain, labelKey, labelValue } from '../../model/syntax';
 import { ClusterSettings, OperatorModel, Pin } from '../../model/types';
 import { atLeast, parseVersion } from '../../model/versions';
@@ -31,6 +32,7 @@ export function clusterSettings(where: string, name: string, props: GpuClusterPr
   }
   const settings: ClusterSettings = {
     name: text(where, 'the id', name),
+    writtenBy: RELEASE,
     kubernetesVersion: minorVersion(where, props.kubernetesVersion),
     region: optional(where, 'region', props.region, labelValue),
     gpuStack,

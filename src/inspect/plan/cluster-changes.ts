@@ -10,7 +10,7 @@ import { publishedEscapes } from '../../model/versions';
 const JUDGED_ELSEWHERE = [
   'enforcement', 'systemNamespaces', 'reservedTaints', 'priorityClasses', 'runtimeClasses', 'operator', 'dns', 'nodeLabelPrefix', 'nodeTaintPrefix', 'queueing',
 ];
-const HARMLESS = ['name', 'kubernetesVersion', 'region', 'recordNamespace', 'acknowledged', 'monitoring'];
+const HARMLESS = ['name', 'writtenBy', 'kubernetesVersion', 'region', 'recordNamespace', 'acknowledged', 'monitoring'];
 
 const describeStep = (key: string, before: unknown, after: unknown): string => `${key} goes from ${show(before ?? 'none')} to ${show(after ?? 'none')}`;
 

@@ -1,5 +1,4 @@
 // The objects of the monitoring add-on.
-import { k8s } from 'cdk8s-plus-28';
 import { dashboard } from './dashboard';
 import { factGroups } from './facts';
 import { RuleGroup } from './promql';
@@ -29,10 +28,10 @@ export function declarationPartManifest(monitoring: MonitoringModel, labels: Lab
 
 export function dashboardManifest({ namespace }: MonitoringModel, labels: Labels): Manifest {
   const data: Producer<Labels> = (model) => ({ [`${DOMAIN}.json`]: `${JSON.stringify(dashboard(model), undefined, 2)}\n` });
-  return { id: 'Dashboard', ...k8s.KubeConfigMap.GVK, name: `${DOMAIN}-dashboard`, namespace, stage: 'access', labels, fields: { data } };
+  return { id: 'Dashboard', apiVersion: 'v1', kind: 'ConfigMap', name: `${DOMAIN}-dashboard`, namespace, stage: 'access', labels, fields: { data } };
 }
 
 export function metricsManifest({ operatorNamespace }: ClusterSettings, metrics: string): Manifest {
   const fields = { data: () => ({ 'dcgm-metrics.csv': metrics }) };
-  return { id: 'ExporterMetrics', ...k8s.KubeConfigMap.GVK, name: METRICS_CONFIG_MAP, namespace: operatorNamespace, stage: 'guards', fields };
+  return { id: 'ExporterMetrics', apiVersion: 'v1', kind: 'ConfigMap', name: METRICS_CONFIG_MAP, namespace: operatorNamespace, stage: 'guards', fields };
 }

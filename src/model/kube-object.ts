@@ -7,7 +7,7 @@ export interface KubeMetadata {
   readonly [field: string]: unknown;
 }
 
-/** A Kubernetes object from a user's file. The fields that are not named here can hold anything. */
+/** A Kubernetes object as plain data. The fields that are not named here can hold anything. */
 export interface KubeObject {
   readonly apiVersion: string;
   readonly kind: string;
