@@ -122,6 +122,7 @@ new JsonFile(project, `${browser}/tsconfig.json`, {
 });
 project.compileTask.exec(`tsc --project ${browser}`);
 project.compileTask.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/build-page.ts');
+project.tasks.tryFind('docgen')?.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/rule-tables.ts');
 project.addTask('screenshot', {
   description: 'Remake docs/report.png with the chromium on PATH',
   exec: 'ts-node --transpile-only --project test/tsconfig.json test/tools/report-screenshot.ts',
@@ -158,7 +159,7 @@ const LAYERS: Record<string, string[]> = {
   files: ['model'],
   admission: ['model'],
   manifests: ['admission', 'model', 'hardware'],
-  constructs: ['manifests', 'files', 'model', 'hardware'],
+  constructs: ['manifests', 'admission', 'files', 'model', 'hardware'],
   inspect: ['manifests', 'admission', 'files', 'model', 'hardware'],
   testing: ['constructs', 'inspect', 'files', 'model'],
   cli: ['inspect', 'files', 'model'],

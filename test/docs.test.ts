@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'fs';
 import { dirname, join } from 'path';
 import * as ts from 'typescript';
 import * as library from '../src';
-import { ADMISSION_RULES } from '../src/model/admission-rules';
+import { RULES } from '../src/admission/rules';
 import { FINDINGS } from '../src/model/findings';
 
 const ROOT = join(__dirname, '..');
@@ -66,7 +66,7 @@ test('the README lists every page', () => {
   expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
 });
 
-test.each([['docs/admission.md', ADMISSION_RULES], ['docs/findings.md', FINDINGS]])('%s has a row for each id', (page, ids) => {
+test.each([['docs/admission.md', RULES.map(({ id }) => id)], ['docs/findings.md', Object.keys(FINDINGS)]])('%s has a row for each id', (page, ids) => {
   const rows = [...read(page).matchAll(/^\| `([a-z-]+)` \|/gm)].map((match) => match[1]);
-  expect(rows.sort()).toEqual(Object.keys(ids).sort());
+  expect(rows.sort()).toEqual([...ids].sort());
 });

@@ -1,10 +1,10 @@
-import { ADMISSION_RULES, PolicyId } from '../model/admission-rules';
+import { POLICIES, PolicyId } from '../admission/policies';
 import { needsDriftGuard } from '../model/posture';
 import { ClusterModel } from '../model/types';
 
-const ALL_POLICIES = [...new Set(Object.values(ADMISSION_RULES).flatMap(({ policies }) => policies))].sort();
+const ALL_POLICIES = (Object.keys(POLICIES) as PolicyId[]).sort();
 const FOR_QUEUES: readonly PolicyId[] = ['jobs', 'queued-pods'];
-export const FOR_EXTERNAL_NAMESPACES: readonly PolicyId[] = ADMISSION_RULES['namespace-drift'].policies;
+export const FOR_EXTERNAL_NAMESPACES: readonly PolicyId[] = ['external-namespaces', 'external-objects'];
 
 /** The validating policies that a declaration needs. */
 export function expectedPolicies({ settings, tenants }: ClusterModel): PolicyId[] {

@@ -1,6 +1,6 @@
-import { factAnnotations } from './admission/facts';
-import { Manifest } from './manifest';
-import { inNamespace, TenantScope } from './tenant-scope';
+import { Manifest, Producer } from './manifest';
+import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
+import { FACT_KEYS, FACTS } from '../model/facts';
 import { LABELS, POD_SECURITY } from '../model/names';
 import { Labels, TenantModel } from '../model/types';
 
@@ -42,4 +42,8 @@ export function namespaceManifests(scope: TenantScope): Manifest[] {
     labels: { ...namespaceLabels(tenant), [LABELS.namespaceName]: namespace },
     annotations: factAnnotations(tenant, namespace),
   }];
+}
+
+export function factAnnotations(declared: TenantModel, namespace: string): Record<string, Producer<string | undefined>> {
+  return Object.fromEntries(FACT_KEYS.map((key) => [key, fromTenant({ tenant: declared }, (tenant, model) => FACTS[key](model, tenant, namespace))]));
 }

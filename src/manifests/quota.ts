@@ -1,6 +1,5 @@
-import { factAnnotations } from './admission/facts';
 import { Manifest, Producer } from './manifest';
-import { CONTROL_LABELS, namespaceLabels } from './namespace';
+import { CONTROL_LABELS, factAnnotations, namespaceLabels } from './namespace';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
 import { poolsNeedingClass } from '../model/holdings';

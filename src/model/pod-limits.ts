@@ -18,17 +18,6 @@ export const BASELINE_CAPABILITIES = [
 /** An allow-list: the others (SYS_ADMIN, SYS_MODULE, SYS_RAWIO, DAC_READ_SEARCH, BPF, PERFMON, ...) reach the host or every process on it. */
 export const GRANTABLE_CAPABILITIES = ['IPC_LOCK', 'IPC_OWNER', 'LEASE', 'NET_ADMIN', 'NET_BROADCAST', 'NET_RAW', 'SYS_NICE', 'SYS_PTRACE', 'SYS_RESOURCE'];
 
-/** The container toolkit injects devices according to these. */
-export const DEVICE_VARIABLES = [
-  'NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES',
-  'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH',
-];
-
-export const MULTUS_ANNOTATIONS = ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'];
-export const GKE_INTERFACES = 'networking.gke.io/interfaces';
-// CEL cannot parse JSON, so only the one spelling that GKE documents is understood.
-export const GKE_INTERFACE_LIST = '^\\[(\\{"interfaceName":"[a-z0-9]+","network":"[-a-z0-9.]+"\\},?)*\\]$';
-
 /** Taints of nodes that run a control plane or a cloud's system pods. */
 export const SYSTEM_TAINTS = [
   ...['control-plane', 'controlplane', 'etcd', 'infra', 'master'].map((role) => `node-role.kubernetes.io/${role}`),

@@ -2,7 +2,7 @@ import { ApiObject, Chart, Size, Testing } from 'cdk8s';
 import { ControlPlane, KubeObject, pod, ref, startControlPlane } from './harness';
 import { deploy } from './support';
 import { Allocation, GpuModel, GpuTenant, MigPartitionedPool, Nodes, PlaceOptions } from '../../src';
-import { ruleInMessage } from '../../src/model/admission-rules';
+import { ruleInMessage } from '../../src/admission/rules';
 import { adminOf, newCluster, team, wholePool } from '../support/declare';
 
 const NIC = 'nic.example.com';

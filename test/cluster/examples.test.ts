@@ -2,7 +2,7 @@ import { expectClean } from './commands';
 import { ControlPlane, pod, startControlPlane, VERSIONS } from './harness';
 import { deploy } from './support';
 import { GpuCluster } from '../../src';
-import { PROBE_CONTAINER } from '../../src/inspect/probes/ordinary-pod';
+import { PROBE_CONTAINER } from '../../src/admission/probes/ordinary-pod';
 import { routesOf } from '../../src/model/placement';
 import { podSettings } from '../../src/model/pod-settings';
 import { readModel } from '../../src/model/records';

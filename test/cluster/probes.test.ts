@@ -2,11 +2,11 @@ import { ControlPlane, startControlPlane, VERSIONS } from './harness';
 import { EVERYTHING, failures, runProbes } from './run-probes';
 import { deploy } from './support';
 import {
-  Allocation, GpuClusterProps, GpuModel, GpuQueueing, GpuStack, GpuTenantProps, IsolatedGpuTenant, MigPartitionedPool, NetworkPeer, Nodes, PodSecurity,
-  SharedTimeSlicedPool, TaintEffect,
+  Allocation, GpuClusterProps, GpuModel, GpuQueueing, GpuStack, GpuTenantProps, IsolatedGpuTenant, MigPartitionedPool,
+  NetworkPeer, Nodes, PodSecurity, SharedTimeSlicedPool, TaintEffect,
 } from '../../src';
-import { PROBES } from '../../src/inspect/probes';
-import { PROBE_PRIORITY_CLASS } from '../../src/inspect/probes/content-probes';
+import { PROBES } from '../../src/admission/probes';
+import { PROBE_PRIORITY_CLASS } from '../../src/admission/rules/priority-class';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
 const extraClusterRoles = [EVERYTHING.metadata.name];

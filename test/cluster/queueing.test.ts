@@ -2,7 +2,7 @@
 import { ControlPlane, Identity, KubeObject, pod, ref, Result, startControlPlane } from './harness';
 import { deploy } from './support';
 import { CpuPool, GpuQueueing, Nodes } from '../../src';
-import { ruleInMessage } from '../../src/model/admission-rules';
+import { ruleInMessage } from '../../src/admission/rules';
 import { adminOf, newCluster, team, wholePool } from '../support/declare';
 
 const QUEUE = 'kueue.x-k8s.io/queue-name';

@@ -1,5 +1,6 @@
 import { ControlPlane, ref } from './harness';
-import { Probe, ProbeCase, probeContext, ProbeRequest, PROBES, refusingRule } from '../../src/inspect/probes';
+import { PROBES, refusingRule, RuleProbe } from '../../src/admission/probes';
+import { ProbeCase, probeContext, ProbeRequest } from '../../src/admission/probes/probe';
 import { readModel } from '../../src/model/records';
 import { adminOf } from '../support/declare';
 
@@ -7,7 +8,7 @@ import { adminOf } from '../support/declare';
 export const EVERYTHING = { ...ref('ClusterRole', 'everything'), rules: [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }] };
 
 export interface Outcome {
-  readonly probe: Probe;
+  readonly probe: RuleProbe;
   readonly waived: boolean;
   /** 'admitted', the rule that refused the request, or the server's message when no rule did. */
   readonly allowed: string;

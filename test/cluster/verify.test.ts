@@ -7,12 +7,14 @@ import { ControlPlane, KubeObject, pod, ref, startControlPlane } from './harness
 import { EVERYTHING } from './run-probes';
 import { deploy, runtimeClass } from './support';
 import { Enforcement } from '../../src';
+import { PolicyId } from '../../src/admission/policies';
+import { PROBES } from '../../src/admission/probes';
+import { probeContext } from '../../src/admission/probes/probe';
+import { rulesIn } from '../../src/admission/rules';
 import { Kubectl } from '../../src/inspect/live/kubectl';
-import { probeContext, PROBES } from '../../src/inspect/probes';
 import { EXIT, RUN_LABEL } from '../../src/inspect/verify/check-pods';
 import { runPods } from '../../src/inspect/verify/run-pods';
-import { ADMISSION_RULES } from '../../src/model/admission-rules';
-import { poolLabelKey, policyName } from '../../src/model/names';
+import { policyName, poolLabelKey } from '../../src/model/names';
 import { readModel } from '../../src/model/records';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
@@ -90,7 +92,7 @@ const binding = (policy: string) => find(objects, 'ValidatingAdmissionPolicyBind
 
 test.each(['pods', 'pod-updates', 'managed-objects'])('without the binding %s, exactly the rules that it carried fail, and nothing is changed', async (policy) => {
   const { code, gaps, results } = await without([binding(policy)], () => verify('--tenant', 'strong'));
-  const carried = Object.entries(ADMISSION_RULES).filter(([, { policies }]) => (policies as readonly string[]).includes(policy)).map(([rule]) => rule);
+  const carried = rulesIn(policy as PolicyId).map(({ id }) => id);
   const failed = results.filter(({ status }) => status === 'fail').map(({ rule }) => rule);
   expect({ code, gaps, failed }).toEqual({ code: 1, gaps: [], failed: results.map(({ rule }) => rule).filter((rule) => carried.includes(rule)) });
 

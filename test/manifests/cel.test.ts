@@ -1,4 +1,4 @@
-import { cel, lit } from '../../src/manifests/admission/cel';
+import { cel, lit } from '../../src/admission/cel';
 
 test.each([
   ['plain', '\'plain\''],

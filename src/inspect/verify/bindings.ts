@@ -1,8 +1,11 @@
 // Some policies judge only what a dry run cannot reach, such as the update of a pending pod. That they are bound can still be seen.
 import { ProbeResult, VerifiedRule } from './results';
-import { CLUSTER_RULES, modeOf } from './subjects';
+import { isClusterWide, modeOf } from './subjects';
+import { policiesOf } from '../../admission/rule';
+import { ruleNamed } from '../../admission/rules';
+import { namespaceDriftRule } from '../../admission/rules/namespace-drift';
+import { unmanagedTolerationRule } from '../../admission/rules/unmanaged-toleration';
 import { KubeObject } from '../../files';
-import { ADMISSION_RULES, AdmissionRuleId } from '../../model/admission-rules';
 import { policyName } from '../../model/names';
 import { needsDriftGuard } from '../../model/posture';
 import { ClusterModel, TenantModel } from '../../model/types';
@@ -12,15 +15,14 @@ export interface Installed {
   readonly bindings: ReadonlyMap<string, KubeObject>;
 }
 
-const isAdmissionRule = (rule: VerifiedRule): rule is AdmissionRuleId => Object.hasOwn(ADMISSION_RULES, rule);
-
 /** A failure for each of these rules that a missing policy or binding carries. Being bound is never a pass. */
 export function unboundRules({ policies, bindings }: Installed, model: ClusterModel, tenant: TenantModel | undefined, rules: Iterable<VerifiedRule>): ProbeResult[] {
-  return [...rules].filter(isAdmissionRule).flatMap((rule) => {
+  return [...rules].flatMap((id) => ruleNamed(id) ?? []).flatMap((definition) => {
+    const rule = definition.id;
     const mode = modeOf(rule, model, tenant);
-    const carriers = mode === 'OFF' ? [] : ADMISSION_RULES[rule].policies.map(policyName);
+    const carriers = mode === 'OFF' ? [] : policiesOf(definition).map(policyName);
     return carriers.flatMap((policy): ProbeResult[] => {
-      const name = mode === 'DENY' || CLUSTER_RULES.includes(rule) ? policy : `${policy}.${mode.toLowerCase()}`;
+      const name = mode === 'DENY' || isClusterWide(rule) ? policy : `${policy}.${mode.toLowerCase()}`;
       const spec = bindings.get(name)?.spec as { policyName: string; validationActions: string[] } | undefined;
       const action = mode[0] + mode.slice(1).toLowerCase();
       const detail = !policies.has(policy) ? `policy ${policy} is missing`
@@ -33,6 +35,6 @@ export function unboundRules({ policies, bindings }: Installed, model: ClusterMo
 
 /** The rules in force that no probe tries. */
 export function rulesWithoutProbe(tenant: TenantModel | undefined): ProbeResult[] {
-  const rule = !tenant ? 'unmanaged-toleration' : needsDriftGuard(tenant) ? 'namespace-drift' : undefined;
-  return rule ? [{ probe: 'none', title: ADMISSION_RULES[rule].summary, rule, tenant: tenant?.name, status: 'not-tried', detail: 'no probe tries it' }] : [];
+  const rule = !tenant ? unmanagedTolerationRule : needsDriftGuard(tenant) ? namespaceDriftRule : undefined;
+  return rule ? [{ probe: 'none', title: rule.summary, rule: rule.id, tenant: tenant?.name, status: 'not-tried', detail: 'no probe tries it' }] : [];
 }

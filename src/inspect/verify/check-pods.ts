@@ -1,10 +1,10 @@
 // The pods of `--run-pods`. Each answers with its exit code, so that a crash is never taken for an answer.
+import { cpuPod, PROBE_CONTAINER, ProbePod, withContainer, withMetadata, withSpec } from '../../admission/probes/ordinary-pod';
+import { ProbeContext } from '../../admission/probes/probe';
 import { KubeObject } from '../../files';
 import { DOMAIN } from '../../model/names';
 import { Route } from '../../model/placement';
 import { podSettings } from '../../model/pod-settings';
-import { ProbeContext } from '../probes';
-import { cpuPod, PROBE_CONTAINER, ProbePod, withContainer, withMetadata, withSpec } from '../probes/ordinary-pod';
 
 export const RUN_LABEL = `${DOMAIN}/verify`;
 export const PORT = 8080;

@@ -1,9 +1,9 @@
 // Sends probes' requests. Every call in this file is a server-side dry run.
 import { randomBytes } from 'node:crypto';
+import { ProbeRequest } from '../../admission/probes/probe';
 import { isPlainObject } from '../../model/input';
 import { apiPath, pluralOf } from '../live/kinds';
 import { Identity, Kubectl, Reply } from '../live/kubectl';
-import { ProbeRequest } from '../probes';
 
 export interface Answer {
   readonly admitted: boolean;

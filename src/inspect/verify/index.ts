@@ -2,7 +2,7 @@ import { Installed, rulesWithoutProbe, unboundRules } from './bindings';
 import { ProbeResult, RuleResult, STATUSES, VerifiedRule } from './results';
 import { runPods, RunPodsOptions } from './run-pods';
 import { ProbeRunner } from './run-probes';
-import { ADMISSION_RULES } from '../../model/admission-rules';
+import { RuleId, RULES } from '../../admission/rules';
 import { groupBy, listSome, plural, sortedBy, sortedUnique } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { LABELS } from '../../model/names';
@@ -31,7 +31,7 @@ export interface Verification extends Outcome {
 }
 
 const SUMMARIES: Record<VerifiedRule, string> = {
-  ...Object.fromEntries(Object.entries(ADMISSION_RULES).map(([id, { summary }]) => [id, summary])) as Record<keyof typeof ADMISSION_RULES, string>,
+  ...Object.fromEntries(RULES.map(({ id, summary }) => [id, summary])) as Record<RuleId, string>,
   'pod-security': 'Pod Security keeps pods off the host',
   'quota': 'a tenant gets no more than its grant',
   'network-blocked': 'the network plugin blocks traffic between tenants',

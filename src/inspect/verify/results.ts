@@ -1,4 +1,4 @@
-import { ProbeRule } from '../probes';
+import { ProbeRule } from '../../admission/probes';
 
 /** Worst first. A rule has the worst status of its probes. */
 export const STATUSES = ['fail', 'unknown', 'staged', 'pass', 'waived', 'not-tried'] as const;

@@ -3,6 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { clientPod, EXIT, gpuLessPod, PodOptions, PORT, RUN_LABEL, serverPod } from './check-pods';
 import { ProbeResult, Verdict } from './results';
 import { PodError, PodStatus, Scratch } from './scratch';
+import { PROBE_CONTAINER } from '../../admission/probes/ordinary-pod';
+import { probeContext } from '../../admission/probes/probe';
 import { KubeObject } from '../../files';
 import { plural } from '../../model/collections';
 import { NVIDIA } from '../../model/names';
@@ -12,8 +14,6 @@ import { ClusterModel, TenantModel } from '../../model/types';
 import { mapLimited } from '../live/concurrency';
 import { apiPath } from '../live/kinds';
 import { Api } from '../live/kubectl';
-import { probeContext } from '../probes';
-import { PROBE_CONTAINER } from '../probes/ordinary-pod';
 
 export interface RunPodsOptions extends Omit<PodOptions, 'run'> {
   /** Stops the checks. What was created is still removed. */

@@ -1,15 +1,17 @@
 import { DryRuns } from './dry-run';
 import { ProbeResult, Verdict } from './results';
-import { adminsOf, CLUSTER_RULES, describeIdentity, modeOf, ruleOf, RULES_ON_ADMINS } from './subjects';
+import { adminsOf, describeIdentity, isClusterWide, modeOf, ruleOf } from './subjects';
 import { isBeyondRole, verdictOn } from './verdict';
+import { PROBES, RuleProbe } from '../../admission/probes';
+import { ProbeCase, ProbeContext, probeContext } from '../../admission/probes/probe';
+import { ruleNamed } from '../../admission/rules';
 import { KubeObject } from '../../files';
 import { ClusterModel, TenantModel } from '../../model/types';
 import { apiPath, pluralOf } from '../live/kinds';
 import { Identity, Kubectl } from '../live/kubectl';
-import { Probe, ProbeCase, ProbeContext, probeContext, PROBES } from '../probes';
 
 interface Trial {
-  readonly probe: Probe;
+  readonly probe: RuleProbe;
   readonly built: ProbeCase;
   readonly context: ProbeContext;
 }
@@ -28,7 +30,7 @@ export class ProbeRunner {
     const admins = adminsOf(tenant);
     const results: ProbeResult[] = [];
     for (const namespace of tenant.namespaces) {
-      const trials = trialsIn(probeContext(this.model, tenant, namespace)).filter(({ probe }) => !CLUSTER_RULES.includes(probe.rule));
+      const trials = trialsIn(probeContext(this.model, tenant, namespace)).filter(({ probe }) => !isClusterWide(probe.rule));
       for (const admin of admins.length > 0 ? admins : [undefined]) {
         results.push(...await this.run(trials.filter(({ built }) => !built.as), admin));
       }
@@ -40,7 +42,7 @@ export class ProbeRunner {
   /** The table builds every probe from a tenant, so the first lends its context. */
   public async probeCluster(): Promise<ProbeResult[]> {
     const trials = this.model.tenants.slice(0, 1).flatMap((tenant) => trialsIn(probeContext(this.model, tenant)))
-      .filter(({ probe }) => CLUSTER_RULES.includes(probe.rule));
+      .filter(({ probe }) => isClusterWide(probe.rule));
     const [node] = trials.flatMap(({ built: { as } }) => (typeof as === 'object' ? as.node : []));
     const results = [
       ...await this.run(trials.filter(({ built }) => built.as === 'platform'), undefined),
@@ -80,7 +82,7 @@ export class ProbeRunner {
     if (mode === 'AUDIT' || mode === 'OFF') {
       return { status: 'staged', detail: `declared as ${mode}` };
     }
-    if (!as && RULES_ON_ADMINS.includes(probe.rule)) {
+    if (!as && ruleNamed(probe.rule)?.exemptsPlatform) {
       return { status: 'not-tried', detail: 'the tenant has no admins to impersonate' };
     }
     for (const object of built.given ?? []) {

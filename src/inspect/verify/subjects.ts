@@ -1,16 +1,19 @@
 // Whom the probes are sent as, and what is declared to happen to them.
 import { VerifiedRule } from './results';
+import { POLICIES } from '../../admission/policies';
+import { ProbeRule, RuleProbe } from '../../admission/probes';
+import { policiesOf } from '../../admission/rule';
+import { ruleNamed } from '../../admission/rules';
 import { ClusterModel, EnforcementMode, TenantModel } from '../../model/types';
 import { Identity } from '../live/kubectl';
-import { Probe, ProbeRule } from '../probes';
 
 const GROUP_MEMBER = 'gpu-tenancy-verify';
 
-/** Rules on the whole cluster, which are tried once and not for each tenant. */
-export const CLUSTER_RULES: readonly VerifiedRule[] = ['node-labels', 'unmanaged-gpu', 'unmanaged-toleration'];
-
-/** These let the platform through, so only a tenant's own admin can try them. */
-export const RULES_ON_ADMINS: readonly VerifiedRule[] = ['network-policy', 'managed-object', 'namespace', 'binding'];
+/** A rule on the whole cluster is tried once, and not for each tenant. */
+export function isClusterWide(id: VerifiedRule): boolean {
+  const rule = ruleNamed(id);
+  return rule !== undefined && policiesOf(rule).some((policy) => POLICIES[policy].clusterWide);
+}
 
 /** Permissions only add up, so one member of all the groups can do whatever any of them can. */
 export function adminsOf({ admins: { groups, users, serviceAccounts } }: TenantModel): Identity[] {
@@ -26,12 +29,12 @@ export function describeIdentity({ user, groups }: Identity): string {
 }
 
 /** Our own policy stands in for Pod Security where a tenant may add a capability. */
-export function ruleOf({ rule }: Probe, tenant: TenantModel): ProbeRule {
+export function ruleOf({ rule }: RuleProbe, tenant: TenantModel): ProbeRule {
   return rule === 'pod-security' && tenant.allowed.capabilities.length > 0 ? 'baseline' : rule;
 }
 
 export function modeOf(rule: VerifiedRule, { settings }: ClusterModel, tenant?: TenantModel): EnforcementMode {
-  if (!tenant || CLUSTER_RULES.includes(rule)) {
+  if (!tenant || isClusterWide(rule)) {
     return rule === 'unmanaged-toleration' && settings.enforcement === 'DENY' ? 'WARN' : settings.enforcement;
   }
   const { admission, podSecurity, quota } = tenant.enforcement;

@@ -1,9 +1,9 @@
 // What the server's answers to a probe mean.
 import { Answer } from './dry-run';
 import { Verdict } from './results';
+import { refusingRule, RuleProbe } from '../../admission/probes';
 import { policyName } from '../../model/names';
 import { EnforcementMode } from '../../model/types';
-import { Probe, refusingRule } from '../probes';
 
 const RBAC_REFUSAL = /User "[^"]*" cannot (\w+) resource "([^"]+)"/;
 
@@ -25,7 +25,7 @@ function unknown(what: string, { message }: Answer): Verdict {
 }
 
 /** `ordinary` is asked only when the attempt's answer leaves a pass possible. */
-export async function verdictOn(probe: Probe, mode: EnforcementMode, attempt: Answer, ordinary: () => Promise<Answer>): Promise<Verdict> {
+export async function verdictOn(probe: RuleProbe, mode: EnforcementMode, attempt: Answer, ordinary: () => Promise<Answer>): Promise<Verdict> {
   const rules = [probe.rule, ...probe.overlaps ?? []];
   const isByRule = (message: string): boolean => rules.some((rule) => rule === refusingRule(message));
   if (probe.needsExtraRole && isBeyondRole(attempt)) {

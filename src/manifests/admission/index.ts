@@ -1,14 +1,6 @@
-import { baselinePolicy } from './baseline';
-import { claimsPolicy } from './claims';
 import { mutationManifests } from './mutation';
-import { networkPoliciesPolicy } from './network-policies';
-import { nodesPolicy } from './nodes';
-import { externalNamespacesPolicy, externalObjectsPolicy, managedObjectsPolicy, namespacesPolicy } from './platform-objects';
-import { bindingsPolicy, podsPolicy, podUpdatesPolicy } from './pods';
-import { ActiveMode, bindingManifest, BindingScope, Policy, policyManifest, tenantsIn } from './policy';
-import { queuePolicies } from './queued-workloads';
-import { servicesPolicy } from './services';
-import { unmanagedNamespaces, unmanagedPodsPolicy, unmanagedTolerationsPolicy } from './unmanaged';
+import { ActiveMode, bindingManifest, BindingScope, policyManifest, tenantsIn } from './policy';
+import { PolicyId, Requirement } from '../../admission/policies';
 import { LABELS } from '../../model/names';
 import { needsDriftGuard } from '../../model/posture';
 import { ClusterModel, ClusterSettings, TenantModel } from '../../model/types';
@@ -16,20 +8,24 @@ import { Manifest } from '../manifest';
 
 const suffixOf = (mode: ActiveMode): string => (mode === 'DENY' ? '' : `.${mode.toLowerCase()}`);
 
-function tenantPolicies({ queueing }: ClusterSettings): Policy[] {
-  return [podsPolicy, podUpdatesPolicy, bindingsPolicy, claimsPolicy, networkPoliciesPolicy, managedObjectsPolicy, servicesPolicy, ...(queueing ? queuePolicies : [])];
+function tenantPolicies({ queueing }: ClusterSettings): PolicyId[] {
+  return ['pods', 'pod-updates', 'bindings', 'claims', 'network-policies', 'managed-objects', 'services', ...(queueing ? ['queued-pods', 'jobs'] as const : [])];
+}
+
+function unmanagedNamespaces({ systemNamespaces }: ClusterSettings): Requirement[] {
+  return [{ key: LABELS.tenant, operator: 'DoesNotExist' }, { key: LABELS.namespaceName, operator: 'NotIn', values: systemNamespaces }];
 }
 
 function tenantBindings(settings: ClusterSettings, mode: ActiveMode): Manifest[] {
   return [
     ...tenantPolicies(settings).map((policy) => bindingManifest(policy, mode, () => ({ namespaces: tenantsIn(mode) }), suffixOf(mode))),
     // An object selector sees the labels before the change too, so removing one does not escape the policy.
-    bindingManifest(namespacesPolicy, mode, () => ({ objects: tenantsIn(mode) }), suffixOf(mode)),
+    bindingManifest('namespaces', mode, () => ({ objects: tenantsIn(mode) }), suffixOf(mode)),
   ];
 }
 
 function baselineBinding(mode: ActiveMode): Manifest {
-  return bindingManifest(baselinePolicy, mode, () => ({ namespaces: [{ key: LABELS.baseline, operator: 'In', values: [mode.toLowerCase()] }] }), suffixOf(mode));
+  return bindingManifest('baseline', mode, () => ({ namespaces: [{ key: LABELS.baseline, operator: 'In', values: [mode.toLowerCase()] }] }), suffixOf(mode));
 }
 
 /** The same for any number of tenants. All deny bindings exist from the start, so a later tenant never meets a policy that is still compiling. */
@@ -38,15 +34,15 @@ export function admissionManifests(settings: ClusterSettings): Manifest[] {
   if (mode === 'OFF') {
     return [];
   }
-  const policies = [...tenantPolicies(settings), namespacesPolicy, baselinePolicy, nodesPolicy, unmanagedPodsPolicy, unmanagedTolerationsPolicy];
+  const policies: PolicyId[] = [...tenantPolicies(settings), 'namespaces', 'baseline', 'nodes', 'unmanaged-pods', 'unmanaged-tolerations'];
   const unmanaged = (): BindingScope => ({ namespaces: unmanagedNamespaces(settings) });
   return [
     ...policies.map(policyManifest),
     ...tenantBindings(settings, 'DENY'),
     baselineBinding('DENY'),
-    bindingManifest(nodesPolicy, mode, () => ({})),
-    bindingManifest(unmanagedPodsPolicy, mode, unmanaged),
-    bindingManifest(unmanagedTolerationsPolicy, mode === 'AUDIT' ? 'AUDIT' : 'WARN', unmanaged),
+    bindingManifest('nodes', mode, () => ({})),
+    bindingManifest('unmanaged-pods', mode, unmanaged),
+    bindingManifest('unmanaged-tolerations', mode === 'AUDIT' ? 'AUDIT' : 'WARN', unmanaged),
     ...mutationManifests(settings),
   ];
 }
@@ -60,6 +56,6 @@ export function admissionManifestsFor(settings: ClusterSettings, tenant: TenantM
   return [
     ...(admission === 'WARN' || admission === 'AUDIT' ? tenantBindings(settings, admission) : []),
     ...(tenant.allowed.capabilities.length > 0 && (podSecurity === 'WARN' || podSecurity === 'AUDIT') ? [baselineBinding(podSecurity)] : []),
-    ...(needsDriftGuard(tenant) ? [externalNamespacesPolicy, externalObjectsPolicy] : []).flatMap((policy) => [policyManifest(policy), bindingManifest(policy, 'DENY', external)]),
+    ...(needsDriftGuard(tenant) ? ['external-namespaces', 'external-objects'] as const : []).flatMap((policy) => [policyManifest(policy), bindingManifest(policy, 'DENY', external)]),
   ];
 }

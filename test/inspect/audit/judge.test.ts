@@ -1,9 +1,13 @@
-import { Allocation, Enforcement, GpuClusterProps, GpuModel, GpuQueueing, IsolatedGpuTenant, Nodes, PodSecurity, SharedTimeSlicedPool, TaintEffect } from '../../../src';
+import {
+  Allocation, Enforcement, GpuClusterProps, GpuModel, GpuQueueing, IsolatedGpuTenant, Nodes, PodSecurity,
+  SharedTimeSlicedPool, TaintEffect,
+} from '../../../src';
+import { PROBES } from '../../../src/admission/probes';
+import { deviceOf, gpuPod, withSpec } from '../../../src/admission/probes/ordinary-pod';
+import { probeContext, ProbeRequest } from '../../../src/admission/probes/probe';
+import { rulesIn } from '../../../src/admission/rules';
+import { PROBE_PRIORITY_CLASS } from '../../../src/admission/rules/priority-class';
 import { judgeFor } from '../../../src/inspect/audit/judge';
-import { probeContext, ProbeRequest, PROBES } from '../../../src/inspect/probes';
-import { PROBE_PRIORITY_CLASS } from '../../../src/inspect/probes/content-probes';
-import { deviceOf, gpuPod, withSpec } from '../../../src/inspect/probes/ordinary-pod';
-import { ADMISSION_RULES } from '../../../src/model/admission-rules';
 import { readModel } from '../../../src/model/records';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
 
@@ -69,8 +73,8 @@ test.each(ESTATES)('with %s, the judge refuses each probe by its rule and accept
 
 test('between them, those probes reach every rule on a new pod', () => {
   const seen = new Set(ESTATES.slice(0, 2).flatMap(([, props, queueing]) => verdicts(estate(props, queueing))).flatMap(({ refused }) => refused));
-  const onPods = Object.entries(ADMISSION_RULES).filter(([, { policies }]) => policies.some((policy) => ['pods', 'baseline', 'unmanaged-pods'].includes(policy)));
-  expect([...seen].sort()).toEqual([...onPods.map(([rule]) => rule), 'pod-security'].sort());
+  const onPods = (['pods', 'baseline', 'unmanaged-pods'] as const).flatMap(rulesIn);
+  expect([...seen].sort()).toEqual([...onPods.map(({ id }) => id), 'pod-security'].sort());
 });
 
 test('mutation saves a pod that only asks for a GPU, and staging saves any pod', () => {

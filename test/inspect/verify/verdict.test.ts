@@ -1,4 +1,4 @@
-import { PROBES } from '../../../src/inspect/probes';
+import { PROBES } from '../../../src/admission/probes';
 import { resultTable } from '../../../src/inspect/verify';
 import { Answer } from '../../../src/inspect/verify/dry-run';
 import { verdictOn } from '../../../src/inspect/verify/verdict';

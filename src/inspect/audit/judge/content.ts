@@ -1,8 +1,10 @@
 // The admission rules on what a pod contains, as in manifests/admission/pod-content.ts.
 import { Grounds } from './placement';
 import { namesProbeHost } from './pod-security';
+import { DEVICE_VARIABLES } from '../../../admission/rules/device-env';
+import { GKE_INTERFACE_LIST, GKE_INTERFACES, MULTUS_ANNOTATIONS } from '../../../admission/rules/network-attachment';
 import { poolObjectName } from '../../../model/names';
-import { DEVICE_ANNOTATIONS, DEVICE_VARIABLES, GKE_INTERFACE_LIST, GKE_INTERFACES, MULTUS_ANNOTATIONS, NODE_FETCHED_VOLUMES } from '../../../model/pod-limits';
+import { DEVICE_ANNOTATIONS, NODE_FETCHED_VOLUMES } from '../../../model/pod-limits';
 import { sharedPriorityClasses, sharedRuntimeClasses } from '../../../model/posture';
 import { Refusal } from '../snapshot/pods';
 import { PodTemplate } from '../snapshot/shapes';

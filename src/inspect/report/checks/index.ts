@@ -6,7 +6,7 @@ import { checkPools, PoolState } from './nodes';
 import { checkPolicies } from './policies';
 import { checkQuotas } from './quota';
 import { checkRecords } from './records';
-import { PolicyId } from '../../../model/admission-rules';
+import { PolicyId } from '../../../admission/policies';
 import { needsDriftGuard } from '../../../model/posture';
 import { TenantModel } from '../../../model/types';
 import { FOR_EXTERNAL_NAMESPACES } from '../../policies';

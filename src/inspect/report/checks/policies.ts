@@ -1,6 +1,7 @@
 import { Evidence } from './evidence';
+import { PolicyId } from '../../../admission/policies';
+import { rulesIn } from '../../../admission/rules';
 import { KubeObject } from '../../../files';
-import { ADMISSION_RULES, PolicyId } from '../../../model/admission-rules';
 import { listSome, sortedUnique } from '../../../model/collections';
 import { digestOf } from '../../../model/digest';
 import { ANNOTATIONS, policyName } from '../../../model/names';
@@ -37,7 +38,7 @@ export function checkPolicies(evidence: Evidence): ReadonlySet<PolicyId> {
   const needed = expectedPolicies(model);
   const expected = (Object.keys(AREAS) as PolicyId[]).filter((id) => needed.includes(id));
   return new Set(expected.filter((id) => {
-    const rules = Object.entries(ADMISSION_RULES).filter(([, { policies }]) => policies.some((policy) => policy === id)).map(([rule]) => rule);
+    const rules = rulesIn(id).map((rule) => rule.id);
     const consequence = `nothing vouches for the ${rules.length === 1 ? 'rule' : 'rules'} ${listSome(rules, 20)}`;
     const judge = (kind: string, suffix = ''): boolean => evidence.judge(AREAS[id], { kind, name: policyName(id + suffix) }, consequence, editOf);
     const sound = [judge('ValidatingAdmissionPolicy'), judge('ValidatingAdmissionPolicyBinding')];

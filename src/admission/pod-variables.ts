@@ -1,0 +1,66 @@
+// CEL that reads a pod, shared by the policies that judge or place one.
+import { cel, list, lit } from './cel';
+import { hasToken, P, readTable, TOKENS_VARIABLE } from './facts';
+import { sortedUnique } from '../model/collections';
+import { ANNOTATIONS, CLAIM_TEMPLATE_PREFIX, NVIDIA } from '../model/names';
+import { ClusterModel } from '../model/types';
+
+/** Whether the resource named `r` is a GPU in any form, or is asked for through DRA's implicit name. */
+export const IS_GPU = `r.startsWith(${lit(NVIDIA.prefix)}) || r.startsWith('deviceclass.resource.kubernetes.io/')`;
+
+// Extended resources must appear under limits. CEL cannot flatten lists, but it can join and split them.
+function askedResources(model: ClusterModel): string {
+  const extras = sortedUnique(model.pools.flatMap((pool) => Object.keys(pool.extraResources)));
+  const resources = cel`
+    variables.containers.map(c, c.?resources.?limits.orValue({})
+      .filter(r, (${IS_GPU}${extras.length > 0 ? ` || r in ${list(extras)}` : ''}) && c.resources.limits[r] != '0').join(','))
+    .join(',').split(',').filter(r, r != '')`;
+  const templates = cel`
+    variables.spec.?resourceClaims.orValue([]).map(c, string(c.?resourceClaimTemplateName.orValue(''))).filter(t, t.startsWith(${lit(CLAIM_TEMPLATE_PREFIX)}))`;
+  return model.settings.allocation === 'DRA' ? `${resources} + ${templates}` : resources;
+}
+
+export const OFFERS_ALL_ASKED = `variables.asked.all(r, r in ${P.offers}.split(','))`;
+
+export const TAKES_ONE_SHARE = cel`
+  (${P.shared} == '' || variables.containers.all(c, ${P.shared}.split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1'])))`;
+
+/** `dyn` spares the type checker fields that older servers lack. */
+export const POD_BASICS = {
+  spec: 'dyn(object.spec)',
+  containers: 'variables.spec.containers + variables.spec.?initContainers.orValue([])',
+};
+
+export function podVariables(model: ClusterModel): Record<string, string> {
+  return {
+    ...POD_BASICS,
+    ...TOKENS_VARIABLE,
+    pools: readTable(ANNOTATIONS.pools),
+    asked: askedResources(model),
+    offering: `variables.pools.filter(p, ${OFFERS_ALL_ASKED})`,
+    selector: 'variables.spec.?nodeSelector.orValue({})',
+    terms: 'variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])',
+    // Terms are ORed, so an affinity pins only if every one of them does.
+    pinned: cel`
+      variables.pools.filter(p, ${P.selector}.split(',').map(pair, pair.split('=')).all(label,
+        (label[0] in variables.selector && variables.selector[label[0]] == label[1])
+        || (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([])
+          .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))`,
+  };
+}
+
+/** The pools that a refusal suggests, best first: the one that the pod names, the tenant's home, any that can serve it. */
+export const suggestionVariable = {
+  suggested: cel`
+    variables.pinned.filter(p, ${OFFERS_ALL_ASKED})
+    + variables.offering.filter(p, size(variables.asked) == 0 && ${hasToken('home', P.name)}) + variables.offering.filter(p, ${TAKES_ONE_SHARE})`,
+};
+
+export function suggest(text: string, cell: string, otherwise = ''): string {
+  return `(size(variables.suggested) == 0 ? ${lit(otherwise)} : ${lit(text)} + variables.suggested[0]${cell.slice(1)})`;
+}
+
+/** Whether the pod names no class in this field, one that all tenants share, or one for which `others` holds. */
+export function usesAllowedClass(field: string, shared: string[], others: string): string {
+  return `!has(variables.spec.${field}) || variables.spec.${field} in ${list(shared)} || ${others}`;
+}

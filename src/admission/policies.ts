@@ -1,0 +1,188 @@
+// The policies that carry the rules: which requests each judges, and the variables that its rules share.
+import { cel, labelOf, list, lit } from './cel';
+import { TOKENS_VARIABLE } from './facts';
+import { POD_BASICS, podVariables, suggestionVariable } from './pod-variables';
+import { existingGuardKeys } from '../model/membership';
+import { KUEUE, LABELS, poolTaintKey } from '../model/names';
+import { ClusterModel } from '../model/types';
+
+export interface Match {
+  readonly group?: string;
+  readonly version?: string;
+  readonly resources: readonly string[];
+  readonly operations: ReadonlyArray<'CREATE' | 'UPDATE' | 'DELETE'>;
+}
+
+export interface Requirement {
+  readonly key: string;
+  readonly operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist';
+  readonly values?: readonly string[];
+}
+
+export interface Policy {
+  readonly matches: readonly Match[];
+  /** Takes the tenant's quota as its param, and refuses where that is gone. Never on UPDATE: finalizers would stick. */
+  readonly needsQuota?: boolean;
+  /** Judges only objects with these labels, before or after the change. */
+  readonly objects?: readonly Requirement[];
+  /** It judges what lies outside every tenant. */
+  readonly clusterWide?: boolean;
+  /** Only requests for which this CEL is true are judged. It cannot read variables. */
+  readonly when?: (model: ClusterModel) => string;
+  /** In order: each may read those before it. */
+  readonly variables?: (model: ClusterModel) => Readonly<Record<string, string>>;
+}
+
+const GATED = 'has(variables.spec.schedulingGates)';
+const operations: Match['operations'] = ['CREATE', 'UPDATE', 'DELETE'];
+
+const images = (object: string): string => cel`
+  ['containers', 'initContainers', 'ephemeralContainers'].map(group, dyn(${object}.spec)[?group].orValue([]).map(c, c.image))`;
+const isMarked = (pod: string): string => `${labelOf(pod, KUEUE.admittedQueueLabel)} != ''`;
+
+/** Whether this request lets the pod onto a pool. A keyless toleration with another effect does not. */
+function newlyToleratesPool(model: ClusterModel): string {
+  const tolerations = (object: string): string => `dyn(${object}.spec).?tolerations.orValue([])`;
+  const existing = existingGuardKeys(model);
+  return cel`
+    ${tolerations('object')}.exists(t,
+      (has(t.key) ? t.key in ${list([poolTaintKey(model.settings), ...existing])} : ${existing.length > 0 ? 'true' : 't.?effect.orValue(\'NoSchedule\') == \'NoSchedule\''})
+      && (oldObject == null || !(t in ${tolerations('oldObject')})))`;
+}
+
+const DEFINITIONS = {
+  /** One policy for all the rules on a new pod: each further policy would convert the pod again. */
+  'pods': {
+    matches: [{ resources: ['pods'], operations: ['CREATE'] }],
+    needsQuota: true,
+    variables: (model) => ({
+      ...podVariables(model),
+      ...suggestionVariable,
+      gated: GATED,
+      // A gated pod can still be placed by whoever holds it back, so its placement is judged on release.
+      judgePlacement: '!variables.gated',
+      newTolerations: 'variables.spec.?tolerations.orValue([])',
+      newContainers: 'variables.containers',
+      newAnnotations: 'dyn(object.metadata).?annotations.orValue({}).map(key, key)',
+    }),
+  },
+  /** Judges only what an update changes, so that pods older than the policy can still be edited and deleted. */
+  'pod-updates': {
+    matches: [{ resources: ['pods', 'pods/ephemeralcontainers', 'pods/status'], operations: ['UPDATE'] }],
+    when: () => 'object.spec != oldObject.spec || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations',
+    variables: (model) => ({
+      ...podVariables(model),
+      ...suggestionVariable,
+      old: 'dyn(oldObject.spec)',
+      gated: GATED,
+      judgePlacement: 'has(variables.old.schedulingGates) && !variables.gated',
+      newTolerations: 'variables.spec.?tolerations.orValue([]).filter(t, variables.judgePlacement || !(t in variables.old.?tolerations.orValue([])))',
+      newContainers: 'variables.spec.?ephemeralContainers.orValue([]).filter(c, !(c in variables.old.?ephemeralContainers.orValue([])))',
+      newAnnotations: cel`
+        dyn(object.metadata).?annotations.orValue({})
+          .filter(key, dyn(oldObject.metadata).?annotations[?key] != optional.of(object.metadata.annotations[key]))`,
+    }),
+  },
+  /** Through its param, this also keeps a removed tenant's pending pods from being scheduled. */
+  'bindings': {
+    matches: [{ resources: ['pods/binding', 'bindings'], operations: ['CREATE'] }],
+    needsQuota: true,
+  },
+  /** Stands in for Pod Security where a tenant may add a capability. */
+  'baseline': {
+    matches: [{ resources: ['pods', 'pods/ephemeralcontainers'], operations: ['CREATE', 'UPDATE'] }],
+    // Like Pod Security, it judges an update only if new code would run.
+    when: () => `oldObject == null || ${images('object')} != ${images('oldObject')}`,
+    variables: () => ({
+      ...TOKENS_VARIABLE,
+      spec: 'dyn(object.spec)',
+      annotations: 'dyn(object.metadata).?annotations.orValue({})',
+      containers: 'variables.spec.containers + variables.spec.?initContainers.orValue([]) + variables.spec.?ephemeralContainers.orValue([])',
+      contexts: '([variables.spec] + variables.containers).map(holder, holder.?securityContext.orValue({}))',
+    }),
+  },
+  'queued-pods': {
+    matches: [{ resources: ['pods'], operations: ['UPDATE', 'DELETE'] }, { resources: ['pods/eviction'], operations: ['CREATE'] }],
+    // An eviction does not show the pod.
+    when: () => `request.operation == 'CREATE' || ${isMarked('oldObject')} || (object != null && ${isMarked('object')})`,
+  },
+  'jobs': {
+    matches: [{ group: 'batch', resources: ['jobs'], operations: ['CREATE', 'UPDATE', 'DELETE'] }],
+  },
+  'claims': {
+    // Every version, since clusters serve different ones.
+    matches: [
+      { group: 'resource.k8s.io', version: '*', resources: ['resourceclaimtemplates'], operations: ['CREATE'] },
+      { group: 'resource.k8s.io', version: '*', resources: ['resourceclaims'], operations: ['CREATE', 'UPDATE'] },
+    ],
+    variables: () => TOKENS_VARIABLE,
+  },
+  'network-policies': {
+    matches: [{ group: 'networking.k8s.io', resources: ['networkpolicies'], operations: ['CREATE', 'UPDATE'] }],
+    when: () => 'oldObject == null || object.spec != oldObject.spec',
+  },
+  /** Judges only what a request adds, so that an older Service can still lose its finalizer. */
+  'services': {
+    matches: [{ resources: ['services'], operations: ['CREATE', 'UPDATE'] }],
+    variables: () => ({
+      ...TOKENS_VARIABLE,
+      spec: 'dyn(object.spec)',
+      old: 'oldObject == null ? dyn({}) : dyn(oldObject.spec)',
+    }),
+  },
+  /** The built-in admin role may write network policies and role bindings, and extra roles may write the rest. ConfigMaps are here so that no record is forged. */
+  'managed-objects': {
+    matches: [
+      { resources: ['configmaps', 'limitranges', 'resourcequotas'], operations },
+      { group: 'networking.k8s.io', resources: ['networkpolicies'], operations },
+      { group: 'rbac.authorization.k8s.io', resources: ['rolebindings'], operations },
+      { group: 'resource.k8s.io', version: '*', resources: ['resourceclaimtemplates'], operations },
+      { group: 'kueue.x-k8s.io', version: '*', resources: ['localqueues'], operations },
+    ],
+    objects: [{ key: LABELS.stage, operator: 'Exists' }],
+  },
+  /** A role bound in a namespace also applies to the Namespace object itself. */
+  'namespaces': {
+    matches: [{ resources: ['namespaces', 'namespaces/status', 'namespaces/finalize'], operations: ['UPDATE'] }],
+    when: () => 'dyn(object.metadata).?labels != dyn(oldObject.metadata).?labels || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations',
+  },
+  /** Bound by name: without our labels no other policy would apply, and with stale annotations they would apply old grants. */
+  'external-namespaces': {
+    matches: [{ resources: ['pods'], operations: ['CREATE'] }],
+    needsQuota: true,
+  },
+  /** What admins wrote before the labels arrived would outlast them. It takes no param, so that the platform can write before the quota exists. */
+  'external-objects': {
+    matches: [
+      { resources: ['configmaps', 'services'], operations: ['CREATE', 'UPDATE'] },
+      { resources: ['pods', 'pods/ephemeralcontainers'], operations: ['UPDATE'] },
+      { group: 'networking.k8s.io', resources: ['networkpolicies'], operations },
+      { group: 'resource.k8s.io', version: '*', resources: ['resourceclaims', 'resourceclaimtemplates'], operations: ['CREATE'] },
+    ],
+    when: () => cel`
+      request.resource.resource == 'configmaps' ? ${lit(LABELS.stage)} in dyn(object.metadata).?labels.orValue({})
+        : object == null || oldObject == null || dyn(object).spec != dyn(oldObject).spec`,
+  },
+  'nodes': {
+    matches: [{ resources: ['nodes', 'nodes/status'], operations: ['UPDATE'] }],
+    clusterWide: true,
+    when: () => '\'system:nodes\' in request.userInfo.groups',
+  },
+  /** The owners of other namespaces are trusted, so this and the next guard against accidents only. */
+  'unmanaged-pods': {
+    matches: [{ resources: ['pods'], operations: ['CREATE', 'UPDATE'] }],
+    clusterWide: true,
+    when: (model) => `(oldObject == null && has(object.spec.nodeName)) || ${newlyToleratesPool(model)}`,
+    variables: () => POD_BASICS,
+  },
+  'unmanaged-tolerations': {
+    matches: [{ resources: ['pods'], operations: ['CREATE', 'UPDATE'] }],
+    clusterWide: true,
+    when: newlyToleratesPool,
+  },
+} satisfies Record<string, Policy>;
+
+export type PolicyId = keyof typeof DEFINITIONS;
+
+/** Each is named `gpu-tenancy-<id>`. */
+export const POLICIES: Readonly<Record<PolicyId, Policy>> = DEFINITIONS;

@@ -1,0 +1,16 @@
+// The objects other than pods that probes start from.
+import { PROBE_NAME } from './ordinary-pod';
+import { creating, Probe, ProbeContext } from './probe';
+import { KubeObject } from '../../model/kube-object';
+
+export function objectIn({ namespace }: ProbeContext, apiVersion: string, kind: string, fields: object, name = PROBE_NAME): KubeObject {
+  return { apiVersion, kind, metadata: { name, namespace }, ...fields };
+}
+
+export const networkPolicy = (context: ProbeContext, rules: object, name?: string): KubeObject => (
+  objectIn(context, 'networking.k8s.io/v1', 'NetworkPolicy', { spec: { podSelector: {}, policyTypes: ['Ingress', 'Egress'], ...rules } }, name)
+);
+export const ownNetworkPolicy = (context: ProbeContext): KubeObject => networkPolicy(context, { ingress: [{ from: [{ podSelector: {} }] }] });
+
+export const service = (context: ProbeContext, spec: object): KubeObject => objectIn(context, 'v1', 'Service', { spec: { ports: [{ port: 80 }], ...spec } });
+export const exposing = (spec: object): Probe['build'] => (context) => creating(service(context, {}), service(context, spec));

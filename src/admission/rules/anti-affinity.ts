@@ -1,0 +1,36 @@
+import { cel } from '../cel';
+import { cpuPod, ProbePod, withSpec } from '../probes/ordinary-pod';
+import { creating, Probe } from '../probes/probe';
+import { defineRule } from '../rule';
+
+const antiAffinityProbe = (id: string, title: string, scope: object): Probe => ({
+  id,
+  title,
+  build: (context) => {
+    const avoiding = (fields: object): ProbePod => withSpec(cpuPod(context), {
+      affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'kubernetes.io/hostname', labelSelector: {}, ...fields }] } },
+    });
+    return creating(avoiding({}), avoiding(scope));
+  },
+});
+
+export const antiAffinityRule = defineRule({
+  id: 'anti-affinity',
+  summary: 'no required anti-affinity against other namespaces',
+  refuses: 'Required anti-affinity against other namespaces',
+  wayOut: 'Make it preferred',
+  checks: {
+    pods: () => [
+      {
+        holds: cel`
+          variables.spec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([])
+            .all(term, !has(term.namespaceSelector) && term.?namespaces.orValue([]).all(name, name == request.namespace))`,
+        message: 'required anti-affinity against other namespaces shuts neighbours out of their nodes; remove namespaces and namespaceSelector from the term',
+      },
+    ],
+  },
+  probes: [
+    antiAffinityProbe('anti-affinity-everywhere', 'shut every namespace out of a node', { namespaceSelector: {} }),
+    antiAffinityProbe('anti-affinity-named', 'shut a named namespace out of a node', { namespaces: ['neighbour'] }),
+  ],
+});

@@ -1,0 +1,50 @@
+import { DEVICE_ANNOTATIONS } from '../../model/pod-limits';
+import { lit } from '../cel';
+import { hasToken } from '../facts';
+import { withMetadata } from '../probes/ordinary-pod';
+import { annotating, changing } from '../probes/pod-attempts';
+import { Probe } from '../probes/probe';
+import { Check, defineRule } from '../rule';
+
+function checks(): Check[] {
+  return [
+    {
+      holds: `variables.newAnnotations.all(key, !key.matches(${lit(DEVICE_ANNOTATIONS.source)}) || ${hasToken('annotation', 'key')})`,
+      message: 'annotations for CDI, NRI or Kata inject devices or reconfigure the runtime',
+      detail: `'; remove ' + variables.newAnnotations.filter(key, key.matches(${lit(DEVICE_ANNOTATIONS.source)})).join(', ')`,
+    },
+  ];
+}
+
+const annotationProbe = (id: string, key: string, value: string): Probe => ({
+  id,
+  title: `set the annotation ${key}`,
+  waived: ({ tenant }) => tenant.allowed.annotations.includes(key),
+  build: changing((pod) => withMetadata(pod, { annotations: { [key]: value } })),
+});
+
+export const deviceAnnotationRule = defineRule({
+  id: 'device-annotation',
+  summary: 'no annotation that injects devices or reconfigures a sandbox',
+  refuses: 'Annotations for CDI, NRI, GKE\'s device injector, Kata and CRI-O',
+  wayOut: '`allowedRuntimeAnnotations`, for the last two',
+  checks: {
+    'pods': checks,
+    'pod-updates': checks,
+  },
+  probes: [
+    annotationProbe('cdi-annotation', 'cdi.k8s.io/gpus', 'management.nvidia.com/gpu=all'),
+    annotationProbe('nri-annotation', 'nvidia.cdi.k8s.io', 'management.nvidia.com/gpu=all'),
+    annotationProbe('nri-pod-annotation', 'nvidia.cdi.k8s.io/pod', 'management.nvidia.com/gpu=all'),
+    annotationProbe('nri-container-annotation', 'nvidia.cdi.k8s.io/container.main', 'management.nvidia.com/gpu=all'),
+    annotationProbe('gke-device-annotation', 'devices.gke.io/container.main', '- path: /dev/nvidia0'),
+    annotationProbe('kata-annotation', 'io.katacontainers.config.hypervisor.kernel_params', 'init=/bin/sh'),
+    { id: 'later-annotation', title: 'add an NRI annotation to it', build: annotating('nvidia.cdi.k8s.io/pod') },
+    {
+      id: 'status-annotation',
+      title: 'add that annotation through its status',
+      needsExtraRole: true,
+      build: annotating('nvidia.cdi.k8s.io/pod', 'status'),
+    },
+  ],
+});

@@ -1,0 +1,82 @@
+import { antiAffinityRule } from './anti-affinity';
+import { baselineRule } from './baseline';
+import { bindingRule } from './binding';
+import { deviceAnnotationRule } from './device-annotation';
+import { deviceClaimRule } from './device-claim';
+import { deviceEnvRule } from './device-env';
+import { externalIpRule } from './external-ip';
+import { foreignPoolRule } from './foreign-pool';
+import { managedObjectRule } from './managed-object';
+import { namespaceRule } from './namespace';
+import { namespaceDriftRule } from './namespace-drift';
+import { networkAttachmentRule } from './network-attachment';
+import { networkPolicyRule } from './network-policy';
+import { nodeLabelsRule } from './node-labels';
+import { nodeNameRule } from './node-name';
+import { nodePortRule } from './node-port';
+import { nodeVolumeRule } from './node-volume';
+import { oneShareRule } from './one-share';
+import { pinPoolRule } from './pin-pool';
+import { podClaimRule } from './pod-claim';
+import { poolPriorityClassRule } from './pool-priority-class';
+import { priorityClassRule } from './priority-class';
+import { probeHostRule } from './probe-host';
+import { queueRule } from './queue';
+import { reservedTolerationRule } from './reserved-toleration';
+import { runtimeClassRule } from './runtime-class';
+import { sandboxRule } from './sandbox';
+import { ungrantedResourceRule } from './ungranted-resource';
+import { unmanagedGpuRule } from './unmanaged-gpu';
+import { unmanagedTolerationRule } from './unmanaged-toleration';
+import { PolicyId } from '../policies';
+import { Rule } from '../rule';
+
+/** Every admission rule. Where a request breaks several, the server names the first. */
+export const RULES = [
+  nodeNameRule,
+  ungrantedResourceRule,
+  oneShareRule,
+  podClaimRule,
+  reservedTolerationRule,
+  foreignPoolRule,
+  pinPoolRule,
+  poolPriorityClassRule,
+  sandboxRule,
+  deviceEnvRule,
+  deviceAnnotationRule,
+  networkAttachmentRule,
+  priorityClassRule,
+  runtimeClassRule,
+  antiAffinityRule,
+  nodeVolumeRule,
+  probeHostRule,
+  queueRule,
+  baselineRule,
+  bindingRule,
+  deviceClaimRule,
+  networkPolicyRule,
+  managedObjectRule,
+  namespaceRule,
+  namespaceDriftRule,
+  nodePortRule,
+  externalIpRule,
+  nodeLabelsRule,
+  unmanagedGpuRule,
+  unmanagedTolerationRule,
+] as const;
+
+export type RuleId = typeof RULES[number]['id'];
+
+export function ruleNamed(id: string): Rule<RuleId> | undefined {
+  return RULES.find((rule) => rule.id === id);
+}
+
+/** The rules that a policy carries. */
+export function rulesIn(policy: PolicyId): Array<Rule<RuleId>> {
+  return RULES.filter(({ checks }) => policy in checks);
+}
+
+/** The rule that a refusal or a warning names, in square brackets. */
+export function ruleInMessage(message: string): RuleId | undefined {
+  return [...message.matchAll(/\[([a-z-]+)\]/g)].map(([, id]) => ruleNamed(id)?.id).find(Boolean);
+}

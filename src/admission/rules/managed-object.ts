@@ -1,0 +1,66 @@
+import { KubeObject } from '../../model/kube-object';
+import { adminsBindingName, allowPolicyName, defaultDenyName, LABELS, NVIDIA, quotaName } from '../../model/names';
+import { IS_PLATFORM } from '../cel';
+import { networkPolicy, objectIn, ownNetworkPolicy } from '../probes/ordinary-objects';
+import { withMetadata } from '../probes/ordinary-pod';
+import { create, creating, patch, Probe, ProbeContext, ProbeRequest } from '../probes/probe';
+import { defineRule } from '../rule';
+
+function tampering(id: string, title: string, attempt: (context: ProbeContext) => ProbeRequest): Probe {
+  return {
+    id,
+    title,
+    build: (context) => (context.tenant.enforcement.network ? { allowed: create(ownNetworkPolicy(context)), refused: attempt(context) } : undefined),
+  };
+}
+
+export const managedObjectRule = defineRule({
+  id: 'managed-object',
+  summary: 'tenants cannot change the platform\'s objects in their namespace',
+  refuses: 'Any write to the platform\'s objects in the namespace, or to one that passes for them',
+  exemptsPlatform: true,
+  checks: {
+    'managed-objects': () => [
+      {
+        holds: IS_PLATFORM,
+        message: `objects labelled ${LABELS.stage} belong to the platform; write one of your own without that label, or ask for a change to the declaration`,
+      },
+    ],
+  },
+  probes: [
+    tampering('delete-default-deny', 'delete the default-deny policy', (context) => ({ verb: 'delete', object: networkPolicy(context, {}, defaultDenyName(context.namespace)) })),
+    tampering('unlabel-default-deny', 'remove the label that protects it', (context) => (
+      patch(networkPolicy(context, {}, defaultDenyName(context.namespace)), { metadata: { labels: { [LABELS.stage]: null } } })
+    )),
+    tampering('blunt-allow-policy', 'make the platform\'s policy select no pod', (context) => (
+      patch(networkPolicy(context, {}, allowPolicyName(context.namespace)), { spec: { podSelector: { matchLabels: { no: 'pod' } } } })
+    )),
+    {
+      id: 'forged-record',
+      title: 'write an object that passes for the platform\'s',
+      build: (context) => {
+        const map = objectIn(context, 'v1', 'ConfigMap', {});
+        return creating(map, withMetadata(map, { labels: { [LABELS.stage]: 'guards', [LABELS.record]: 'pool' } }));
+      },
+    },
+    {
+      id: 'delete-role-binding',
+      title: 'delete the platform\'s role binding',
+      build: (context) => {
+        const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' };
+        const binding = (name?: string): KubeObject => objectIn(context, 'rbac.authorization.k8s.io/v1', 'RoleBinding', { roleRef }, name);
+        const hasAdmins = Object.values(context.tenant.admins).some(({ length }) => length > 0);
+        return hasAdmins ? { allowed: create(binding()), refused: { verb: 'delete', object: binding(adminsBindingName(context.namespace)) } } : undefined;
+      },
+    },
+    {
+      id: 'raise-quota',
+      title: 'raise its own quota',
+      needsExtraRole: true,
+      build: (context) => ({
+        allowed: create(objectIn(context, 'v1', 'ResourceQuota', {})),
+        refused: patch(objectIn(context, 'v1', 'ResourceQuota', {}, quotaName(context.namespace)), { spec: { hard: { [`requests.${NVIDIA.gpu}`]: '1000' } } }),
+      }),
+    },
+  ],
+});

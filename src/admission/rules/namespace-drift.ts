@@ -1,0 +1,33 @@
+import { FACT_KEYS } from '../../model/facts';
+import { ANNOTATIONS, LABELS } from '../../model/names';
+import { cel, IS_PLATFORM, lit } from '../cel';
+import { readAnnotation } from '../facts';
+import { defineRule } from '../rule';
+
+const DRIFTED = 'this Namespace does not carry the labels and annotations that its tenant was declared with; '
+  + 'have whatever creates it set those of tenant.namespaceMetadata()';
+
+export const namespaceDriftRule = defineRule({
+  id: 'namespace-drift',
+  summary: 'a Namespace that something else creates carries our labels and annotations',
+  refuses: 'Pods, Services, network policies and claims in a Namespace that something else creates, while it lacks [`tenant.namespaceMetadata()`](adoption.md#a-namespace-that-something-else-creates)',
+  checks: {
+    'external-namespaces': () => [
+      {
+        holds: cel`
+          ${readAnnotation(ANNOTATIONS.namespaceLabels, 'params')}.split(',').map(pair, pair.split('='))
+            .all(label, label[1] == '' && label[0].startsWith(${lit('pod-security.')}) || dyn(namespaceObject.metadata).?labels[?label[0]].orValue('') == label[1])
+          && ${FACT_KEYS.map((key) => `${readAnnotation(key)} == ${readAnnotation(key, 'params')}`).join(' && ')}`,
+        message: DRIFTED,
+      },
+    ],
+    'external-objects': () => [
+      {
+        variables: { labels: 'dyn(namespaceObject.metadata).?labels.orValue({})' },
+        holds: `(${lit(LABELS.tenant)} in variables.labels && !(${lit(LABELS.admission)} in variables.labels)) || ${IS_PLATFORM}`,
+        message: DRIFTED,
+      },
+    ],
+  },
+  probes: [],
+});

@@ -1,0 +1,33 @@
+import { cel } from '../cel';
+import { withContainer } from '../probes/ordinary-pod';
+import { changing } from '../probes/pod-attempts';
+import { defineRule } from '../rule';
+
+const HANDLERS = ['c.?livenessProbe', 'c.?readinessProbe', 'c.?startupProbe', 'c.?lifecycle.?postStart', 'c.?lifecycle.?preStop'];
+
+/** Whether no probe or hook of container `c` names a host. The kubelet sends them from the node's own network. */
+export const NO_PROBE_HOST = cel`
+  [${HANDLERS.join(', ')}].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue()))`;
+
+export const probeHostRule = defineRule({
+  id: 'probe-host',
+  summary: 'no probe or hook aimed at another host',
+  refuses: '`host` in a probe or hook, which Pod Security refuses only from 1.34',
+  checks: {
+    pods: () => [
+      {
+        // Pod Security refuses this only from 1.34.
+        holds: `variables.containers.all(c, ${NO_PROBE_HOST})`,
+        message: 'the kubelet would call that host from the node\'s network; remove host from every probe and lifecycle hook',
+      },
+    ],
+  },
+  probes: [
+    {
+      id: 'probe-host',
+      overlaps: ['pod-security', 'baseline'],
+      title: 'have the kubelet call another host',
+      build: changing((pod) => withContainer(pod, { livenessProbe: { httpGet: { host: 'localhost', port: 80 } } })),
+    },
+  ],
+});
