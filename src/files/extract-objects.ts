@@ -1,6 +1,7 @@
 import { InputError } from './input-error';
-import { KubeMetadata, KubeObject } from '../model/kube-object';
 import { Document, Source, SPACE } from './source';
+import { IS_TEMPLATE } from './templates';
+import { KubeMetadata, KubeObject } from '../model/kube-object';
 
 type Fields = Record<string, unknown>;
 type Refuse = (problem: string) => never;
@@ -86,6 +87,8 @@ function metadataOf(kind: string, metadata: unknown, refuse: Refuse): KubeMetada
   if (!name) refuse(`the ${kind} has no metadata.name; give it one`);
   const owner = `of ${kind} ${JSON.stringify(name)}`;
   const namespaceName = textOf(namespace, `metadata.namespace ${owner}`, refuse);
+  // In quotes, an action is plain text to the parser.
+  if (name.includes('{{') || namespaceName.includes('{{')) refuse(IS_TEMPLATE);
   return {
     ...rest,
     name,

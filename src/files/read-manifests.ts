@@ -1,11 +1,12 @@
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { NotManifestsError } from './extract-objects';
+import { EmptySourceError, NotManifestsError } from './extract-objects';
 import { InputError } from './input-error';
-import { KubeObject } from '../model/kube-object';
+import { KUSTOMIZATION_FILES, listedPaths } from './kustomization';
 import { INPUT_TOO_LARGE, MAX_INPUT_BYTES, MIB } from './limits';
 import { parseManifests } from './parse-manifests';
+import { KubeObject } from '../model/kube-object';
 
 const STANDARD_INPUT = 'standard input';
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
@@ -38,7 +39,13 @@ class PathReader {
   }
 
   private readFolder(folder: string): KubeObject[] {
-    return attempt(folder, () => fs.readdirSync(folder))
+    const names = attempt(folder, () => fs.readdirSync(folder));
+    const listed = names.filter(name => KUSTOMIZATION_FILES.includes(name))
+      .map(name => join(folder, name))
+      .flatMap(file => listedPaths(attempt(file, () => fs.readFileSync(file)), file));
+    if (listed.length > 0) return listed.flatMap(path => this.readListed(isAbsolute(path) ? path : join(folder, path)));
+
+    return names
       .filter(name => !name.startsWith('.') && name !== 'node_modules')
       .sort()
       .map(name => join(folder, name))
@@ -51,6 +58,17 @@ class PathReader {
           throw error;
         }
       });
+  }
+
+  /** As for kustomize, a listed file may be empty, and must otherwise hold manifests. */
+  private readListed(path: string): KubeObject[] {
+    try {
+      return this.read(path);
+    } catch (error) {
+      if (error instanceof EmptySourceError) return [];
+      // A plain InputError, so that an outer folder does not skip this one.
+      throw error instanceof NotManifestsError ? new InputError(error.message) : error;
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 import { loadAll, YAMLException } from 'js-yaml';
 import { MAX_ALIAS_GROWTH, MAX_DEPTH, MAX_MERGED_KEYS, MAX_OBJECT_BYTES, OBJECT_TOO_LARGE, TOO_DEEP } from './limits';
 import { bomLength, Document, Source, SPACE } from './source';
+import { firstActionLine, hasParsedAction, IS_TEMPLATE } from './templates';
 import { KUBERNETES_SCHEMA } from './yaml-schema';
 
 const [DASH, PERCENT] = Buffer.from('-%');
@@ -16,7 +17,6 @@ const USUAL_CAUSES: readonly [RegExp, string][] = [
   [/^```/m, 'remove the Markdown fence (```) around it'],
   [/^\/[/*]/m, 'remove the // or /* comment, which neither YAML nor JSON allows'],
   [/(^ *|:)\u00A0/m, 'replace the no-break spaces (U+00A0) with plain ones'],
-  [/^ *\{\{/m, 'if this is a Helm template, render it first'],
 ];
 
 /** The documents of a YAML stream, the empty ones too. */
@@ -99,6 +99,7 @@ class YamlReader {
       values = loadAll(text, undefined, OPTIONS);
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
+      this.refuseTemplate(start, text);
       // The parser notices an unclosed quote or bracket only past the last line.
       const lastLine = text.trimEnd().split(/\r\n?|\n/).length - 1;
       throw this.source.error(start, explain(error.reason, text), Math.min(error.mark?.line ?? 0, lastLine));
@@ -106,7 +107,13 @@ class YamlReader {
     // Without aliases, values never weigh more than twice their text.
     this.allowance += 2 * text.length;
     for (const value of values) this.weigh(value, 1, () => this.firstContent(start, end));
+    if (text.includes('{{') && values.some(hasParsedAction)) this.refuseTemplate(start, text);
     return values;
+  }
+
+  private refuseTemplate(start: number, text: string): void {
+    const line = firstActionLine(text);
+    if (line >= 0) throw this.source.error(start, IS_TEMPLATE, line);
   }
 
   /** The parser shares what an alias names. This walks it as often as a later reader would, and stops at the limit. */

@@ -112,7 +112,14 @@ test.each<[string, string | Buffer, string]>([
   ['a Markdown fence', `\`\`\`yaml\n${HEAD}\`\`\`\n`, 'remove the Markdown fence'],
   ['a comment above JSON', `// pods\n${json(pod('a'))}`, 'remove the // or /* comment'],
   ['a no-break space', HEAD.replace('kind: ', 'kind:\u00A0'), 'replace the no-break spaces'],
-  ['a Helm template', `{{- if .Values.on }}\n${HEAD}{{- end }}`, 'render it first'],
+  ['a Helm condition', `{{- if .Values.on }}\n${HEAD}{{- end }}`, 'in:1: is a template, not a manifest; render it first, as with helm template'],
+  ['a Helm value for its name', HEAD.replace('name: a', 'name: {{ .Release.Name }}'), 'in:4: is a template'],
+  ['a Helm value at the start of its name', HEAD.replace('name: a', 'name: {{ include "name" . }}-a'), 'in:4: is a template'],
+  ['a Helm value at the end of its name', HEAD.replace('name: a', 'name: a-{{ .Release.Name }}'), 'in:1: is a template'],
+  ['a Helm value in quotes', `${HEAD}  namespace: "{{ .Release.Namespace }}"`, 'in:1: is a template'],
+  ['a Helm value in its spec, which is valid YAML', `${HEAD}---\n${HEAD}spec:\n  gpus: {{ .Values.gpus }}`, 'in:11: is a template'],
+  ['only a Helm include', '{{ include "pod" . }}', 'in:1: is a template'],
+  ['an alert\'s braces and a slip', `${HEAD}summary: GPU {{ $labels.gpu }}\nkind: Pod`, 'in:6: not valid YAML: a key appears twice'],
   ['a kind in lower case', HEAD.replace('Pod', 'pod'), 'in:1: "pod" cannot be a kind'],
   ['a kind in upper case', HEAD.replace('Pod', 'POD'), 'in:1: "POD" cannot be a kind'],
   ['a custom kind with a full stop', HEAD.replace('v1', 'example.com/v1').replace('Pod', 'Run.'), '"Run." cannot be a kind'],
@@ -199,4 +206,8 @@ describe('limits', () => {
       expect(refusal(padded(kubectlYaml) + dump({ apiVersion: 'v1', items: PODS }))).toContain('put a line of --- between documents');
     });
   });
+});
+
+test('braces in text are no template', () => {
+  expect(specOf('\n  a: "{{ $labels.gpu }}"\n  b: |\n    {{ .Values.x }}\n')).toEqual({ a: '{{ $labels.gpu }}', b: '{{ .Values.x }}\n' });
 });

@@ -52,8 +52,43 @@ test('an empty file is skipped in a folder and refused when named', () => {
   expect(() => namesIn(path)).toThrow(`${path}: is empty`);
 });
 
+describe('a folder with a kustomization', () => {
+  beforeEach(() => ['app/a', 'app/unlisted', 'base/b'].forEach(name => write(`${name}.yaml`, manifest(name))));
+
+  test('gives the files and folders that it lists, and no others', () => {
+    write('app/empty.yaml', '');
+    write('app/kustomization.yaml', 'kind: Kustomization\nresources: [a.yaml, empty.yaml, ../base]\npatches: []\nimages:\n');
+    write('base/Kustomization', 'resources: [b.yaml]');
+    expect(namesIn(join(root, 'app'))).toEqual(['app/a', 'base/b']);
+  });
+
+  test.each([
+    ['patches: [{ path: drop.yaml }]', 'it has patches, so the files in its folder are not what the cluster gets'],
+    ['namespace: other\nnamePrefix: x-', 'it has namespace, namePrefix, so'],
+    ['components: [../base]', 'it has components, so'],
+    ['fieldOfALaterVersion: true', 'it has fieldOfALaterVersion, so'],
+    ['bases: [https://example.invalid/base]', 'it lists "https://example.invalid/base", which is remote or missing'],
+  ])('and %j is refused with the command that builds it, also from above', (fields, problem) => {
+    const file = write('app/kustomization.yml', `resources: [a.yaml]\n${fields}`);
+    expect(() => namesIn(root)).toThrow(`${file}: ${problem}`);
+    expect(() => namesIn(dirname(file))).toThrow(`; run kubectl kustomize ${dirname(file)} > built.yaml`);
+  });
+
+  test('is refused when a base that it lists has a patch, and the command survives a shell', () => {
+    write('app/kustomization.yaml', 'resources: ["../Ann\'s base"]');
+    write('Ann\'s base/kustomization.yaml', 'patches: [{ path: drop.yaml }]');
+    expect(() => namesIn(join(root, 'app'))).toThrow(`kubectl kustomize '${root}/Ann'\\''s base' >`);
+  });
+
+  test('is refused when it lists a file without manifests', () => {
+    write('app/kustomization.yaml', 'resources: [a.yaml, values.yaml]');
+    write('app/values.yaml', 'driver: {}');
+    expect(() => namesIn(root)).toThrow('values.yaml:1: not a Kubernetes object');
+  });
+});
+
 test('Flux\'s Kustomization is an object', () => {
-  write('flux.yaml', 'apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: { name: guards }\n');
+  write('kustomization.yaml', 'apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: { name: guards }\nspec: { prune: true }');
   expect(namesIn(root)).toEqual(['guards']);
 });
 
