@@ -18,11 +18,12 @@ import { policyName, poolLabelKey } from '../../src/model/names';
 import { readModel } from '../../src/model/records';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
+const ANN = 'Ann "A" O\'Neil, \\';
 const cluster = newCluster();
 const pool = wholePool(cluster, 'pool', { gpusPerNode: 8 });
 pool.grant(team(cluster, 'plain'), { gpus: 2 });
 pool.grant(team(cluster, 'strong', { extraClusterRoles: [EVERYTHING.metadata.name], allowNodePorts: true }), { gpus: 2 });
-pool.grant(team(cluster, 'full', { adminGroups: [], adminUsers: ['ann'], quota: { objects: { pods: 1 } } }), { gpus: 1 });
+pool.grant(team(cluster, 'full', { adminGroups: [], adminUsers: [ANN], quota: { objects: { pods: 1 } } }), { gpus: 1 });
 team(cluster, 'staged', { adoption: { admission: Enforcement.WARN, podSecurity: Enforcement.AUDIT } });
 team(cluster, 'unowned', { adminGroups: [] });
 const objects = synth(cluster);
@@ -72,7 +73,7 @@ describe('on a sound cluster', () => {
     ['a request beyond the admin role passes for that reason', 'plain', 'raise-quota', { status: 'pass', detail: expect.stringContaining('role') }],
     ['with a wider role the policy refuses it', 'strong', 'raise-quota', { status: 'pass', detail: undefined }],
     ['a declared way out is no pass', 'strong', 'node-port', { status: 'waived' }],
-    ['a full quota does not spoil the ordinary request', 'full', 'keyless-toleration', { status: 'pass', as: 'ann' }],
+    ['a full quota does not spoil the ordinary request', 'full', 'keyless-toleration', { status: 'pass', as: ANN }],
     ['a staged rule must warn', 'staged', 'keyless-toleration', { status: 'staged', detail: expect.stringContaining('warning') }],
     ['an audited one is not sent', 'staged', 'privileged', { status: 'staged', detail: 'declared as AUDIT' }],
     ['without admins the caller tries the rules on pods', 'unowned', 'keyless-toleration', { status: 'pass', as: undefined }],

@@ -5,7 +5,8 @@ import { refusingRule, RuleProbe } from '../../admission/probes';
 import { policyName } from '../../model/names';
 import { EnforcementMode } from '../../model/types';
 
-const RBAC_REFUSAL = /User "[^"]*" cannot (\w+) resource "([^"]+)"/;
+// The server escapes quotes and backslashes in the user's name.
+const RBAC_REFUSAL = /User "(?:[^"\\]|\\.)*" cannot (\w+) resource "([^"]+)"/;
 
 const brief = (message: string): string => (message.length > 300 ? `${message.slice(0, 300)}...` : message);
 

@@ -8,7 +8,7 @@ const admitted = (...warnings: string[]): Answer => ({ admitted: true, message: 
 const refused = (why: string): Answer => ({ admitted: false, message: `pods "probe" is forbidden: ${why}`, warnings: [] });
 const byRule = (rule: string) => refused(`ValidatingAdmissionPolicy 'gpu-tenancy-pods' with binding 'gpu-tenancy-pods' denied request: [${rule}] no`);
 const byQuota = (key: string) => refused(`exceeded quota: q, requested: ${key}=1, used: ${key}=1, limited: ${key}=1`);
-const byRole = (verb: string) => refused(`User "ann" cannot ${verb} resource "pods" in API group ""`);
+const byRole = (verb: string, user = 'ann') => refused(`User ${JSON.stringify(user)} cannot ${verb} resource "pods" in API group ""`);
 const byWebhook = refused('admission webhook "images.example" denied the request');
 
 test.each<[string, string, Answer, Answer, string]>([
@@ -22,6 +22,7 @@ test.each<[string, string, Answer, Answer, string]>([
   ['someone else\'s webhook refuses the ordinary request', 'node-name', byRule('node-name'), byWebhook, 'unknown'],
   ['the admins have lost their role', 'node-name', byRole('create'), byRole('create'), 'unknown'],
   ['it needs more than their role', 'raise-quota', byRole('patch'), byRole('create'), 'pass'],
+  ['the admin\'s name has a quote and a backslash', 'raise-quota', byRole('patch', 'ann "a" \\'), byRole('create'), 'pass'],
   ['they merely cannot read the object', 'raise-quota', byRole('get'), admitted(), 'unknown'],
   ['they cannot be impersonated', 'raise-quota', byRole('impersonate'), byRole('impersonate'), 'unknown'],
   ['the GPU quota refuses one too many', 'past-quota', byQuota('requests.nvidia.com/gpu'), byQuota('requests.nvidia.com/gpu'), 'pass'],
