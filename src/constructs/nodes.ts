@@ -1,5 +1,5 @@
 import { isEmpty } from '../model/collections';
-import { checkProps, fail, listOf, setOf, text, wholeNumber } from '../model/input';
+import { checkProps, fail, listOf, mapOf, setOf, text, wholeNumber } from '../model/input';
 import { dnsSubdomain, labelKey, labelValue } from '../model/syntax';
 import { NodeSource } from '../model/types';
 import { nodeLabelsInput, taintsInput } from './private/node-input';
@@ -99,11 +99,12 @@ export class Nodes {
     checkProps(where, options, ['maxNodes', 'nodeClass', 'instanceTypes', 'requirements']);
     checkProps(`${where} nodeClass`, options.nodeClass, ['group', 'kind', 'name']);
     const { group, kind, name } = options.nodeClass;
-    const wanted = { 'karpenter.sh/capacity-type': ['on-demand', 'reserved'], ...options.requirements, 'node.kubernetes.io/instance-type': options.instanceTypes };
+    const further = mapOf(where, 'requirements', options.requirements ?? {}, labelKey, (...args) => setOf(...args, labelValue));
+    const wanted = { 'karpenter.sh/capacity-type': ['on-demand', 'reserved'], ...further, 'node.kubernetes.io/instance-type': options.instanceTypes };
     const requirements = Object.entries(wanted).sort().map(([key, given]) => {
       const values = setOf(where, `the values of ${key}`, given, labelValue);
       return values.length > 0
-        ? { key: labelKey(where, 'a key of requirements', key), operator: 'In' as const, values }
+        ? { key, operator: 'In' as const, values }
         : fail(where, 'invalid-value', `no value is given for ${key}; list at least one`);
     });
     return new Nodes({

@@ -30,7 +30,7 @@ export interface TenantQuota {
    */
   readonly storage?: Size;
   /**
-   * The most objects of a resource, such as `{ pods: 200, 'jobs.batch': 50 }`.
+   * The most objects of a resource, such as `{ pods: 200, 'jobs.batch': 50, 'services.loadbalancers': 1 }`.
    * @default - no caps
    */
   readonly objects?: Record<string, number>;

@@ -3,11 +3,11 @@ import { CONTROL_LABELS, factAnnotations, namespaceLabels } from './namespace';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
 import { poolsNeedingClass } from '../model/holdings';
-import { ANNOTATIONS, LABELS, limitRangeName, poolObjectName, poolQuotaName, quotaName } from '../model/names';
+import { ANNOTATIONS, LABELS, limitRangeName, poolClassName, poolQuotaName, quotaName } from '../model/names';
 import { canonicalCount } from '../model/quantity';
 import { DeclaredQuota, quotasOf } from '../model/quotas';
 import { tenantRecord } from '../model/records';
-import { TenantModel } from '../model/types';
+import { ClusterSettings, TenantModel } from '../model/types';
 
 const QUOTA = { apiVersion: 'v1', kind: 'ResourceQuota' };
 
@@ -74,12 +74,12 @@ function quantities(values: Iterable<[string, number | string]>): Record<string,
 }
 
 /** Lets a scoped quota count one pool. Value 0 and the default policy, as a pod without a class has: it buys no priority. */
-export function poolPriorityClass(pool: string): Manifest {
+export function poolPriorityClass(settings: ClusterSettings, pool: string): Manifest {
   return {
     id: 'PriorityClass',
     apiVersion: 'scheduling.k8s.io/v1',
     kind: 'PriorityClass',
-    name: poolObjectName(pool),
+    name: poolClassName(pool, settings),
     stage: 'guards',
     fields: {
       value: () => 0,

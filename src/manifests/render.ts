@@ -24,7 +24,7 @@ export function render(model: ClusterModel): Rendered[] {
   return [
     ...rendered([...clusterManifests(settings), ...shared.values()]),
     ...pools.flatMap((pool) => (
-      rendered([...poolManifests(settings, pool), ...(classed.has(pool.name) ? [poolPriorityClass(pool.name)] : [])], { pool: pool.name })
+      rendered([...poolManifests(settings, pool), ...(classed.has(pool.name) ? [poolPriorityClass(settings, pool.name)] : [])], { pool: pool.name })
     )),
     ...tenants.flatMap((tenant) => (
       rendered([tenantManifests, grantManifests].flatMap((build) => build(settings, tenant, holdingsOf(model, tenant))), { tenant: tenant.name })

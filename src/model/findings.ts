@@ -45,6 +45,7 @@ export const FINDINGS = {
   'version-unchecked': 'warning',
   'net-admin-weakens-network': 'warning',
   'queue-exceeds-quota': 'warning',
+  'quota-caps-nothing': 'warning',
 } as const;
 
 export type FindingId = keyof typeof FINDINGS;

@@ -1,4 +1,5 @@
 import { FindingId } from './findings';
+import { nearest } from './nearest';
 
 /** Stops at one bad value. `where` is the construct's path or the factory's name. */
 export function fail(where: string, id: FindingId, problem: string): never {
@@ -35,12 +36,15 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 
 /** JavaScript callers get no compiler, and a misspelt prop would silently leave a default in force. */
 export function checkProps(where: string, props: unknown, knownNames: readonly string[]): void {
-  if (typeof props !== 'object' || props === null || Array.isArray(props)) {
+  // A Map or a Promise has no entries of its own, so it would pass for an empty object.
+  if (Object.prototype.toString.call(props) !== '[object Object]') {
     fail(where, 'invalid-value', `expected an object with any of ${knownNames.join(', ')}, got ${show(props)}`);
   }
-  for (const [name, value] of Object.entries(props)) {
+  for (const [name, value] of Object.entries(props as object)) {
     if (value !== undefined && !knownNames.includes(name)) {
-      fail(where, 'unknown-prop', `unknown prop ${show(name)}; remove it or use one of ${knownNames.join(', ')}`);
+      const meant = nearest(name, knownNames);
+      const fix = meant ? `did you mean ${show(meant)}?` : `remove it or use one of ${knownNames.join(', ')}`;
+      fail(where, 'unknown-prop', `unknown prop ${show(name)}; ${fix}`);
     }
   }
 }

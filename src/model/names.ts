@@ -1,4 +1,6 @@
 // Every name that must agree across objects. They are on users' clusters: a rename deletes or repartitions something.
+import { digestOf } from './digest';
+import { writtenBefore } from './release';
 import { ClusterSettings } from './types';
 
 export const DOMAIN = 'gpu-tenancy';
@@ -71,9 +73,25 @@ export const DEVICE_CLASS_SUFFIX = `.${DOMAIN}`;
 export const poolLabelKey = (settings: ClusterSettings): string => `${settings.nodeLabelPrefix}/pool`;
 export const poolTaintKey = (settings: ClusterSettings): string => `${settings.nodeTaintPrefix}/pool`;
 
-/** A pool's record, node rule, priority class, runtime class, flavor and cohort. */
+/** A pool's record, node rule, runtime class, flavor and cohort. */
 export const poolObjectName = (pool: string): string => `${DOMAIN}-pool-${pool}`;
 export const policyName = (policy: string): string => `${DOMAIN}-${policy}`;
+
+/** The longest label value, and the longest part of a key after its slash. */
+export const MAX_LABEL_LENGTH = 63;
+
+/**
+ * A pool's priority class. The server turns a quota's scope into a label selector, and fails every pod of the namespace
+ * if the name does not fit one. A shortened name has a dot, so it is never the full name of another pool.
+ */
+export function poolClassName(pool: string, settings?: ClusterSettings): string {
+  const name = poolObjectName(pool);
+  if (name.length <= MAX_LABEL_LENGTH || (settings && writtenBefore(settings, '0.2.0'))) {
+    return name;
+  }
+  const suffix = `.${digestOf(pool).slice(0, 8)}`;
+  return name.slice(0, MAX_LABEL_LENGTH - suffix.length).replace(/-+$/, '') + suffix;
+}
 
 // Namespaces and pools have no dots in their names, so names joined by a dot cannot collide.
 export const quotaName = (namespace: string): string => `${namespace}-quota`;

@@ -1,7 +1,7 @@
 import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf, poolsNeedingClass } from './holdings';
 import { fail, show } from './input';
 import { poolSelector, toleratedTaints } from './membership';
-import { claimTemplateName, localQueueName, poolObjectName } from './names';
+import { claimTemplateName, localQueueName, poolClassName } from './names';
 import { ClusterModel, Counts, Labels, Taint, TenantModel } from './types';
 import { describeAmount, GPUS, Unit } from './units';
 import { profileMemoryGb } from '../hardware/mig-geometry';
@@ -49,7 +49,7 @@ export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: st
         { ...unit, granted: amounts[unit.id], claimTemplate: claimed(unit) ? claimTemplateName(namespace, pool.name, unit.id) : undefined }
       )),
       gpuMemoryGb: pool.gpu?.memoryGb,
-      priorityClass: needClass.has(pool.name) ? poolObjectName(pool.name) : undefined,
+      priorityClass: needClass.has(pool.name) ? poolClassName(pool.name, settings) : undefined,
       runtimeClass: pool.sandboxRuntimeClass,
       fixedCount: pool.sandboxRuntimeClass ? pool.gpusPerNode : undefined,
       queue: settings.queueing && pool.gpu ? localQueueName(namespace, pool.name) : undefined,

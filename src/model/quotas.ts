@@ -1,7 +1,7 @@
 // The ResourceQuotas that a declaration calls for, as data.
 import { memoize } from './collections';
 import { amountsIn, Holding, holdingsOf, poolsNeedingClass } from './holdings';
-import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolObjectName, poolQuotaName, quotaName, resourceQuotaKey } from './names';
+import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolClassName, poolQuotaName, quotaName, resourceQuotaKey } from './names';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from './types';
 import { Unit, unitsOf } from './units';
 
@@ -17,7 +17,7 @@ export function quotaKeyOf({ allocation }: ClusterSettings, pool: PoolModel, uni
 }
 
 /** Pools that come with an isolated tenant are left out, so that adding one changes no other tenant's quota. */
-const closedCaps = memoize(({ settings, pools }: ClusterModel): ReadonlyMap<string, number> => {
+export const closedCaps = memoize(({ settings, pools }: ClusterModel): ReadonlyMap<string, number> => {
   const ofPools = pools.filter(({ owner }) => owner === undefined).flatMap((pool) => (
     unitsOf(pool).filter(({ kind }) => kind !== 'extra').flatMap((unit) => [resourceQuotaKey(unit.resource), quotaKeyOf(settings, pool, unit)])
   ));
@@ -51,7 +51,7 @@ export function quotasOf(model: ClusterModel, tenant: TenantModel, namespace: st
       name: poolQuotaName(namespace, holding.pool.name),
       // The server allows only pod resources in a scoped quota.
       hard: new Map(grantedCaps(settings, [holding], namespace).filter(([key]) => key.startsWith('requests.'))),
-      priorityClass: poolObjectName(holding.pool.name),
+      priorityClass: poolClassName(holding.pool.name, settings),
     })),
   ];
 }

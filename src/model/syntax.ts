@@ -5,6 +5,7 @@ import { Labels, Taint } from './types';
 const DNS_LABEL = '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?';
 const DNS_SUBDOMAIN = '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*';
 const LABEL_PART = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
+const prefixUpTo = (length: number): string => `(?=[^/]{1,${length}}/)${DNS_SUBDOMAIN}/`;
 
 // kubectl's YAML parser drops underscores and then reads Go's number syntax, which has more spellings than cdk8s puts in quotes.
 const GO_NUMBER = /^[-+]?(0o[0-7]+|0x[\da-f]+|0b[01]+|(\.\d+|\d+(\.\d*)?)e[-+]?\d+)$/i;
@@ -32,9 +33,12 @@ function syntax(pattern: string, maxLength: number, expected: string): Check<str
 
 export const dnsLabel = syntax(DNS_LABEL, 63, 'at most 63 lower-case letters, digits and dashes, starting and ending with a letter or digit');
 export const dnsSubdomain = syntax(DNS_SUBDOMAIN, 253, 'at most 253 lower-case letters, digits, dashes and dots, starting and ending with a letter or digit');
-export const labelKey = syntax(`(${DNS_SUBDOMAIN}/)?${LABEL_PART}`, 317, 'a Kubernetes key such as example.com/team');
+export const labelKey = syntax(`(${prefixUpTo(253)})?${LABEL_PART}`, 317,
+  'a Kubernetes key such as example.com/team, with at most 253 characters before the slash and 63 after it');
 export const labelValue = syntax(`(${LABEL_PART})?`, 63, 'at most 63 letters, digits, dashes, underscores and dots');
-export const extendedResource = syntax(`${DNS_SUBDOMAIN}/${LABEL_PART}`, 300, 'an extended resource name such as rdma/hca');
+// The name must still be a key with `requests.` in front, as a quota has it.
+export const extendedResource = syntax(`(?!requests\\.)${prefixUpTo(244)}${LABEL_PART}`, 308,
+  'an extended resource name such as rdma/hca, with at most 244 characters before the slash and 63 after it, and no leading "requests."');
 
 export function labels(where: string, prop: string, value: unknown): Labels {
   return mapOf(where, prop, value, labelKey, labelValue);

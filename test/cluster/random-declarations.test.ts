@@ -1,9 +1,10 @@
 import fc from 'fast-check';
+import { declareTenant, domain, Lengths, lengths } from './fixtures/at-the-limits';
 import { ControlPlane, pod, startControlPlane } from './harness';
 import { deploy } from './support';
 import { GpuModel, Isolation, MigPartitionedPool, Nodes, SharedTimeSlicedPool, TaintEffect, WholeGpuPool } from '../../src';
 import { findingsOf } from '../../src/model/rules';
-import { adminOf, newCluster, team } from '../support/declare';
+import { adminOf, newCluster, synth, team } from '../support/declare';
 
 const POOLS = ['p0', 'p1', 'p2', 'p3'];
 const TENANTS = ['t0', 't1', 't2'];
@@ -137,4 +138,40 @@ test('in random valid declarations, no pod is bound to a pool that its tenant do
 
   expect(totals.onPools).toBeGreaterThan(20);
   expect(totals.refused).toBeGreaterThan(200);
+});
+
+test('with names and sizes at the limits, a tenant is refused with an id, or is applied and admits a pod on each pool', async () => {
+  const prefix = domain('nodes', 253);
+  const emptyCluster = () => newCluster({ kubernetesVersion: plane.version, nodeLabelPrefix: prefix, nodeTaintPrefix: prefix });
+  const refusals = new Set<string>();
+  const synthesizes = (length: Lengths) => {
+    try {
+      const alone = emptyCluster();
+      declareTenant(alone, 10, length);
+      return synth(alone).length > 0;
+    } catch (error) {
+      refusals.add(/\[([a-z-]+)\]$/.exec((error as Error).message)?.[1] ?? String(error));
+      return false;
+    }
+  };
+  const cluster = emptyCluster();
+  const accepted = fc.sample(lengths, { seed: 20261225, numRuns: 30, unbiased: true }).filter(synthesizes);
+  const declared = accepted.map((length, index) => declareTenant(cluster, 10 + index, length));
+  expect([...refusals].sort()).toEqual(['invalid-name', 'output-too-large']);
+  expect(accepted.filter(({ pool }) => pool > 46).length).toBeGreaterThan(3);
+
+  await plane.reset();
+  const objects = synth(cluster);
+  await plane.install(objects);
+  const items = objects.filter((object) => JSON.stringify(object).length > 50_000);
+  expect(await plane.kubectl(['apply', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }))).toMatchObject({ ok: true });
+
+  for (const { tenant, pools, extraResources } of declared) {
+    const { namespace } = tenant;
+    for (const pool of pools) {
+      const { resources, labels: _, ...spec } = tenant.placement({ pool, extraResources });
+      const reply = await plane.try.create(pod(namespace, pool.poolName, { ...spec, limits: resources.limits }), { as: adminOf(namespace) });
+      expect(reply.ok || reply.message).toBe(true);
+    }
+  }
 });

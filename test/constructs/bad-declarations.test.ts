@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'fs';
+import { existsSync, mkdirSync, readdirSync } from 'fs';
 import { join } from 'path';
 import { App, Chart, Testing } from 'cdk8s';
 import { Construct } from 'constructs';
@@ -8,6 +8,7 @@ import {
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 const A100 = { gpu: GpuModel.A100_80GB, gpusPerNode: 2, nodes: Nodes.named(['a100-1']) };
+const KARPENTER = { maxNodes: 1, instanceTypes: ['g6.xlarge'], nodeClass: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'gpu' } };
 const mig = (cluster: GpuCluster, props: any) => new MigPartitionedPool(cluster, 'mig', { ...A100, ...props });
 
 test.each<[string, (cluster: GpuCluster) => unknown, RegExp]>([
@@ -59,7 +60,18 @@ test.each<[string, (cluster: GpuCluster) => unknown, RegExp]>([
   ...[0x2028, 0x2029, 0xd800, 0xffff].map((code): [string, (cluster: GpuCluster) => unknown, RegExp] => (
     [`a reason with U+${code.toString(16)}, which breaks the YAML,`, (c) => c.acknowledge('mps-experimental', `a${String.fromCharCode(code)}b`), /without line breaks/]
   )),
-  ['a misspelt prop', (c) => new GpuTenant(c, 'a', { adminGroup: ['a'] } as any), /test\/a: unknown prop 'adminGroup'; .*adminGroups/],
+  ['a misspelt prop', (c) => new GpuTenant(c, 'a', { adminGroup: ['a'] } as any), /test\/a: unknown prop 'adminGroup'; did you mean 'adminGroups'\? \[unknown-prop\]$/],
+  ['swapped letters', (c) => team(c, 'a', { qouta: {} } as any), /did you mean 'quota'\?/],
+  ['another spelling', (c) => team(c, 'a', { allowed_external_IPs: [] } as any), /did you mean 'allowedExternalIps'\?/],
+  ['a prop like none', (c) => team(c, 'a', { colour: 'red' } as any), /unknown prop 'colour'; remove it or use one of isolation, /],
+  ['a Map for a quota', (c) => team(c, 'a', { quota: new Map([['cpu', 1]]) as any }), /test\/a quota: expected an object .* got a Map \[invalid-value\]/],
+  ['a Promise for props', (c) => new GpuTenant(c, 'a', Promise.resolve({}) as any), /got a Promise/],
+  ['a Map for requirements', () => Nodes.karpenter({ ...KARPENTER, requirements: new Map([['a', ['b']]]) as any }), /requirements is a Map; use a plain object/],
+  ['a counted resource of 64 characters', (c) => team(c, 'a', { quota: { objects: { [`${'a'.repeat(61)}.io`]: 1 } } }), /at most 63 characters.*\[invalid-name\]/],
+  ['a label prefix of 254', (c) => team(c, 'a', { namespaceLabels: { [`${'a'.repeat(254)}/a`]: 'a' } }), /at most 253 characters before the slash/],
+  ...[`${'a'.repeat(245)}/a`, 'requests.rdma/hca'].map((name): [string, (cluster: GpuCluster) => unknown, RegExp] => (
+    [`the resource ${name.slice(0, 20)}`, (c) => wholePool(c, 'a', { extraResources: { [name]: 1 } }), /use an extended resource name/]
+  )),
   ['one on an isolated tenant', (c) => new IsolatedGpuTenant(c, 'a', { ...A100, replicas: 2 } as any), /unknown prop 'replicas'/],
   ['a nested one', (c) => team(c, 'a', { quota: { gpus: 1 } as any }), /test\/a quota: unknown prop 'gpus'/],
   ['a string for a list', (c) => team(c, 'a', { adminGroups: 'a' as any }), /adminGroups is 'a'; use a list/],
@@ -101,6 +113,14 @@ test('errors that span constructs stop synthesis together, before anything is wr
 `);
   expect(() => cluster.writeOperatorValues(values)).toThrow(/was not written/);
   expect([readdirSync(app.outdir), existsSync(values)]).toEqual([[], false]);
+});
+
+test('operator values that cannot be written leave no file behind', () => {
+  const cluster = newCluster();
+  const { outdir } = App.of(cluster);
+  mkdirSync(join(outdir, 'taken'));
+  expect(() => cluster.writeOperatorValues(join(outdir, 'taken'))).toThrow(/taken was not written: /);
+  expect(readdirSync(outdir)).toEqual(['taken']);
 });
 
 test('operator values that were read too early stop synthesis', () => {

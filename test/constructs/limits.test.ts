@@ -32,6 +32,17 @@ test.each<[string, (size: number) => ReturnType<typeof newCluster>, number, numb
     range(size).forEach((index) => tenant.allowEgressTo(NetworkPeer.cidr(`10.${Math.floor(index / 256)}.${index % 256}.0/24`)));
     return cluster;
   }, 1000, 1800, /test\/team\/Quota: .*split the pool or tenant/],
+  ['groups whose names kubectl escapes', (size) => {
+    const cluster = newCluster();
+    team(cluster, 'team', { adminGroups: range(size).map((index) => `R&D & Q&A <${index}>`) });
+    return cluster;
+  }, 2000, 3000, /test\/team\/Admins: .*split the pool or tenant/],
+  ['labels that select a granted pool', (size) => {
+    const cluster = newCluster();
+    const labels = Object.fromEntries(range(size).map((index) => [`${'a'.repeat(250)}/${index}`, 'a']));
+    wholePool(cluster, 'pool', { tainted: false, nodes: Nodes.existing({ count: 1, labels }) }).grant(team(cluster), { gpus: 1 });
+    return cluster;
+  }, 200, 400, /test\/team\/Namespace: .*split the pool or tenant/],
   ['pools of one tenant', (size) => {
     const cluster = newCluster();
     const tenant = team(cluster);

@@ -1,6 +1,7 @@
 import { Yaml } from 'cdk8s';
 import { Construct } from 'constructs';
-import { GpuCluster, GpuModel, IsolatedGpuTenant, IsolatedGpuTenantProps, Nodes, WholeGpuPool } from '../../src';
+import { GpuCluster, GpuModel, GpuMonitoring, GpuQueueing, IsolatedGpuTenant, IsolatedGpuTenantProps, Nodes, WholeGpuPool } from '../../src';
+import { render } from '../../src/manifests/render';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 const L4 = { gpu: GpuModel.L4, gpusPerNode: 4, nodes: Nodes.named(['l4-1']) };
@@ -69,4 +70,51 @@ test.each(['on', 'true', '010', '1e3', '123', '0x1f', '0b1', '1e-3'])('the name 
   const cluster = newCluster();
   team(cluster, name);
   expect(Yaml.stringify(find(synth(cluster), 'Namespace', name))).toContain(`  name: "${name}"`);
+});
+
+test('props may be an instance of a class', () => {
+  const cluster = newCluster();
+  team(cluster, 'team', { quota: new class { public cpu = 2; }() });
+  expect(find(synth(cluster), 'ResourceQuota', 'team-quota').spec.hard['requests.cpu']).toBe('2');
+});
+
+test('a quota\'s own keys for services are written as they are, and a key that counts nothing draws a warning', () => {
+  const cluster = newCluster();
+  const objects = { 'services': 3, 'services.loadbalancers': 1, 'services.nodeports': 2, 'services.serving.knative.dev': 4 };
+  team(cluster, 'team', { quota: { objects } });
+  ['limits.cpu', 'secrets.v1'].forEach((key, index) => team(cluster, `t${index}`, { quota: { objects: { [key]: 1 } } }));
+  expect(find(synth(cluster), 'ResourceQuota', 'team-quota').spec.hard).toMatchObject(
+    { 'count/services': '3', 'services.loadbalancers': '1', 'services.nodeports': '2', 'count/services.serving.knative.dev': '4' },
+  );
+  expect(warningsOf(cluster)).toEqual(['test/t0 quota-caps-nothing', 'test/t1 quota-caps-nothing']);
+});
+
+test('a pool\'s priority class keeps its name while that fits a label, and in the output of 0.1.0', () => {
+  const cluster = newCluster();
+  const tenant = team(cluster);
+  const names = ['a'.repeat(46), 'a'.repeat(47), 'a'.repeat(63), `${'a'.repeat(36)}-${'b'.repeat(10)}`];
+  names.forEach((name) => wholePool(cluster, name).grant(tenant, { gpus: 1 }));
+  const classesIn = (objects: any[]) => objects.filter(({ kind }) => kind === 'PriorityClass').map(({ metadata }) => metadata.name).sort();
+  expect(classesIn(synth(cluster))).toMatchInlineSnapshot(`
+[
+  "gpu-tenancy-pool-aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.17b851d4",
+  "gpu-tenancy-pool-aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.9c33367a",
+  "gpu-tenancy-pool-aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.e7d55ca1",
+  "gpu-tenancy-pool-aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
+]
+`);
+
+  const model = cluster._declaration.model();
+  const earlier = render({ ...model, settings: { ...model.settings, writtenBy: '0.1.0' } }).map(({ object }) => object);
+  expect(classesIn(earlier)).toEqual(names.map((name) => `gpu-tenancy-pool-${name}`).sort());
+});
+
+test('the order of the add-ons does not change the bytes', () => {
+  const [one, other] = [[GpuQueueing, GpuMonitoring], [GpuMonitoring, GpuQueueing]].map((addOns) => {
+    const cluster = newCluster();
+    wholePool(cluster).grant(team(cluster), { gpus: 1 });
+    addOns.forEach((AddOn) => new AddOn(cluster, AddOn.name));
+    return Yaml.stringify(...synth(cluster), cluster.operatorValues);
+  });
+  expect(one).toBe(other);
 });

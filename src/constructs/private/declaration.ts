@@ -122,7 +122,9 @@ export class Declaration {
 
   /** For add-ons, which also apply to what was declared before them. */
   public updateSettings(change: Partial<ClusterSettings>): void {
-    this.settings = { ...this.settings, ...change };
+    // The record keeps the order of the keys, which must not depend on which add-on came first.
+    const { queueing, monitoring, ...rest } = { ...this.settings, ...change };
+    this.settings = { ...rest, ...(queueing && { queueing }), ...(monitoring && { monitoring }) };
     this.built = undefined;
     this.emit(this.cluster, clusterManifests(this.settings));
     this.pools.forEach(({ scope, data }) => this.emit(scope, poolManifests(this.settings, data)));
@@ -175,7 +177,7 @@ export class Declaration {
     this.emit(this.cluster, admissionManifestsFor(this.settings, tenant));
     this.watchers.forEach((watcher) => watcher.tenant(tenant, holdings));
     for (const pool of poolsNeedingClass(this.settings, holdings)) {
-      this.emit(entry(this.pools, pool).scope, [poolPriorityClass(pool)]);
+      this.emit(entry(this.pools, pool).scope, [poolPriorityClass(this.settings, pool)]);
     }
   }
 }

@@ -8,7 +8,7 @@ import { migResourceName } from '../../hardware/mig-geometry';
 import { groupBy, isEmpty, listSome } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { checkProps, fail, flag, listOf, optional, show, text, wholeNumber } from '../../model/input';
-import { claimTemplateName, DOMAIN, localQueueName, NVIDIA, poolObjectName } from '../../model/names';
+import { claimTemplateName, DOMAIN, localQueueName, NVIDIA, poolClassName } from '../../model/names';
 import { GrantedUnit, Route, routesOf } from '../../model/placement';
 import { readModel } from '../../model/records';
 import { dnsLabel, dnsSubdomain, extendedResource, labels, taint } from '../../model/syntax';
@@ -76,7 +76,7 @@ export function sourceFromAttributes(where: string, id: string, attributes: GpuT
   const homes = cpuPools.length > 0 ? cpuPools : plain;
   const routes = plain.map((route) => ({
     ...route,
-    priorityClass: sharesName(route) ? poolObjectName(route.pool) : undefined,
+    priorityClass: sharesName(route) ? poolClassName(route.pool) : undefined,
     isHome: homes.includes(route) && (homes.length === 1 || route.isDefault),
   }));
   const runtimeClass = optional(where, 'runtimeClass', attributes.runtimeClass, dnsSubdomain);

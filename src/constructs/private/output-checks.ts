@@ -3,7 +3,10 @@ import { ApiObject, App, Chart, YamlOutputType } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { Declaration } from './declaration';
 import { groupBy, memoize } from '../../model/collections';
+import { holdingsOf } from '../../model/holdings';
+import { poolSelector, toleratedTaints } from '../../model/membership';
 import { openingsOf } from '../../model/network-paths';
+import { closedCaps } from '../../model/quotas';
 import { ClusterModel, TenantModel } from '../../model/types';
 
 /** A client-side apply stores the whole object in an annotation, and the server caps the annotations of one object. */
@@ -41,9 +44,12 @@ export function collisions(cluster: Chart, isCluster: (chart: Chart) => boolean)
   ));
 }
 
-/** Rendering every tenant twice would slow a fleet down, and one with a short record and few paths is far from the limit. */
+/** Rendering every tenant twice would slow a fleet down, and one with little to say of itself, its pools and its paths is far from the limit. */
 function mayBeLarge(model: ClusterModel, tenant: TenantModel): boolean {
-  return JSON.stringify(tenant).length > 3000 || openingsOf(model, tenant, 'ingress').length + openingsOf(model, tenant, 'egress').length > 50;
+  const { settings } = model;
+  const marks = holdingsOf(model, tenant).map(({ pool }) => [poolSelector(settings, pool), toleratedTaints(settings, pool)]);
+  const paths = [openingsOf(model, tenant, 'ingress'), openingsOf(model, tenant, 'egress')];
+  return JSON.stringify([tenant, marks, paths]).length > 5000 || closedCaps(model).size > 1000;
 }
 
 export function sizeLimits(declaration: Declaration): (model: ClusterModel) => string[] {
@@ -63,7 +69,9 @@ export function sizeLimits(declaration: Declaration): (model: ClusterModel) => s
 
 export function oversized(object: ApiObject): string[] {
   const json: { metadata: { annotations?: Record<string, string> } } = object.toJson();
-  const bytes = Buffer.byteLength(JSON.stringify(json)) + Buffer.byteLength(JSON.stringify(json.metadata.annotations ?? {})) + 100;
+  // kubectl writes each of `&`, `<` and `>` as a six-character escape.
+  const lastApplied = JSON.stringify(json).replace(/[&<>]/g, '\\u0000');
+  const bytes = Buffer.byteLength(lastApplied + Object.entries(json.metadata.annotations ?? {}).flat().join('')) + 100;
   return bytes <= MAX_ANNOTATION_BYTES ? [] : [
     `${object.node.path}: applying ${object.kind} '${object.name}' takes ${Math.ceil(bytes / 1024)} KiB of annotations, and the server allows 256; `
     + 'split the pool or tenant, or use fewer distinct layouts [output-too-large]',

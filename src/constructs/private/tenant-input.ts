@@ -2,6 +2,7 @@ import { exceptionsInput } from './exceptions-input';
 import { ENFORCEMENT_MODES, foreignLabels, kibibytes } from './shared-input';
 import { uniqueBy } from '../../model/collections';
 import { checkProps, fail, flag, listOf, mapOf, oneOf, optional, setOf, show, text, wholeNumber } from '../../model/input';
+import { MAX_LABEL_LENGTH } from '../../model/names';
 import { canonicalCores, canonicalCount, canonicalKibibytes } from '../../model/quantity';
 import { checkStaysText, dnsLabel, dnsSubdomain, labelValue } from '../../model/syntax';
 import { ClusterSettings, Subjects, TenantModel } from '../../model/types';
@@ -90,10 +91,16 @@ function cores(where: string, prop: string, value: unknown): number {
 // The server takes any `count/` key and counts nothing for one that names no resource, so the likely slips are caught here.
 const CORE_RESOURCES = ['configmaps', 'persistentvolumeclaims', 'pods', 'replicationcontrollers', 'secrets', 'serviceaccounts', 'services'];
 
+// A quota has keys of its own for these. `pods` leaves finished pods out, and the others count nothing under `count/`.
+const OWN_KEYS = ['pods', 'services.loadbalancers', 'services.nodeports'];
+
 function countedResource(where: string, prop: string, value: unknown): string {
   const name = dnsSubdomain(where, prop, value);
   if (!name.includes('.') && !CORE_RESOURCES.includes(name)) {
     fail(where, 'invalid-name', `${prop} is '${name}', which would cap nothing; use one of ${CORE_RESOURCES.join(', ')}, or add the API group, as in jobs.batch`);
+  }
+  if (name.length > MAX_LABEL_LENGTH) {
+    fail(where, 'invalid-name', `${prop} is '${name}', and a quota can count only a resource of at most ${MAX_LABEL_LENGTH} characters; remove it`);
   }
   return name;
 }
@@ -120,8 +127,7 @@ function caps(where: string, quota: TenantQuota): Pick<TenantModel, 'caps' | 'de
     hard['requests.storage'] = canonicalKibibytes(kibibytes(where, 'storage', quota.storage));
   }
   for (const [resource, count] of Object.entries(mapOf(where, 'objects', quota.objects, countedResource, (...args) => wholeNumber(...args, 0)))) {
-    // `pods` leaves finished pods out; `count/pods` would not.
-    hard[resource === 'pods' ? resource : `count/${resource}`] = canonicalCount(count);
+    hard[OWN_KEYS.includes(resource) ? resource : `count/${resource}`] = canonicalCount(count);
   }
   return { caps: hard, defaultRequests };
 }

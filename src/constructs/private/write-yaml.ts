@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from 'fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'fs';
 import { dirname } from 'path';
 import { IConstruct } from 'constructs';
 import { toYaml } from '../../manifests/config-maps';
@@ -9,7 +9,14 @@ export function writeYaml(file: string, constructs: readonly IConstruct[], conte
   if (errors.length > 0) {
     throw new Error(`${file} was not written:\n  ${errors.join('\n  ')}`);
   }
+  const yaml = toYaml(content());
+  const partial = `${file}.tmp`;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(`${file}.tmp`, toYaml(content()));
-  renameSync(`${file}.tmp`, file);
+  try {
+    writeFileSync(partial, yaml);
+    renameSync(partial, file);
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw new Error(`${file} was not written: ${(error as Error).message}`);
+  }
 }

@@ -1,7 +1,7 @@
 import { about, ModelFinding } from '../findings';
 import { holdingsOf } from '../holdings';
 import { toleratedTaints, poolSelector } from '../membership';
-import { localQueueName } from '../names';
+import { localQueueName, MAX_LABEL_LENGTH } from '../names';
 import { queuedFlavors } from '../queues';
 import { ClusterModel } from '../types';
 
@@ -9,7 +9,6 @@ const MAX_FLAVOR_ENTRIES = 8;
 const MAX_COVERED_RESOURCES = 64;
 const MAX_FLAVORS = 64;
 const MAX_QUOTAS = 512;
-const MAX_LABEL_VALUE = 63;
 
 /** The limits of Kueue's schema and webhook that a declaration can reach. Queues meet its other rules by construction. */
 export function* queueingFindings(model: ClusterModel): Iterable<ModelFinding> {
@@ -28,9 +27,9 @@ export function* queueingFindings(model: ClusterModel): Iterable<ModelFinding> {
     const queued = holdings.filter(({ pool }) => pool.gpu);
     for (const holding of queued) {
       const { pool } = holding;
-      const tooLong = tenant.namespaces.map((namespace) => localQueueName(namespace, pool.name)).find(({ length }) => length > MAX_LABEL_VALUE);
+      const tooLong = tenant.namespaces.map((namespace) => localQueueName(namespace, pool.name)).find(({ length }) => length > MAX_LABEL_LENGTH);
       if (tooLong) {
-        yield about('tenant', tenant, 'queue-invalid', `its queue's name '${tooLong}' must fit a label's ${MAX_LABEL_VALUE} characters; shorten the namespace or the pool`);
+        yield about('tenant', tenant, 'queue-invalid', `its queue's name '${tooLong}' must fit a label's ${MAX_LABEL_LENGTH} characters; shorten the namespace or the pool`);
       }
       const flavors = queuedFlavors(settings.queueing, holding, holdings);
       const covered = flavors[0].resources.length;

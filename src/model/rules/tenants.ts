@@ -15,6 +15,7 @@ export function* tenantFindings(model: ClusterModel): Iterable<ModelFinding> {
       yield about('tenant', tenant, 'net-admin-weakens-network',
         'NET_ADMIN and NET_RAW let its pods forge addresses and change routes, which weakens network isolation under some network plugins; remove them if you can');
     }
+    yield* idleCaps(tenant);
     yield* tenantsAsNamespaces(model, tenant);
     yield* defaultPools(tenant, holdings, settings.mutation);
     for (const { pool, grant } of holdings) {
@@ -30,6 +31,18 @@ export function* tenantFindings(model: ClusterModel): Iterable<ModelFinding> {
           `its pods run in VMs under '${tenant.runtimeClass}', which cannot use the GPUs of pool '${pool.name}'; set sandboxRuntimeClass on the pool`);
       }
     }
+  }
+}
+
+// The server takes any key under `count/`. These are its other quota keys, and resources with a version for a group.
+const COUNTS_NOTHING = /^count\/((requests|limits)\.(cpu|memory|(ephemeral-)?storage)|services\.(loadbalancers|nodeports)|.+\.(core|v1))$/;
+
+function* idleCaps(tenant: TenantModel): Iterable<ModelFinding> {
+  for (const key of Object.keys(tenant.caps).filter((cap) => COUNTS_NOTHING.test(cap))) {
+    const fix = /\.(loadbalancers|nodeports)$/.test(key)
+      ? 'synthesize it again with this version'
+      : 'use quota.cpu, memory or storage, or a name such as secrets or jobs.batch';
+    yield about('tenant', tenant, 'quota-caps-nothing', `its quota's key '${key}' names no resource, so it caps nothing; ${fix}`);
   }
 }
 
