@@ -1,15 +1,27 @@
 import { compareText } from '../model/collections';
 import { LABELS, Stage, STAGES } from '../model/names';
-import { Labels } from '../model/types';
+import { writtenBefore } from '../model/release';
+import { ClusterModel, Labels } from '../model/types';
 
-// Below Argo CD's default wave of 0, so that workloads in the same Application come last.
-const WAVES: Record<Stage, string> = { guards: '-20', access: '-10' };
+/** An object's place in Argo CD's order: that of a stage, or after the user's own objects. */
+export type Wave = Stage | 'last';
 
-export function gitOpsAnnotations(stage: Stage, keep: boolean): Labels {
-  return {
-    'argocd.argoproj.io/sync-wave': WAVES[stage],
-    ...(keep ? { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false', 'kustomize.toolkit.fluxcd.io/prune': 'disabled' } : {}),
-  };
+const WAVE_KEY = 'argocd.argoproj.io/sync-wave';
+
+// The user's own objects are in Argo CD's default wave, which is 0.
+const WAVES: Record<Wave, string> = { guards: '-20', access: '-10', last: '10' };
+
+const KEPT = {
+  'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+  // Without this, an object that has left the declaration keeps its Application OutOfSync for ever.
+  'argocd.argoproj.io/compare-options': ({ settings }: ClusterModel) => (
+    writtenBefore(settings, '0.2.0') ? undefined : 'IgnoreExtraneous'
+  ),
+  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+};
+
+export function gitOpsAnnotations(wave: Wave, keep: boolean): Partial<typeof KEPT> & Record<typeof WAVE_KEY, string> {
+  return { [WAVE_KEY]: WAVES[wave], ...(keep ? KEPT : {}) };
 }
 
 // Policies first and role bindings last, so that even a single apply guards before it grants. Other kinds go between.
@@ -17,15 +29,23 @@ const FIRST = ['ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding', 
 
 export interface Sortable {
   readonly kind: string;
-  readonly metadata?: { readonly name?: string; readonly namespace?: string; readonly labels?: Labels };
+  readonly metadata?: { readonly name?: string; readonly namespace?: string; readonly labels?: Labels; readonly annotations?: Labels };
 }
 
-/** Sorts by stage, kind, namespace and name. Objects that users add to the chart have no stage and come last. */
+/** Objects that users add to the chart have no stage. They follow the stages, and only our last wave follows them. */
+function stepOf({ metadata }: Sortable): number {
+  const stage = STAGES.findIndex((name) => name === metadata?.labels?.[LABELS.stage]);
+  if (stage < 0) {
+    return STAGES.length;
+  }
+  return metadata?.annotations?.[WAVE_KEY] === WAVES.last ? STAGES.length + 1 : stage;
+}
+
+/** Sorts by stage, kind, namespace and name. */
 export function inApplyOrder<T extends Sortable>(objects: readonly T[]): T[] {
   const keyOf = ({ kind, metadata }: T): string => {
-    const stage = STAGES.findIndex((name) => name === metadata?.labels?.[LABELS.stage]);
     const rank = kind === 'RoleBinding' ? 9 : FIRST.includes(kind) ? FIRST.indexOf(kind) : 8;
-    return `${stage < 0 ? STAGES.length : stage} ${rank} ${kind} ${metadata?.namespace ?? ''} ${metadata?.name}`;
+    return `${stepOf({ kind, metadata })} ${rank} ${kind} ${metadata?.namespace ?? ''} ${metadata?.name}`;
   };
   return objects.map((object) => ({ object, key: keyOf(object) })).sort((a, b) => compareText(a.key, b.key)).map(({ object }) => object);
 }

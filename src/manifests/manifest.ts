@@ -1,4 +1,4 @@
-import { gitOpsAnnotations } from './gitops';
+import { gitOpsAnnotations, Wave } from './gitops';
 import { KubeObject } from '../model/kube-object';
 import { LABELS, Stage } from '../model/names';
 import { ClusterModel, Labels } from '../model/types';
@@ -17,6 +17,8 @@ export interface Manifest {
   readonly name: string;
   readonly namespace?: string;
   readonly stage: Stage;
+  /** Set where Argo CD is to apply it apart from the rest of its stage. */
+  readonly wave?: Wave;
   /** GitOps tools must not prune it. */
   readonly keep?: boolean;
   readonly labels?: Labels;
@@ -27,7 +29,7 @@ export interface Manifest {
 
 /** The object, with each part of its body as `read` gives it: a value, or something that cdk8s resolves to one later. */
 export function objectOf(manifest: Manifest, read: (produce: Producer<unknown>) => unknown): KubeObject {
-  const { apiVersion, kind, name, namespace, stage, keep = false, labels, annotations, fields } = manifest;
+  const { apiVersion, kind, name, namespace, stage, wave = stage, keep = false, labels, annotations, fields } = manifest;
   const readAll = (values: Readonly<Record<string, string | Producer<unknown>>> = {}): Record<string, unknown> => Object.fromEntries(
     Object.entries(values).map(([key, value]) => [key, typeof value === 'string' ? value : read(value)]).filter(([, value]) => value !== undefined),
   );
@@ -35,7 +37,7 @@ export function objectOf(manifest: Manifest, read: (produce: Producer<unknown>) 
     name,
     namespace,
     labels: { ...labels, [LABELS.stage]: stage },
-    annotations: { ...gitOpsAnnotations(stage, keep), ...readAll(annotations) as Labels },
+    annotations: readAll({ ...gitOpsAnnotations(wave, keep), ...annotations }) as Labels,
   };
   return { apiVersion, kind, metadata, ...readAll(fields) };
 }

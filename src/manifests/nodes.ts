@@ -1,8 +1,10 @@
+import { Wave } from './gitops';
 import { Manifest } from './manifest';
 import { unlessEmpty } from '../model/collections';
 import { nodeLabels, nodeTaints, poolSelector, toleratedTaints, tolerationOf } from '../model/membership';
 import { NVIDIA, poolObjectName } from '../model/names';
 import { canonicalCount } from '../model/quantity';
+import { writtenBefore } from '../model/release';
 import { ClusterSettings, Labels, NodeSource, PoolModel } from '../model/types';
 
 interface Marks {
@@ -21,9 +23,9 @@ export function nodeManifests(settings: ClusterSettings, pool: PoolModel): Manif
     case 'named':
       return [nodeFeatureRule(settings, pool, nodes.names, marks)];
     case 'manifests':
-      return nodes.names.map((name) => node(name, marks));
+      return nodes.names.map((name) => node(settings, name, marks));
     case 'karpenter':
-      return [karpenterNodePool(pool, nodes, marks)];
+      return [karpenterNodePool(settings, pool, nodes, marks)];
     case 'provisioned':
     case 'existing':
       return [];
@@ -45,13 +47,22 @@ function nodeFeatureRule(settings: ClusterSettings, pool: PoolModel, names: read
   };
 }
 
-function node(name: string, { labels, taints }: Marks): Manifest {
+/**
+ * GitOps tools wait for a Node or a NodePool to be Ready, which it may never be. Among the guards it would hold up
+ * every change of access, a tenant's removal included.
+ */
+function afterGuards(settings: ClusterSettings, wave: Wave): Pick<Manifest, 'stage' | 'wave'> {
+  return writtenBefore(settings, '0.2.0') ? { stage: 'guards' } : { stage: 'access', wave };
+}
+
+function node(settings: ClusterSettings, name: string, { labels, taints }: Marks): Manifest {
   return {
     id: `Node-${name}`,
     apiVersion: 'v1',
     kind: 'Node',
     name,
-    stage: 'guards',
+    // Argo CD has no health check for a Node, so there its taints still come first.
+    ...afterGuards(settings, 'guards'),
     keep: true,
     labels,
     // Otherwise Flux undoes what kubectl changed, a cordon included.
@@ -60,7 +71,7 @@ function node(name: string, { labels, taints }: Marks): Manifest {
   };
 }
 
-function karpenterNodePool(pool: PoolModel, nodes: Extract<NodeSource, { kind: 'karpenter' }>, { labels, taints }: Marks): Manifest {
+function karpenterNodePool(settings: ClusterSettings, pool: PoolModel, nodes: Extract<NodeSource, { kind: 'karpenter' }>, { labels, taints }: Marks): Manifest {
   const spec = {
     // Karpenter counts an instance type's whole GPUs, however the node divides them later.
     limits: { nodes: canonicalCount(nodes.count), ...(pool.gpu ? { [NVIDIA.gpu]: canonicalCount(nodes.count * pool.gpusPerNode) } : {}) },
@@ -68,8 +79,17 @@ function karpenterNodePool(pool: PoolModel, nodes: Extract<NodeSource, { kind: '
     disruption: { consolidationPolicy: 'WhenEmpty', consolidateAfter: '10m', budgets: [{ nodes: '10%' }, { nodes: '0', reasons: ['Drifted'] }] },
     template: { metadata: { labels }, spec: { nodeClassRef: nodes.nodeClassRef, requirements: nodes.requirements, taints, expireAfter: 'Never' } },
   };
-  // Deleting a NodePool deletes its nodes.
-  return { id: 'NodePool', apiVersion: 'karpenter.sh/v1', kind: 'NodePool', name: pool.name, stage: 'guards', keep: true, fields: { spec: () => spec } };
+  return {
+    id: 'NodePool',
+    apiVersion: 'karpenter.sh/v1',
+    kind: 'NodePool',
+    name: pool.name,
+    // It is not Ready before its node class, which is one of the user's own objects.
+    ...afterGuards(settings, 'last'),
+    // Deleting a NodePool deletes its nodes.
+    keep: true,
+    fields: { spec: () => spec },
+  };
 }
 
 /** One line in a pod, `runtimeClassName`, then brings the pool's selector and tolerations. */

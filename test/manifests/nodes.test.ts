@@ -1,5 +1,6 @@
+import { ApiObject } from 'cdk8s';
 import { CpuPool, GpuCluster, GpuClusterProps, GpuModel, Nodes, SharedTimeSlicedPool, TaintEffect, WholeGpuPoolProps } from '../../src';
-import { find, newCluster, synth, wholePool } from '../support/declare';
+import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 const LABELS = { 'gpu-tenancy/pool': 'pool', 'nvidia.com/device-plugin.config': 'unshared' };
 const TAINT = { key: 'gpu-tenancy/pool', value: 'pool', effect: 'NoSchedule' };
@@ -84,4 +85,33 @@ test.each([
   ['existing', Nodes.existing({ count: 2, labels: { group: 'gpu' }, taints: [{ key: 'dedicated', effect: TaintEffect.NO_SCHEDULE }] })],
 ])('%s nodes get no object', (_, nodes) => {
   expect(synth(withPool({ nodes })).filter(({ kind }) => kind.startsWith('Node'))).toEqual([]);
+});
+
+describe('under GitOps', () => {
+  const waveOf = ({ metadata }) => Number(metadata.annotations?.['argocd.argoproj.io/sync-wave'] ?? 0);
+
+  test('a NodePool follows the guards, every access and a node class of one\'s own', () => {
+    const cluster = withPool({ nodes: Nodes.karpenter(KARPENTER) });
+    team(cluster);
+    new ApiObject(cluster, 'class', { apiVersion: 'karpenter.k8s.aws/v1', kind: 'EC2NodeClass', metadata: { name: 'gpu' } });
+    const objects = synth(cluster);
+    const last = objects.pop();
+    expect(last).toMatchObject({ kind: 'NodePool', metadata: { labels: { 'gpu-tenancy/stage': 'access' } } });
+    expect(waveOf(last)).toBeGreaterThan(Math.max(...objects.map(waveOf)));
+  });
+
+  test('a Node is not among the guards that Flux waits for, and keeps their wave', () => {
+    const node = find(synth(withPool({ nodes: Nodes.manifests(['a']) })), 'Node', 'a');
+    expect([node.metadata.labels['gpu-tenancy/stage'], waveOf(node)]).toEqual(['access', -20]);
+  });
+
+  test('whatever is never pruned also does not keep an Application out of sync', () => {
+    const cluster = withPool({ nodes: Nodes.karpenter(KARPENTER) });
+    wholePool(cluster, 'metal', { nodes: Nodes.manifests(['a']) });
+    team(cluster);
+    const kindsWith = (key: string, value: string) => synth(cluster)
+      .filter(({ metadata }) => metadata.annotations[`argocd.argoproj.io/${key}`] === value).map(({ kind }) => kind).sort();
+    expect(kindsWith('compare-options', 'IgnoreExtraneous')).toEqual(['Namespace', 'NetworkPolicy', 'Node', 'NodePool']);
+    expect(kindsWith('sync-options', 'Prune=false,Delete=false')).toEqual(['Namespace', 'NetworkPolicy', 'Node', 'NodePool']);
+  });
 });

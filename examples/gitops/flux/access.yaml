@@ -12,7 +12,7 @@ spec:
     name: flux-system
   path: ./manifests
   prune: true
-  wait: true
+  # No `wait`: while Flux waits for a NodePool or Node that is not Ready, it applies no later commit.
   patches:
     # Keeps the rest, with any objects of your own.
     - target:

@@ -12,7 +12,7 @@ spec:
     name: flux-system
   path: ./manifests
   prune: true
-  wait: true
+  # No `wait`: it would make one object that is not Ready hold up the next stage.
   patches:
     # Keeps only the guards.
     - target:
