@@ -4,9 +4,10 @@ import { join } from 'path';
 import { pathToFileURL } from 'url';
 import { Browser, Page } from 'playwright-core';
 import { launchChromium } from './chromium';
-import { GpuCluster } from '../../src';
+import { Enforcement, GpuCluster } from '../../src';
 import { company, fleet, HOSTILE, hostile, reportOnCluster, twoTeams } from '../inspect/report/clusters';
 import { newCluster, team, wholePool } from '../support/declare';
+import { loadExample } from '../support/examples';
 
 let browser: Browser;
 let folder: string;
@@ -29,11 +30,14 @@ afterEach(async () => {
   expect(incidents).toEqual([]);
 });
 
-async function open(cluster: GpuCluster) {
+const PHONE = { width: 390, height: 844 };
+const example = (name: string) => loadExample(name).clusters[0];
+
+async function open(cluster: GpuCluster, viewport = { width: 1280, height: 900 }) {
   const file = pathToFileURL(join(folder, 'report.html'));
   writeFileSync(file, reportOnCluster(cluster).render('html'));
   incidents = [];
-  page = await browser.newPage({ viewport: { width: 1280, height: 900 }, offline: true });
+  page = await browser.newPage({ viewport, hasTouch: viewport === PHONE, offline: true });
   page.on('pageerror', (error) => incidents.push(error.message));
   page.on('console', (message) => incidents.push(message.text()));
   page.on('request', (request) => request.url() === file.href || incidents.push(request.url()));
@@ -47,7 +51,27 @@ const overflow = () => page.evaluate('document.documentElement.scrollWidth - inn
 /** The tenant's tag on each GPU of a node, as a reader who sees no colour has it. */
 async function tagsOn(node: string) {
   const slots = await page.getByRole('group', { name: node }).locator('.slot').allTextContents();
-  return slots.map((text) => text.replace('GPU', '') || '--').join(' ');
+  return slots.map((text) => text.replace(/pod-\d+/, '') || '--').join(' ');
+}
+
+/** The words that are split over two lines anywhere but at a dash or a slash. */
+const brokenWords = () => page.evaluate(`{
+  const broken = [];
+  const texts = document.createTreeWalker(document.querySelector('main'), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    for (const { 0: word, index } of texts.currentNode.data.matchAll(/[A-Za-z]{2,}/g)) {
+      const range = new Range();
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      range.getClientRects().length > 1 && broken.push(word);
+    }
+  }
+  broken;
+}`);
+
+async function isInView(selector: string) {
+  const [{ x, y, width, height }, screen] = [(await page.locator(selector).boundingBox())!, page.viewportSize()!];
+  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
 }
 
 async function add(tenant: string, count: number) {
@@ -70,11 +94,12 @@ test('two teams fill 8 GPUs, and each pod that does not run says why', async () 
   expect([await tagsOn('gpu-1'), await tagsOn('gpu-2')]).toEqual(['RE RE RE RE', 'BL BL BL RE']);
   expect(await page.locator('.usage').textContent()).toBe('In use: GPUs 8 of 8');
 
-  expect(await add('red', 1)).toMatch(/Waits Under quota, but pool pool is full/);
+  expect(await add('red', 1)).toMatch(/Waits Under quota, but pool pool has no free GPU/);
   expect(await add('red', 1)).toMatch(/Refused Over quota: red-quota caps GPUs at 6/);
   expect(await add('guest', 1)).toMatch(/Refused guest has no grant/);
 
   await page.getByRole('button', { name: /^gpu-1, GPU 0: GPU held by red\/pod-1/ }).click();
+  await page.locator('.chosen-pod button').click();
   expect(await outcome()).toMatch(/Removed red\/pod-1 blue\/pod-3 now runs.* red\/pod-6 now runs/);
   expect(await tagsOn('gpu-1')).toBe('BL BL RE RE');
   await click('Clear');
@@ -103,7 +128,7 @@ test('the simulator and the matrix work by keyboard alone', async () => {
 
   await tabTo('td');
   await press('ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowRight');
-  expect(await page.locator('.detail').textContent()).toMatch(/^partner and search do not trust each other.*policies let partner connect to search/);
+  expect(await page.locator('.detail').textContent()).toMatch(/^partner and search can share a GPU, but not its memory.*do not trust each other.*policies let partner connect to search/);
 });
 
 test('the matrix says in letters what each two tenants share', async () => {
@@ -148,4 +173,86 @@ test('a cluster without tenants still shows its GPUs', async () => {
   wholePool(cluster);
   await open(cluster);
   expect(await page.locator('.slot.ungranted').count()).toBe(4);
+});
+
+test('filling shared GPUs shows which pods meet on each card', async () => {
+  await open(example('time-sliced'));
+  await click('Fill all grants');
+  expect(await outcome()).toBe('Added 8 pods Every tenant holds all that it was granted. Tenants meet on 2 cards.');
+  expect((await page.locator('.gpu').allInnerTexts()).map((text) => text.replace(/\s+/g, ' '))).toEqual([
+    'GPU 0, shared memory LA pod-1 LA pod-5 VI pod-2 VI pod-6',
+    'GPU 1, shared memory LA pod-3 LA pod-7 VI pod-4 VI pod-8',
+  ]);
+  expect(await page.locator('.caveat').textContent()).toBe('GPU memory and faults are shared inside a trust domain, by language, vision.');
+  expect(await page.locator('#isolation .mark.warn').allTextContents()).toEqual(Array(2).fill('! No outsiders; shares GPU memory with trusted tenants'));
+});
+
+test('a pod that runs only because a control is off says so, and the next tenant starts afresh', async () => {
+  const cluster = twoTeams();
+  wholePool(cluster, 'own').grant(team(cluster, 'staged', { adoption: { admission: Enforcement.WARN, quota: false } }), { gpus: 1 });
+  await open(cluster);
+  expect(await add('staged', 1)).toMatch(/^✓ Runs staged/);
+  expect(await add('staged', 1)).toMatch(/^! Runs past its grant .* staged has 2 GPUs on own \(granted 1\)/);
+  await page.getByLabel('Asks for').selectOption('pool gpus');
+  await click('Add pod');
+  expect(await outcome()).toMatch(/^! Runs without a grant .* only because admission is not enforced/);
+  expect(await page.locator('.outcome.warn').count()).toBe(1);
+
+  await page.getByLabel('Tenant', { exact: true }).selectOption('red');
+  expect(await page.locator('.outcome:not(.warn)').innerText()).toMatch(/^Add a pod/);
+  await click('Fill all grants');
+  expect(await outcome()).toMatch(/Short of a grant.* red has 3 GPUs on pool \(granted 6\).* Past a grant.* staged has 4 GPUs on own/);
+});
+
+describe('at 390 px', () => {
+  test.each(['university', 'bank-eks'])('the %s example fits, and no word is broken', async (name) => {
+    await open(example(name), PHONE);
+    await click('Fill all grants');
+    await page.evaluate('document.querySelectorAll("details").forEach((card) => card.open = true)');
+    expect(await brokenWords()).toEqual([]);
+    expect(await overflow()).toBeLessThanOrEqual(0);
+    expect((await page.locator('#exceptions td').last().boundingBox())!.width).toBeGreaterThan(300);
+  });
+
+  test('a tap shows a pod and its neighbours, and only Remove removes one', async () => {
+    await open(example('time-sliced'), PHONE);
+    const pods = () => page.locator('.slot.taken').count();
+    await click('Fill all grants');
+    await page.getByRole('button', { name: /held by vision\/pod-2/ }).tap();
+    expect(await page.locator('.chosen-pod p').textContent())
+      .toBe('vision/pod-2 holds 1 share on l4-1 (GPU 0). Also on that card: language/pod-1, language/pod-5, vision/pod-6.');
+    expect([await isInView('.chosen-pod'), await pods()]).toEqual([true, 8]);
+    await page.locator('.chosen-pod button').tap();
+    expect([await outcome(), await pods()]).toEqual(['Removed vision/pod-2 ', 7]);
+    await page.locator('.pods li button').first().dblclick();
+    expect(await pods()).toBe(6);
+  });
+});
+
+test.each([PHONE, { width: 1280, height: 700 }])('among 20 tenants at %j, the answer for a cell is in view until the filter changes', async (viewport) => {
+  await open(fleet(20), viewport);
+  for (const pair of ['team-001 and team-004', 'team-018 and team-001']) {
+    await page.getByRole('gridcell', { name: pair }).click();
+    expect(await page.locator('.detail h3').textContent()).toBe(`${pair} share no GPU, but can share a node.`);
+    expect([await isInView('.detail'), await isInView('td[aria-selected]')]).toEqual([true, true]);
+  }
+  await page.getByLabel('Filter rows').fill('team-02');
+  expect(await page.locator('.detail').textContent()).toMatch(/^Choose a cell/);
+});
+
+test('in print there are no controls, and nothing is folded, paged, cut off or broken', async () => {
+  // The printable width of an A4 sheet.
+  await open(fleet(20), { width: 688, height: 1000 });
+  await page.getByLabel('Filter rows').fill('team-02');
+  await page.emulateMedia({ media: 'print' });
+  await page.evaluate('dispatchEvent(new Event("beforeprint"))');
+  expect(await page.locator(':is(nav, form, select, input, .outcome, .pager button, details:not([open])):visible').count()).toBe(0);
+  expect(await page.locator('td.cell:visible').count()).toBe(20 * 20);
+  expect(await page.evaluate(`[...document.querySelectorAll('.scroll, .grid')]
+    .filter((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight).length`)).toBe(0);
+  expect(await overflow()).toBeLessThanOrEqual(0);
+  expect(await brokenWords()).toEqual([]);
+
+  await page.evaluate('dispatchEvent(new Event("afterprint"))');
+  expect([await page.locator('td.cell').count(), await page.locator('#isolation details[open]').count()]).toEqual([16, 0]);
 });

@@ -3,10 +3,18 @@ import { SharingGroup, TenantReport } from './types';
 
 export type PageTenant = Pick<TenantReport, 'name' | 'trustDomain' | 'restrained' | 'network'>;
 
+export interface PageGrant {
+  readonly tenant: string;
+  readonly pool: string;
+  readonly unit: string;
+  readonly amount: number;
+}
+
 /** What the page's script is given. It works out each pair of tenants from the groups. */
 export interface PageData {
   readonly world: World;
   readonly tenants: readonly PageTenant[];
+  readonly grants: readonly PageGrant[];
   readonly groups: readonly SharingGroup[];
 }
 

@@ -8,7 +8,7 @@ export const BASIS_WORDS: Record<Basis, { readonly label: string; readonly meani
   'partitioning': { label: 'MIG partitioning', meaning: 'Outsiders hold other hardware partitions of the same GPU.' },
   'device': { label: 'Separate devices', meaning: 'Outsiders share nodes, their kernel and driver, but no GPU.' },
   'node': { label: 'Separate nodes', meaning: 'Outsiders share only the control plane and the network.' },
-  'cluster': { label: 'Separate cluster', meaning: 'No tenant here is outside the trust domain.' },
+  'cluster': { label: 'No outsiders', meaning: 'All tenants here trust each other, and may share nodes and GPUs.' },
 };
 
 export function describePool({ nodes, gpusPerNode, gpu, division }: Omit<PoolReport, 'name' | 'units'>): string {

@@ -3,7 +3,7 @@ import { Allocation, Enforcement } from '../../../src';
 import { review } from '../../../src/inspect/report/checks';
 import { Simulator } from '../../../src/inspect/report/simulation/simulator';
 import { worldOf } from '../../../src/inspect/report/simulation/world';
-import { find, newCluster, team } from '../../support/declare';
+import { find, newCluster, team, wholePool } from '../../support/declare';
 
 const simulate = (objects: any[]) => new Simulator(worldOf(review(synthesized(objects))));
 const gpus = (namespace: string, count: number) => ({ namespace, pool: 'pool', unit: 'gpus', count });
@@ -20,6 +20,18 @@ test('each cause of waiting and of refusal has its own name', () => {
   expect(requests.map((request) => fate(simulator, request)))
     .toEqual(['runs room', 'runs room', 'refused quota', 'refused no-grant', 'waits fragmentation', 'waits pool-full', 'refused quota', 'runs room']);
   expect(fate(simulate(objectsOf(cluster)), gpus('red', 5))).toBe('waits too-large');
+});
+
+test('a pod that finds too few GPUs is told how many there are, and of a quota only if it has one', () => {
+  const cluster = newCluster();
+  const pool = wholePool(cluster);
+  pool.grant(team(cluster, 'capped'), { gpus: 4 });
+  pool.grant(team(cluster, 'free', { adoption: { quota: false } }), { gpus: 4 });
+  const simulator = simulate(objectsOf(cluster));
+  simulator.submit(gpus('free', 2));
+  expect(simulator.judge(gpus('capped', 3)).explanation).toMatch(/^Under quota, but pool pool has 2 free GPUs and the pod needs 3\./);
+  simulator.submit(gpus('free', 2));
+  expect(simulator.judge(gpus('free', 1)).explanation).toBe('No quota caps it, but pool pool has no free GPU.');
 });
 
 test('removing a pod frees its quota, and the oldest waiting pod that fits takes its GPUs', () => {

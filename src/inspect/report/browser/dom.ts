@@ -35,6 +35,13 @@ export function button(label: Child, onClick: () => void, attributes: Attributes
   return made;
 }
 
+/** Takes the first click of a double click only: by the second, another pod's button is under the pointer. */
+export function removeButton(name: string, onClick: () => void, attributes: Attributes = {}): HTMLButtonElement {
+  const made = element('button', { 'type': 'button', 'aria-label': `Remove ${name}`, ...attributes }, 'Remove');
+  made.addEventListener('click', ({ detail }) => detail <= 1 && onClick());
+  return made;
+}
+
 export function field(label: string, control: HTMLElement): HTMLElement {
   control.id = `field-${label.toLowerCase().replace(/\W+/g, '-')}`;
   return element('div', { class: 'field' }, element('label', { for: control.id }, label), control);

@@ -1,30 +1,32 @@
 // Draws pools, nodes, GPUs and slices, with the pods that hold them.
-import { button, element, refill } from './dom';
+import { button, element, refill, removeButton } from './dom';
+import { Narrator } from './narrator';
 import { Pager } from './pager';
 import { Palette } from './palette';
 import { groupBy, sum } from '../../../model/collections';
 import { nodeName, Simulator } from '../simulation/simulator';
 import { Pod, SimPool, SimSlot, World } from '../simulation/types';
 
-const PAGE = { pools: 5, nodes: 8, slots: 64, holders: 6, overview: 600 };
+const PAGE = { pools: 5, nodes: 8, slots: 48, holders: 6, overview: 600 };
 
 const nodesPerPage = ({ gpus }: SimPool): number => Math.min(PAGE.nodes, Math.max(1, Math.floor(PAGE.slots / gpus.flat().length)));
-
-export interface MapSource {
-  readonly simulator: () => Simulator;
-  readonly tenantOf: (pod: Pod) => string;
-  readonly nameOf: (pod: Pod) => string;
-  readonly remove: (pod: Pod) => void;
-}
 
 export class GpuMap {
   public readonly view = element('div', { class: 'map', tabindex: '-1' });
   private readonly poolPager = new Pager('pools', PAGE.pools, () => this.draw());
   private readonly nodePagers: ReadonlyMap<string, Pager>;
   private readonly grants: ReadonlyMap<string, ReadonlyArray<{ readonly tenant: string; readonly units: readonly string[] }>>;
+  private readonly unfolded = new Set<SimPool>();
   private latest?: Pod;
+  private chosen?: Pod;
 
-  constructor(private readonly world: World, private readonly palette: Palette, private readonly source: MapSource) {
+  constructor(
+    private readonly world: World,
+    private readonly palette: Palette,
+    private readonly simulator: Simulator,
+    private readonly narrator: Narrator,
+    private readonly remove: (pod: Pod) => void,
+  ) {
     this.nodePagers = new Map(world.pools.map((pool) => [pool.name, new Pager(`${pool.name} nodes`, nodesPerPage(pool), () => this.draw())]));
     this.grants = groupBy(world.namespaces.flatMap(({ tenant, grants }) => grants.map((grant) => ({ ...grant, tenant }))), ({ pool }) => pool);
   }
@@ -33,6 +35,7 @@ export class GpuMap {
   public reveal(pool: string, pod?: Pod): void {
     this.poolPager.reveal(this.world.pools.findIndex(({ name }) => name === pool));
     this.latest = pod;
+    this.chosen = undefined;
     if (pod?.node !== undefined) {
       this.nodePagers.get(pool)?.reveal(pod.node);
     }
@@ -40,7 +43,7 @@ export class GpuMap {
 
   public draw(): void {
     const { pools } = this.world;
-    const running = groupBy(this.source.simulator().pods.filter(({ node }) => node !== undefined), ({ pool }) => pool);
+    const running = groupBy(this.simulator.pods.filter(({ node }) => node !== undefined), ({ pool }) => pool);
     const drawn = this.poolPager.slice(pools).map((pool) => this.poolView(pool, running.get(pool.name) ?? []));
     refill(this.view, [this.poolPager.controls(pools.length), ...drawn], this.view);
   }
@@ -52,6 +55,7 @@ export class GpuMap {
   private poolView(pool: SimPool, pods: readonly Pod[]): HTMLElement {
     const pager = this.nodePagers.get(pool.name) as Pager;
     const holders = this.holdersOf(pool);
+    const named = this.unfolded.has(pool) ? holders : holders.slice(0, PAGE.holders);
     const holdersByUnit = new Map(pool.units.map(({ id }) => [id, this.holdersOf(pool, id)]));
     const usage = pool.units.map(({ id, noun, perNode }) => (
       `${noun.endsWith(' slice') ? id : `${noun}s`} ${sum(pods.filter(({ unit }) => unit === id).map(({ count }) => count))} of ${perNode * pool.nodeCount}`
@@ -61,11 +65,28 @@ export class GpuMap {
         element('h3', {}, pool.name), element('span', { class: 'note' }, pool.description), element('span', { class: 'usage' }, `In use: ${usage.join(', ')}`)),
       element('div', { class: 'holders' },
         holders.length > 0 ? 'Granted to' : 'Granted to no one',
-        ...holders.slice(0, PAGE.holders).map((tenant) => this.palette.chip(tenant)),
-        holders.length > PAGE.holders && `and ${holders.length - PAGE.holders} more`,
+        ...named.map((tenant) => this.palette.chip(tenant)),
+        holders.length > named.length && button(`and ${holders.length - named.length} more`, () => {
+          this.unfolded.add(pool);
+          this.draw();
+        }, { 'data-key': `holders ${pool.name}` }),
         pager.controls(pool.nodeCount)),
       pool.nodeCount > nodesPerPage(pool) && this.overview(pool, pods, pager),
-      element('div', { class: 'nodes' }, ...pager.indexes(pool.nodeCount).map((node) => this.nodeView(pool, node, holdersByUnit))));
+      element('div', { class: 'nodes' }, ...pager.indexes(pool.nodeCount).map((node) => this.nodeView(pool, node, holdersByUnit))),
+      this.chosen && pods.includes(this.chosen) && this.chosenView(this.chosen));
+  }
+
+  private choose(pod: Pod): void {
+    this.chosen = pod === this.chosen ? undefined : pod;
+    this.latest = undefined;
+    this.draw();
+  }
+
+  private chosenView(pod: Pod): HTMLElement {
+    const name = this.narrator.nameOf(pod);
+    return element('div', { 'class': 'chosen-pod', 'role': 'group', 'aria-label': 'The chosen pod' },
+      element('p', {}, element('b', {}, name), ` holds ${this.narrator.stateOf(pod)}. ${this.narrator.neighboursOf(pod)}`),
+      removeButton(name, () => this.remove(pod), { 'data-key': 'remove chosen' }));
   }
 
   /** A bar for each node, or each run of nodes, as high as it is full. The pager does the same for the keyboard. */
@@ -97,28 +118,31 @@ export class GpuMap {
       const spare = element('span', { class: 'spare', title: 'not in any slice' });
       const unused = 1 - sum(slots.map(({ size }) => size));
       spare.style.setProperty('--size', String(unused));
-      const style = isShared ? 'shared' : slots[0].unit === 'gpus' ? 'whole' : 'sliced';
-      return element('div', { class: `gpu ${style}` }, ...views, unused > 0.01 && spare);
+      const unshared = slots[0].unit === 'gpus' ? 'whole' : 'sliced';
+      return element('div', { class: `gpu ${isShared ? 'shared' : unshared}` },
+        element('h5', {}, `GPU ${gpu}${isShared ? ', shared memory' : ''}`),
+        element('div', { class: 'slots' }, ...views, unused > 0.01 && spare));
     });
     return element('div', { 'class': 'machine', 'role': 'group', 'aria-label': name }, element('h4', { title: name }, name), element('div', { class: 'gpus' }, ...gpus));
   }
 
   private slotView(pool: SimPool, node: number, index: number, { unit, size }: SimSlot, place: string, holders: readonly string[]): HTMLElement {
-    const pod = this.source.simulator().holderOf(pool.name, node, index);
+    const pod = this.simulator.holderOf(pool.name, node, index);
     const noun = pool.units.find(({ id }) => id === unit)?.noun ?? unit;
-    const caption = unit === 'shares' ? '' : unit === 'gpus' ? 'GPU' : unit;
     let view: HTMLElement;
     if (pod) {
-      const tenant = this.source.tenantOf(pod);
-      const label = `${place}: ${noun} held by ${this.source.nameOf(pod)}. Remove the pod`;
-      view = this.palette.paint(button(element('b', {}, this.palette.tag(tenant)), () => this.source.remove(pod), {
+      const tenant = this.narrator.tenantOf(pod);
+      const label = `${place}: ${noun} held by ${this.narrator.nameOf(pod)}`;
+      view = this.palette.paint(button(element('b', {}, this.palette.tag(tenant)), () => this.choose(pod), {
         'class': `slot taken${pod === this.latest ? ' latest' : ''}`,
+        'aria-pressed': String(pod === this.chosen),
         'title': label,
         'aria-label': label,
         'data-key': `slot ${pool.name} ${node} ${index}`,
         // The list of pods offers the same by keyboard, without a stop for every slot.
         'tabindex': '-1',
       }), tenant);
+      view.append(element('span', {}, `pod-${pod.id}`));
     } else {
       const whose = holders.length === 0 ? 'granted to no one' : holders.length === 1 ? `for ${holders[0]} alone` : `for any of ${holders.length} tenants`;
       view = element('span', { class: `slot${holders.length === 0 ? ' ungranted' : holders.length === 1 ? ' owned' : ''}`, title: `${place}: free ${noun}, ${whose}` });
@@ -126,7 +150,9 @@ export class GpuMap {
         this.palette.paint(view, holders[0]);
       }
     }
-    view.append(element('small', {}, caption));
+    if (unit !== 'gpus' && unit !== 'shares') {
+      view.append(element('small', {}, unit));
+    }
     view.style.setProperty('--size', String(size));
     return view;
   }

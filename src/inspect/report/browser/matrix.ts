@@ -7,12 +7,15 @@ import { Pair, pairing } from '../pairs';
 
 const TENANTS_PER_PAGE = 16;
 
-const LEVELS: Record<Pair['closest'], { readonly sign: string; readonly meaning: string }> = {
-  'anything': { sign: 'ALL', meaning: 'anything: the pods of one are unrestrained' },
-  'gpu-memory': { sign: 'G', meaning: 'GPU memory and faults' },
-  'physical-gpu': { sign: 'P', meaning: 'a GPU, in separate MIG partitions' },
-  'node': { sign: 'N', meaning: 'a node, its kernel and driver' },
-  'control-plane': { sign: 'C', meaning: 'only the control plane' },
+/** The cells grow with the square of this. */
+const MOST_PRINTED = 4 * TENANTS_PER_PAGE;
+
+const LEVELS: Record<Pair['closest'], { readonly sign: string; readonly meaning: string; readonly answer: string }> = {
+  'anything': { sign: 'ALL', meaning: 'anything: the pods of one are unrestrained', answer: 'can share any GPU and any node' },
+  'gpu-memory': { sign: 'G', meaning: 'GPU memory and faults', answer: 'can share a GPU, with its memory and faults' },
+  'physical-gpu': { sign: 'P', meaning: 'a GPU, in separate MIG partitions', answer: 'can share a GPU, but not its memory' },
+  'node': { sign: 'N', meaning: 'a node, its kernel and driver', answer: 'share no GPU, but can share a node' },
+  'control-plane': { sign: 'C', meaning: 'only the control plane', answer: 'share no GPU and no node' },
 };
 
 const MOVES: Readonly<Record<string, readonly [rows: number, columns: number]>> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -26,7 +29,7 @@ export class Matrix {
   private readonly rowFilter = element('input', { type: 'search', placeholder: 'tenant or trust domain' });
   private readonly columnFilter = element('input', { type: 'search', placeholder: 'tenant or trust domain' });
   private readonly grid = element('div', { class: 'grid' });
-  private readonly detail = element('div', { 'class': 'detail', 'aria-live': 'polite' }, element('p', { class: 'note' }, 'Choose a cell, or move with the arrow keys.'));
+  private readonly detail = element('div', { 'class': 'detail', 'aria-live': 'polite' });
 
   constructor(data: PageData, private readonly palette: Palette) {
     this.tenants = sortedBy(data.tenants, ({ trustDomain }) => trustDomain ?? '');
@@ -48,8 +51,31 @@ export class Matrix {
       && element('div', { class: 'filters' }, field('Filter rows', this.rowFilter), field('Filter columns', this.columnFilter));
     fill(parent,
       element('p', { class: 'intro' }, 'The closest thing that each two tenants can share. Filled cells cross a trust domain.'),
-      element('div', { class: 'panel matrix' }, element('div', {}, filters, this.grid), element('div', {}, legend, this.detail)));
+      element('div', { class: 'panel matrix' }, element('div', {}, filters, this.grid), this.detail, legend));
     this.draw();
+  }
+
+  public draw(): void {
+    const [allRows, allColumns] = [this.matching(this.rowFilter), this.matching(this.columnFilter)];
+    const [rows, columns] = [this.rows.slice(allRows), this.columns.slice(allColumns)];
+    refill(this.grid, [
+      element('div', { class: 'pagers' }, this.rows.controls(allRows.length), this.columns.controls(allColumns.length)),
+      rows.length > 0 && columns.length > 0 ? this.table(rows, columns) : element('p', {}, 'No tenant matches.'),
+    ]);
+    fill(this.detail, element('p', { class: 'note' }, 'Choose a cell, or move with the arrow keys.'));
+  }
+
+  /** Every pair, whatever the filters, in tables that each fit a sheet. */
+  public drawForPrint(): void {
+    const printed = this.tenants.slice(0, MOST_PRINTED);
+    const pages: PageTenant[][] = [];
+    for (let first = 0; first < printed.length; first += TENANTS_PER_PAGE) {
+      pages.push(printed.slice(first, first + TENANTS_PER_PAGE));
+    }
+    const isCut = printed.length < this.tenants.length;
+    fill(this.grid,
+      isCut && element('p', {}, `These are the first ${printed.length} of ${this.tenants.length} tenants. Isolation, below, covers all.`),
+      ...pages.flatMap((rows) => pages.map((columns) => this.table(rows, columns))));
   }
 
   private matching(filter: HTMLInputElement): PageTenant[] {
@@ -57,9 +83,7 @@ export class Matrix {
     return this.tenants.filter(({ name, trustDomain = '' }) => name.includes(wanted) || trustDomain.toLowerCase().includes(wanted));
   }
 
-  private draw(): void {
-    const [allRows, allColumns] = [this.matching(this.rowFilter), this.matching(this.columnFilter)];
-    const [rows, columns] = [this.rows.slice(allRows), this.columns.slice(allColumns)];
+  private table(rows: readonly PageTenant[], columns: readonly PageTenant[]): HTMLElement {
     const cells = rows.map((from) => columns.map((to) => this.cell(from, to)));
     cells.forEach((line, row) => line.forEach((cell, column) => cell.addEventListener('keydown', (event) => {
       if (Object.hasOwn(MOVES, event.key)) {
@@ -71,13 +95,9 @@ export class Matrix {
     const rowHead = ({ name, trustDomain }: PageTenant): HTMLElement => (
       element('th', { scope: 'row' }, this.palette.chip(name), element('small', { title: trustDomain }, trustDomain ?? 'trusts no one'))
     );
-    const table = element('table', { 'role': 'grid', 'aria-label': 'What each two tenants share' },
+    return element('table', { 'role': 'grid', 'aria-label': 'What each two tenants share' },
       element('tr', {}, element('td'), ...columns.map(({ name }) => element('th', { scope: 'col' }, this.palette.chip(name)))),
       ...rows.map((from, row) => element('tr', {}, rowHead(from), ...cells[row])));
-    refill(this.grid, [
-      element('div', { class: 'filters' }, this.rows.controls(allRows.length), this.columns.controls(allColumns.length)),
-      rows.length > 0 && columns.length > 0 ? table : element('p', {}, 'No tenant matches.'),
-    ]);
   }
 
   private cell(from: PageTenant, to: PageTenant): HTMLElement {
@@ -89,16 +109,22 @@ export class Matrix {
     cell.addEventListener('focus', () => {
       this.grid.querySelector('td[tabindex="0"]')?.setAttribute('tabindex', '-1');
       cell.tabIndex = 0;
-      fill(this.detail, ...lines.map((line) => element('p', {}, line)));
+      this.grid.querySelector('[aria-selected]')?.removeAttribute('aria-selected');
+      cell.ariaSelected = 'true';
+      fill(this.detail, element('h3', {}, lines[0]), ...lines.slice(1).map((line) => element('p', {}, line)));
+      cell.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     });
     return cell;
   }
 
-  private describe(from: PageTenant, to: PageTenant, { trusted, shared, connects }: Pair): string[] {
+  /** The answer, and then its causes. */
+  private describe(from: PageTenant, to: PageTenant, { trusted, closest, shared, connects }: Pair): string[] {
+    const unrestrained = [from, to].filter(({ restrained }) => !restrained);
     return [
-      `${from.name} and ${to.name} ${trusted ? `are both in trust domain "${from.trustDomain}"` : 'do not trust each other'}.`,
-      ...[from, to].filter(({ restrained }) => !restrained).map(({ name }) => `Nothing keeps the pods of ${name} from any node or GPU.`),
+      `${from.name} and ${to.name} ${LEVELS[closest].answer}.`,
+      ...unrestrained.map(({ name }) => `Admission and Pod Security do not both hold the pods of ${name}.`),
       ...shared.map(({ what }) => `They share ${what}.`),
+      trusted ? `Both are in trust domain "${from.trustDomain}".` : 'They do not trust each other.',
       `Network policies ${connects ? 'let' : 'do not let'} ${from.name} connect to ${to.name}.`,
     ];
   }

@@ -7,7 +7,14 @@ export interface Marked {
   readonly tone: Tone;
 }
 
+/** A lead and its items. A page can unfold them all; the other forms cut a long list short. */
+export interface Listing {
+  readonly lead: string;
+  readonly items: readonly string[];
+}
+
 export type Cell = string | Marked;
+export type Line = Cell | Listing;
 
 export interface Paragraph {
   readonly kind: 'paragraph';
@@ -32,7 +39,7 @@ export interface Card {
   readonly mark?: Marked;
   /** Its facts are for look-up, so a page may hide them at first. */
   readonly folded?: boolean;
-  readonly facts: ReadonlyArray<readonly [label: string, lines: readonly Cell[]]>;
+  readonly facts: ReadonlyArray<readonly [label: string, lines: readonly Line[]]>;
 }
 
 export interface Cards {
@@ -54,5 +61,17 @@ export interface Document {
   readonly sections: readonly Section[];
 }
 
-export const textOf = (cell: Cell): string => (typeof cell === 'string' ? cell : cell.text);
+const MOST_LISTED = 20;
+
+export function textOf(line: Line): string {
+  if (typeof line === 'string') {
+    return line;
+  }
+  if ('text' in line) {
+    return line.text;
+  }
+  const more = line.items.length > MOST_LISTED ? [`and ${line.items.length - MOST_LISTED} more`] : [];
+  return `${line.lead}: ${[...line.items.slice(0, MOST_LISTED), ...more].join('; ')}`;
+}
+
 export const paragraph = (text: string): Paragraph => ({ kind: 'paragraph', text });

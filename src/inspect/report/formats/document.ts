@@ -39,12 +39,23 @@ export function inventoryOf({ cluster, scheduling: { pools }, isolation, excepti
     + `${plural(exceptions.length, 'exception')}, ${plural(open, 'open warning')}, ${warnings.length - open} acknowledged.`;
 }
 
+const sharesMemoryInDomain = ({ restrained, sharing }: TenantReport): boolean => (
+  restrained && sharing.some(({ layer, trusted }) => layer === 'gpu-memory' && trusted.count > 0)
+);
+
+/** The verdict speaks of outsiders only, which could be read as saying that these tenants are kept apart. */
+export function trustedSharingOf({ isolation }: Report): string | undefined {
+  const names = isolation.tenants.filter(sharesMemoryInDomain).map(({ name }) => name);
+  return names.length > 0 ? `GPU memory and faults are shared inside a trust domain, by ${listSome(names)}.` : undefined;
+}
+
 function summaryOf(report: Report): Omit<Document, 'sections'> {
   const { headline, tenantsByBasis } = report.verdict;
   const items = BASES.filter((basis) => tenantsByBasis[basis].length > 0).map((basis) => `${BASIS_WORDS[basis].label}: ${listSome(tenantsByBasis[basis])}`);
+  const lines = [headline, trustedSharingOf(report) ?? [], statusOf(report).text].flat();
   return {
     title: `Isolation report: ${report.cluster.name}`,
-    summary: [paragraph(headline), paragraph(statusOf(report).text), ...(items.length > 0 ? [{ kind: 'list' as const, items }] : []), paragraph(inventoryOf(report))],
+    summary: [...lines.map(paragraph), ...(items.length > 0 ? [{ kind: 'list' as const, items }] : []), paragraph(inventoryOf(report))],
   };
 }
 
@@ -104,11 +115,10 @@ function tenantCard(tenant: TenantReport): Card {
   ];
   const layers = Object.entries(LAYERS).map(([layer, label]) => ({ layer, label, lines: sharedOn(layer) }))
     .filter(({ layer, lines }) => layer !== 'physical-gpu' || lines.length > 0);
-  const { label } = BASIS_WORDS[tenant.basis];
   return {
     title: tenant.name,
     note: `asked for ${tenant.asked}; ${tenant.trustDomain === undefined ? 'trusts no one' : `trust domain "${tenant.trustDomain}"`}`,
-    mark: tenant.met ? { text: label, tone: tenant.basis === 'shared-gpu' || tenant.basis === 'placement-only' ? 'warn' : 'good' } : { text: `${label}: not met`, tone: 'bad' },
+    mark: basisMark(tenant),
     facts: [
       ...(tenant.namespaces.length > 1 ? [['Namespaces', [tenant.namespaces.join(', ')]] as const] : []),
       ...layers.map((layer) => [layer.label, layer.lines.length > 0 ? layer.lines : ['no other tenant']] as const),
@@ -116,6 +126,19 @@ function tenantCard(tenant: TenantReport): Card {
       ['Remaining risk', tenant.risks],
     ],
   };
+}
+
+function basisMark(tenant: TenantReport): Marked {
+  const { label } = BASIS_WORDS[tenant.basis];
+  if (!tenant.met) {
+    return { text: `${label}: not met`, tone: 'bad' };
+  }
+  if (tenant.basis === 'shared-gpu' || tenant.basis === 'placement-only') {
+    return { text: label, tone: 'warn' };
+  }
+  return sharesMemoryInDomain(tenant)
+    ? { text: `${label}; shares GPU memory with trusted tenants`, tone: 'warn' }
+    : { text: label, tone: 'good' };
 }
 
 function describeSharing({ layer, what, trusted, outsiders }: Sharing): Cell {

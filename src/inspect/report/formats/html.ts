@@ -2,11 +2,11 @@
 import { createHash } from 'crypto';
 import { readFileSync } from 'fs';
 import { join } from 'path';
-import { Block, Card, Cell, Section } from './blocks';
-import { documentOf, inventoryOf, statusOf } from './document';
+import { Block, Card, Cell, Line, Section } from './blocks';
+import { documentOf, inventoryOf, statusOf, trustedSharingOf } from './document';
 import { listSome, plural } from '../../../model/collections';
 import { printable, toJson } from '../../escapes';
-import { ELEMENT_IDS, PageData } from '../page-data';
+import { ELEMENT_IDS, PageData, PageGrant } from '../page-data';
 import { World } from '../simulation/types';
 import { BASES, Report, Verdict } from '../types';
 import { BASIS_WORDS } from '../wording';
@@ -16,6 +16,7 @@ const BUNDLE = join(__dirname, '../../../../lib/inspect/report');
 
 /** A longer list of cards starts folded. */
 const MOST_OPEN_CARDS = 8;
+const MOST_OPEN_ITEMS = 4;
 
 const TONE_SIGNS = { good: '✓', warn: '!', bad: '✕' };
 
@@ -29,7 +30,8 @@ export function toHtml(report: Report, world: World): string {
   const { title, sections } = documentOf(report);
   const status = statusOf(report);
   const tenants = report.isolation.tenants.map(({ name, trustDomain, restrained, network }) => ({ name, trustDomain, restrained, network }));
-  const data: PageData = { world, tenants, groups: report.isolation.groups };
+  const trustedSharing = trustedSharingOf(report);
+  const data: PageData = { world, tenants, grants: gpuGrants(report, world), groups: report.isolation.groups };
   const drawn = (id: string): string => `<div id="${id}"><noscript><p>This part needs JavaScript. The rest of the report does not.</p></noscript></div>`;
   const written = ({ id, title: heading, blocks }: Section): Part => ({ id, heading, body: blocks.map((block) => blockHtml(block, heading)).join('\n') });
   const parts: Part[] = [
@@ -52,6 +54,7 @@ export function toHtml(report: Report, world: World): string {
 <h1>${escape(title)}</h1>
 <p class="inventory">${escape(inventoryOf(report))}</p>
 <p class="headline">${escape(report.verdict.headline)}</p>
+${trustedSharing ? `<p class="caveat">${escape(trustedSharing)}</p>` : ''}
 <p class="status ${status.tone}"><span aria-hidden="true">${TONE_SIGNS[status.tone]}</span> ${escape(status.text)}</p>
 ${ladderHtml(report.verdict)}
 </header>
@@ -70,6 +73,13 @@ interface Part {
   readonly id: string;
   readonly heading: string;
   readonly body: string;
+}
+
+function gpuGrants({ scheduling }: Report, world: World): PageGrant[] {
+  const simulated = new Set(world.pools.flatMap(({ name, units }) => units.map(({ id }) => `${name} ${id}`)));
+  return scheduling.pools.flatMap(({ name: pool, units }) => units
+    .filter(({ id }) => simulated.has(`${pool} ${id}`))
+    .flatMap(({ id: unit, grants }) => grants.map(({ tenant, amount }) => ({ tenant, pool, unit, amount }))));
 }
 
 function ladderHtml({ tenantsByBasis, reliesOn }: Verdict): string {
@@ -104,8 +114,21 @@ function blockHtml(block: Block, heading: string): string {
   }
 }
 
+function lineHtml(line: Line): string {
+  if (typeof line === 'string') {
+    return `<p>${escape(line)}</p>`;
+  }
+  if ('text' in line) {
+    return `<p class="flagged ${line.tone}">${escape(line.text)}</p>`;
+  }
+  const list = (items: readonly string[]): string => `<ul>${items.map((item) => `<li>${escape(item)}</li>`).join('')}</ul>`;
+  const shown = line.items.length > 2 * MOST_OPEN_ITEMS ? line.items.slice(0, MOST_OPEN_ITEMS) : line.items;
+  const rest = line.items.slice(shown.length);
+  const folded = rest.length > 0 ? `<details class="more"><summary>and ${rest.length} more</summary>${list(rest)}</details>` : '';
+  return `<p>${escape(line.lead)}:</p>${list(shown)}${folded}`;
+}
+
 function cardHtml({ title, note, mark, facts }: Card, open: boolean): string {
-  const lineHtml = (line: Cell): string => (typeof line === 'string' ? `<p>${escape(line)}</p>` : `<p class="flagged ${line.tone}">${escape(line.text)}</p>`);
   const rows = facts.map(([label, lines]) => `<dt>${escape(label)}</dt><dd>${lines.map(lineHtml).join('')}</dd>`);
   return `<details${open ? ' open' : ''}><summary><b>${escape(title)}</b><span class="note">${escape(note)}</span>${mark ? cellHtml(mark) : ''}</summary>`
     + `<dl>${rows.join('')}</dl></details>`;

@@ -108,6 +108,24 @@ export class Simulator {
     return started;
   }
 
+  public clear(): void {
+    this.admitted.clear();
+    this.quotaUsed.clear();
+    this.pools.forEach(({ holders }) => holders.clear());
+    this.lastId = 0;
+  }
+
+  public isGranted({ namespace, pool, unit }: Target): boolean {
+    return known(this.namespaces, namespace).grants.some((grant) => grant.pool === pool && grant.units.includes(unit));
+  }
+
+  /** On all the nodes of the pool together. */
+  public freeUnits(target: Target): number {
+    const { pool, holders } = this.useOf(target);
+    const untouched = (pool.nodeCount - holders.size) * this.unitOf(target).perNode;
+    return untouched + sum([...holders.keys()].map((node) => this.freeSlots(target, node).length));
+  }
+
   public holderOf(pool: string, node: number, slot: number): Pod | undefined {
     return this.pools.get(pool)?.holders.get(node)?.get(slot);
   }
@@ -120,12 +138,12 @@ export class Simulator {
   }
 
   private refusalOf(request: PodRequest): Outcome | undefined {
-    const { name, judged, grants } = known(this.namespaces, request.namespace);
+    const { name, judged } = known(this.namespaces, request.namespace);
     const { noun, shared } = this.unitOf(request);
     if (!Number.isInteger(request.count) || request.count < 1) {
       throw new Error(`count is ${request.count}; use a whole number from 1`);
     }
-    if (judged && !grants.some(({ pool, units }) => pool === request.pool && units.includes(request.unit))) {
+    if (judged && !this.isGranted(request)) {
       return { verdict: 'refused', cause: 'no-grant', explanation: `${name} has no grant for ${noun}s of pool ${request.pool}, so admission refuses the pod.` };
     }
     if (shared && request.count > 1) {
@@ -155,15 +173,20 @@ export class Simulator {
     if (request.count > perNode) {
       return { verdict: 'waits', cause: 'too-large', explanation: `A node of pool ${pool.name} has ${plural(perNode, noun)} and a pod cannot span nodes, so it waits for ever.` };
     }
-    const freeOn = (node: number): number => this.freeSlots(request, node).length;
-    const used = [...holders.keys()];
-    if (used.length < pool.nodeCount || used.some((node) => freeOn(node) >= request.count)) {
-      return { verdict: 'runs', cause: 'room', explanation: `It is within quota, and a node of pool ${pool.name} has room.` };
+    const hasRoom = (node: number): boolean => this.freeSlots(request, node).length >= request.count;
+    if (holders.size < pool.nodeCount || [...holders.keys()].some(hasRoom)) {
+      return { verdict: 'runs', cause: 'room', explanation: `A node of pool ${pool.name} has room.` };
     }
-    const free = sum(used.map(freeOn));
-    return free >= request.count
-      ? { verdict: 'waits', cause: 'fragmentation', explanation: `Fragmentation: pool ${pool.name} has ${plural(free, `free ${noun}`)}, but no one node has ${request.count}.` }
-      : { verdict: 'waits', cause: 'pool-full', explanation: `Under quota, but pool ${pool.name} is full: it has ${plural(free, `free ${noun}`)}. A quota caps; it does not reserve.` };
+    const free = this.freeUnits(request);
+    const has = `pool ${pool.name} has ${plural(free, `free ${noun}`)}`;
+    if (free >= request.count) {
+      return { verdict: 'waits', cause: 'fragmentation', explanation: `Fragmentation: ${has}, but no one node has ${request.count}.` };
+    }
+    const lack = free === 0 ? `pool ${pool.name} has no free ${noun}` : `${has} and the pod needs ${request.count}`;
+    const explanation = this.quotaOf(request)
+      ? `Under quota, but ${lack}. A quota caps; it does not reserve.`
+      : `No quota caps it, but ${lack}.`;
+    return { verdict: 'waits', cause: 'pool-full', explanation };
   }
 
   private emptiestNodeFor(pod: Pod): number | undefined {
