@@ -7,6 +7,7 @@ import {
 export const app = new App();
 const cluster = new GpuCluster(app, 'startup', {
   kubernetesVersion: '1.34',
+  gke: true,
   gpuStack: GpuStack.EXTERNAL,
   dns: [NetworkPeer.gkeCloudDns(), NetworkPeer.nodeLocalDns()],
 });
@@ -18,13 +19,12 @@ const nodePool = (name: string, count: number): Nodes => Nodes.existing({
   labels: { 'cloud.google.com/gke-nodepool': name },
   taints: [{ key: 'nvidia.com/gpu', value: 'present', effect: TaintEffect.NO_SCHEDULE }],
 });
-const resourceName = 'nvidia.com/gpu';
 
 const whole = new WholeGpuPool(cluster, 'l4', { gpu: GpuModel.L4, gpusPerNode: 2, nodes: nodePool('l4', 3) });
 const slices = new MigPartitionedPool(cluster, 'a100-mig', {
-  gpu: GpuModel.A100_40GB, gpusPerNode: 1, nodes: nodePool('a100-mig', 1), slices: { '1g.5gb': 7 }, resourceName,
+  gpu: GpuModel.A100_40GB, gpusPerNode: 1, nodes: nodePool('a100-mig', 1), slices: { '1g.5gb': 7 },
 });
-const shares = new SharedTimeSlicedPool(cluster, 't4-shared', { gpu: GpuModel.T4, gpusPerNode: 1, nodes: nodePool('t4-shared', 2), replicas: 4, resourceName });
+const shares = new SharedTimeSlicedPool(cluster, 't4-shared', { gpu: GpuModel.T4, gpusPerNode: 1, nodes: nodePool('t4-shared', 2), replicas: 4 });
 
 const api = new GpuTenant(cluster, 'api', { adminGroups: ['backend@example.com'], allowLoadBalancers: true });
 whole.grant(api, { gpus: 6, isDefault: true });

@@ -5,7 +5,10 @@ import {
 } from 'cdk8s-gpu-tenancy';
 
 export const app = new App();
-const cluster = new GpuCluster(app, 'campus', { kubernetesVersion: '1.34', dns: [NetworkPeer.kubeDns(), NetworkPeer.nodeLocalDns()] });
+const cluster = new GpuCluster(app, 'campus', {
+  kubernetesVersion: '1.34',
+  dns: [NetworkPeer.kubeDns(), NetworkPeer.nodeLocalDns('10.96.0.10')],
+});
 
 // These nodes were labelled and tainted years ago, and job scripts rely on both.
 const research = new WholeGpuPool(cluster, 'research', {

@@ -60,7 +60,7 @@ export interface OperatorOptions {
   readonly toolkitPreinstalled?: boolean;
   /**
    * Reboot a node to switch MIG on or off, as some clouds require.
-   * @default false
+   * @default - false, unless the cluster sets `gke`
    */
   readonly rebootForMig?: boolean;
   /**
@@ -127,10 +127,16 @@ export interface GpuClusterProps {
    */
   readonly recordNamespace?: string;
   /**
-   * Use OpenShift's NodeFeatureRule and DNS.
+   * Use OpenShift's NodeFeatureRule and DNS, and name whole images in `clusterPolicyPatch`.
    * @default false
    */
   readonly openShift?: boolean;
+  /**
+   * The cluster is on GKE. Pods on GPU pools tolerate GKE's own taint, and the operator gets the values that it needs there.
+   * With an external stack, shares and slices are named `nvidia.com/gpu`.
+   * @default false
+   */
+  readonly gke?: boolean;
   /**
    * The prefix of the `pool` label on nodes, such as `node-restriction.kubernetes.io`.
    * @default "gpu-tenancy"

@@ -7,7 +7,8 @@ import { collisions, sizeLimits } from './private/output-checks';
 import { pathOf } from './private/shared-input';
 import { writeYaml } from './private/write-yaml';
 import { inApplyOrder } from '../manifests/gitops';
-import { clusterPolicyPatch, operatorValues } from '../manifests/operator-values';
+import { clusterPolicyPatch, discoveryPatch } from '../manifests/operator-patches';
+import { operatorValues } from '../manifests/operator-values';
 import { withUserValues } from '../manifests/user-values';
 import { Merge, mergeValues, Values } from '../manifests/values-merge';
 import { FINDINGS } from '../model/findings';
@@ -77,7 +78,16 @@ export class GpuCluster extends Chart {
     if (gpuStack === 'EXTERNAL' || allocation === 'DRA') {
       fail(this.node.path, 'unsupported-combination', 'a cluster with an external stack or DRA has no ClusterPolicy to patch; use operatorValues');
     }
-    return clusterPolicyPatch(this.operatorValues);
+    return clusterPolicyPatch(this._declaration.settings, this.operatorValues);
+  }
+
+  /** A merge patch for OpenShift's NodeFeatureDiscovery, under which it reaches the pools' nodes and taints named ones. */
+  public get discoveryPatch(): Record<string, any> {
+    if (!this._declaration.settings.openShift) {
+      fail(this.node.path, 'unsupported-combination', 'only OpenShift has a NodeFeatureDiscovery to patch; set openShift, or use operatorValues');
+    }
+    const read = (): Values => discoveryPatch(this._declaration.model(), this.mergedValues().merged);
+    return this._declaration.handOut(this.node.path, 'discoveryPatch', read);
   }
 
   /** The warnings about the declaration so far that have not been acknowledged. */

@@ -1,4 +1,4 @@
-import { CATALOGUE } from '../hardware/catalogue';
+import { CATALOGUE, isReservedCardName } from '../hardware/catalogue';
 import { GpuSpec, MigProfileSpec, MigSpec, MPS_MAX_REPLICAS } from '../hardware/gpu-spec';
 import { parseProfileName } from '../hardware/mig-geometry';
 import { checkProps, fail, listOf, show, text, wholeNumber } from '../model/input';
@@ -159,6 +159,60 @@ export class GpuModel {
   /** A40 with 48 GB. It has no MIG. */
   public static readonly A40 = new GpuModel(CATALOGUE.A40);
 
+  /** A2 with 16 GB. It has no MIG. */
+  public static readonly A2 = new GpuModel(CATALOGUE.A2);
+
+  /** One of the four GPUs of an A16 board, with 16 GB. It has no MIG. */
+  public static readonly A16 = new GpuModel(CATALOGUE.A16);
+
+  /** L20 with 48 GB. It has no MIG. */
+  public static readonly L20 = new GpuModel(CATALOGUE.L20);
+
+  /** RTX A4000 with 16 GB. It has no MIG. */
+  public static readonly RTX_A4000 = new GpuModel(CATALOGUE['RTX-A4000']);
+
+  /** RTX A4500 with 20 GB. It has no MIG. */
+  public static readonly RTX_A4500 = new GpuModel(CATALOGUE['RTX-A4500']);
+
+  /** RTX A5000 with 24 GB. It has no MIG. */
+  public static readonly RTX_A5000 = new GpuModel(CATALOGUE['RTX-A5000']);
+
+  /** RTX A6000 with 48 GB. It has no MIG. */
+  public static readonly RTX_A6000 = new GpuModel(CATALOGUE['RTX-A6000']);
+
+  /** RTX 6000 Ada Generation with 48 GB. It has no MIG. */
+  public static readonly RTX_6000_ADA = new GpuModel(CATALOGUE['RTX-6000-ADA']);
+
+  /** Quadro RTX 4000 with 8 GB. It has no MIG. */
+  public static readonly QUADRO_RTX_4000 = new GpuModel(CATALOGUE['QUADRO-RTX-4000']);
+
+  /** Quadro RTX 5000 with 16 GB. It has no MIG. */
+  public static readonly QUADRO_RTX_5000 = new GpuModel(CATALOGUE['QUADRO-RTX-5000']);
+
+  /** Quadro RTX 6000 with 24 GB. It has no MIG. */
+  public static readonly QUADRO_RTX_6000 = new GpuModel(CATALOGUE['QUADRO-RTX-6000']);
+
+  /** Quadro RTX 8000 with 48 GB. It has no MIG. */
+  public static readonly QUADRO_RTX_8000 = new GpuModel(CATALOGUE['QUADRO-RTX-8000']);
+
+  /** RTX PRO 6000D with 84 GB. MIG profiles from `1g.42gb` to `2g.84gb`. */
+  public static readonly RTX_PRO_6000D = new GpuModel(CATALOGUE['RTX-PRO-6000D']);
+
+  /** P100 SXM2 with 16 GB. It has no MIG. */
+  public static readonly P100_SXM2_16GB = new GpuModel(CATALOGUE['P100-SXM2-16GB']);
+
+  /** P100 PCIe with 16 GB. It has no MIG. */
+  public static readonly P100_PCIE_16GB = new GpuModel(CATALOGUE['P100-PCIE-16GB']);
+
+  /** P100 PCIe with 12 GB. It has no MIG. */
+  public static readonly P100_PCIE_12GB = new GpuModel(CATALOGUE['P100-PCIE-12GB']);
+
+  /** P40 with 24 GB. It has no MIG. */
+  public static readonly P40 = new GpuModel(CATALOGUE.P40);
+
+  /** P4 with 8 GB. It has no MIG. */
+  public static readonly P4 = new GpuModel(CATALOGUE.P4);
+
   /** A card that is not listed here. Its MIG layouts are judged by the slices and limits that you give. */
   public static custom(props: CustomGpuModelProps): GpuModel {
     return new GpuModel(customGpuSpec(props));
@@ -200,7 +254,7 @@ function customGpuSpec(props: CustomGpuModelProps): GpuSpec {
   checkProps(WHERE, props, ['name', 'memoryGb', 'productLabels', 'mpsMaxReplicas', 'mig']);
   const { name, memoryGb, productLabels, mpsMaxReplicas = MPS_MAX_REPLICAS, mig } = props;
   filledLabelValue(WHERE, 'name', name);
-  if (name in CATALOGUE) refuse(`'${name}' is a card that the library knows; use its constant on GpuModel, or choose another name`);
+  if (isReservedCardName(name)) refuse(`'${name}' is a card that the library knows; use its constant on GpuModel, or choose another name`);
   wholeNumber(WHERE, 'memoryGb', memoryGb);
   checkWithin('mpsMaxReplicas', mpsMaxReplicas, MPS_MAX_REPLICAS, 'the limit of MPS');
   return {

@@ -1,8 +1,10 @@
+import { isIP } from 'net';
 import { IGpuTenant } from './placement';
 import { internalOf, peerRules } from './private/shared-input';
 import { checkCidr, cidrContains } from '../model/cidr';
 import { uniqueBy } from '../model/collections';
 import { fail, listOf, setOf, show, wholeNumber } from '../model/input';
+import { NODE_LOCAL_DNS } from '../model/names';
 import { dnsLabel, labels, labelValue } from '../model/syntax';
 import { NetworkRule, PeerModel, PortModel } from '../model/types';
 
@@ -49,6 +51,21 @@ const tcp = (...ports: number[]): PortModel[] => ports.map((port) => ({ protocol
 const dnsPorts = (port = 53): PortModel[] => [{ protocol: 'TCP', port }, { protocol: 'UDP', port }];
 const block = (cidr: string, except: string[] = []): PeerModel => ({ kind: 'cidr', cidr, except });
 const pods = (name: string, podLabels: Record<string, string> = {}): PeerModel => ({ kind: 'namespace', name, podLabels });
+
+function oneAddress(where: string, prop: string, address: string): PeerModel {
+  const family = typeof address === 'string' ? isIP(address) : 0;
+  if (family === 0) {
+    fail(where, 'invalid-value', `${prop} is ${show(address)}; use one address, such as 10.96.0.10`);
+  }
+  return block(checkCidr(where, prop, `${address}/${family === 4 ? 32 : 128}`));
+}
+
+// What Microsoft publishes for login.microsoftonline.com, in set 56 of its list of endpoints.
+const ENTRA_ID = [
+  '20.20.32.0/19', '20.190.128.0/18', '20.231.128.0/19', '40.126.0.0/18',
+  '2603:1006:2000::/48', '2603:1007:200::/48', '2603:1016:1400::/48', '2603:1017::/48', '2603:1026:3000::/48', '2603:1027:1::/48',
+  '2603:1036:3000::/48', '2603:1037:1::/48', '2603:1046:2000::/48', '2603:1047:1::/48', '2603:1056:2000::/48', '2603:1057:2::/48',
+];
 
 /** The other end of a network path. Presets come with the ports that they need. */
 export class NetworkPeer {
@@ -124,9 +141,14 @@ export class NetworkPeer {
     return new NetworkPeer([{ peer: pods('kube-system', { 'k8s-app': 'kube-dns' }), ports: dnsPorts() }]);
   }
 
-  /** NodeLocal DNSCache: its usual address, and its pods for network plugins that redirect to them. */
-  public static nodeLocalDns(): NetworkPeer {
-    return new NetworkPeer([block('169.254.20.10/32'), pods('kube-system', { 'k8s-app': 'node-local-dns' })].map((peer) => ({ peer, ports: dnsPorts() })));
+  /**
+   * NodeLocal DNSCache: its usual address, and its pods for network plugins that redirect to them.
+   * @param serviceIp the kube-dns Service's cluster IP, on which the cache answers under kube-proxy's iptables mode
+   */
+  public static nodeLocalDns(serviceIp?: string): NetworkPeer {
+    const service = serviceIp === undefined ? [] : [oneAddress('NetworkPeer.nodeLocalDns', 'serviceIp', serviceIp)];
+    const peers = [block(NODE_LOCAL_DNS), ...service, pods('kube-system', { 'k8s-app': 'node-local-dns' })];
+    return new NetworkPeer(peers.map((peer) => ({ peer, ports: dnsPorts() })));
   }
 
   /** OpenShift's DNS pods, which listen on 5353. */
@@ -168,6 +190,19 @@ export class NetworkPeer {
   /** The EKS Pod Identity agent. */
   public static eksPodIdentity(): NetworkPeer {
     return new NetworkPeer(['169.254.170.23/32', 'fd00:ec2::23/128'].map((cidr) => ({ peer: block(cidr), ports: tcp(80) })));
+  }
+
+  /**
+   * Microsoft Entra ID, where a pod on AKS exchanges its service account token. The instance metadata address stays closed.
+   * @param cidrs its ranges; by default those of Azure's public cloud, as they were when this version was released
+   */
+  public static aksWorkloadIdentity(cidrs?: string[]): NetworkPeer {
+    const where = 'NetworkPeer.aksWorkloadIdentity';
+    const blocks = setOf(where, 'cidrs', cidrs ?? ENTRA_ID, checkCidr);
+    if (blocks.length === 0) {
+      fail(where, 'invalid-value', 'cidrs is empty; list the ranges of the service tag AzureActiveDirectory, or leave it out');
+    }
+    return new NetworkPeer(blocks.map((cidr) => ({ peer: block(cidr), ports: tcp(443) })));
   }
 
   /**

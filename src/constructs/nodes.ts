@@ -1,8 +1,8 @@
-import { isEmpty } from '../model/collections';
-import { checkProps, fail, listOf, mapOf, setOf, text, wholeNumber } from '../model/input';
-import { dnsSubdomain, labelKey, labelValue } from '../model/syntax';
+import { isEmpty, unlessEmpty } from '../model/collections';
+import { checkProps, fail, listOf, text, wholeNumber } from '../model/input';
+import { dnsSubdomain } from '../model/syntax';
 import { NodeSource } from '../model/types';
-import { nodeLabelsInput, taintsInput } from './private/node-input';
+import { nodeLabelsInput, requirementsInput, taintsInput } from './private/node-input';
 
 /** What a taint does to pods that do not tolerate it. */
 export enum TaintEffect {
@@ -56,13 +56,26 @@ export interface KarpenterNodesOptions {
   readonly maxNodes: number;
   /** The provider's node class. */
   readonly nodeClass: NodeClassReference;
-  /** Instance types that have the pool's GPU model and count. */
-  readonly instanceTypes: string[];
+  /**
+   * The instance types to choose from. On AWS and Azure, only those with the pool's GPU model and count are started.
+   * @default - any that `instanceFamilies` and `requirements` allow
+   */
+  readonly instanceTypes?: string[];
+  /**
+   * The instance families to choose from, such as `g6` on AWS or `N` on Azure.
+   * @default - any that `instanceTypes` and `requirements` allow
+   */
+  readonly instanceFamilies?: string[];
   /**
    * Further well-known labels and the values allowed for them.
    * @default - only `karpenter.sh/capacity-type`, as `on-demand` or `reserved`
    */
   readonly requirements?: Record<string, string[]>;
+  /**
+   * Taints that a new node carries until one of your agents removes them. The GPU Operator tolerates them; placed pods do not.
+   * @default - none
+   */
+  readonly startupTaints?: NodeTaint[];
 }
 
 /** Which nodes make up a pool, and what gives them its labels and taints. */
@@ -96,22 +109,15 @@ export class Nodes {
   /** Nodes of a Karpenter NodePool, which is emitted under the pool's name. */
   public static karpenter(options: KarpenterNodesOptions): Nodes {
     const where = 'Nodes.karpenter';
-    checkProps(where, options, ['maxNodes', 'nodeClass', 'instanceTypes', 'requirements']);
+    checkProps(where, options, ['maxNodes', 'nodeClass', 'instanceTypes', 'instanceFamilies', 'requirements', 'startupTaints']);
     checkProps(`${where} nodeClass`, options.nodeClass, ['group', 'kind', 'name']);
     const { group, kind, name } = options.nodeClass;
-    const further = mapOf(where, 'requirements', options.requirements ?? {}, labelKey, (...args) => setOf(...args, labelValue));
-    const wanted = { 'karpenter.sh/capacity-type': ['on-demand', 'reserved'], ...further, 'node.kubernetes.io/instance-type': options.instanceTypes };
-    const requirements = Object.entries(wanted).sort().map(([key, given]) => {
-      const values = setOf(where, `the values of ${key}`, given, labelValue);
-      return values.length > 0
-        ? { key, operator: 'In' as const, values }
-        : fail(where, 'invalid-value', `no value is given for ${key}; list at least one`);
-    });
     return new Nodes({
       kind: 'karpenter',
       count: wholeNumber(where, 'maxNodes', options.maxNodes, 1, MAX_NODES),
       nodeClassRef: { group: dnsSubdomain(where, 'nodeClass.group', group), kind: text(where, 'nodeClass.kind', kind), name: dnsSubdomain(where, 'nodeClass.name', name) },
-      requirements,
+      requirements: requirementsInput(where, options),
+      startupTaints: unlessEmpty(taintsInput(where, 'startupTaints', options.startupTaints)),
     });
   }
 

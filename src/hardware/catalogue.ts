@@ -2,7 +2,7 @@ import { GpuSpec, MigProfileSpec, MigSpec, MPS_MAX_REPLICAS } from './gpu-spec';
 
 // The figures are from NVIDIA's MIG User Guide, the GPU Operator's MIG table and the driver's list of products.
 
-const VOLTA_MPS_MAX_REPLICAS = 16;
+const PRE_TURING_MPS_MAX_REPLICAS = 16;
 
 function profile(computeSlices: number, size: string, memorySlices: number, maxInstances: number): MigProfileSpec {
   return { name: `${computeSlices}g.${size}`, computeSlices, memorySlices, maxInstances };
@@ -39,12 +39,12 @@ function card(name: string, memoryGb: number, productLabels: string[], mig?: Mig
   return { name, memoryGb, productLabels, mpsMaxReplicas: MPS_MAX_REPLICAS, ...(mig && { mig }) };
 }
 
-function v100(board: string, memoryGb: number): GpuSpec {
-  const name = `V100-${board}-${memoryGb}GB`;
-  return { ...card(name, memoryGb, [`Tesla-${name}`]), mpsMaxReplicas: VOLTA_MPS_MAX_REPLICAS };
+/** A card of the Pascal or Volta generation. */
+function tesla(name: string, memoryGb: number): GpuSpec {
+  return { ...card(name, memoryGb, [`Tesla-${name}`]), mpsMaxReplicas: PRE_TURING_MPS_MAX_REPLICAS };
 }
 
-const CARDS: readonly GpuSpec[] = [
+const FIRST_CARDS: readonly GpuSpec[] = [
   card('A30', 24, ['NVIDIA-A30'], evenShares(24, 4, 4, { 1: ['', '+me'], 2: ['', '+me'], 4: [''] })),
   card('A100-40GB', 40, ['NVIDIA-A100-SXM4-40GB', 'NVIDIA-A100-PCIE-40GB'], sevenths(5, 10, 20, 40)),
   card('A100-80GB', 80, ['NVIDIA-A100-SXM4-80GB', 'NVIDIA-A100-80GB-PCIe'], sevenths(10, 20, 40, 80)),
@@ -72,10 +72,10 @@ const CARDS: readonly GpuSpec[] = [
   card('RTX-PRO-4500', 32, ['NVIDIA-RTX-PRO-4500-Blackwell-Server-Edition', 'NVIDIA-RTX-PRO-4500-Blackwell'],
     evenShares(32, 2, 2, { 1: ['', '+gfx', '+me.all', '-me'], 2: ['', '+gfx'] })),
   card('T4', 16, ['Tesla-T4']),
-  v100('SXM2', 16),
-  v100('SXM2', 32),
-  v100('PCIE', 16),
-  v100('PCIE', 32),
+  tesla('V100-SXM2-16GB', 16),
+  tesla('V100-SXM2-32GB', 32),
+  tesla('V100-PCIE-16GB', 16),
+  tesla('V100-PCIE-32GB', 32),
   card('A10', 24, ['NVIDIA-A10']),
   card('A10G', 24, ['NVIDIA-A10G']),
   card('L4', 24, ['NVIDIA-L4']),
@@ -84,9 +84,44 @@ const CARDS: readonly GpuSpec[] = [
   card('A40', 48, ['NVIDIA-A40']),
 ];
 
+// A program written before one of these was listed may have a custom card of the same name.
+const LATER_CARDS: readonly GpuSpec[] = [
+  card('A2', 16, ['NVIDIA-A2']),
+  card('A16', 16, ['NVIDIA-A16']),
+  card('L20', 48, ['NVIDIA-L20']),
+  card('RTX-A4000', 16, ['NVIDIA-RTX-A4000']),
+  card('RTX-A4500', 20, ['NVIDIA-RTX-A4500']),
+  card('RTX-A5000', 24, ['NVIDIA-RTX-A5000']),
+  card('RTX-A6000', 48, ['NVIDIA-RTX-A6000']),
+  card('RTX-6000-ADA', 48, ['NVIDIA-RTX-6000-Ada-Generation']),
+  card('QUADRO-RTX-4000', 8, ['Quadro-RTX-4000']),
+  card('QUADRO-RTX-5000', 16, ['Quadro-RTX-5000']),
+  card('QUADRO-RTX-6000', 24, ['Quadro-RTX-6000']),
+  card('QUADRO-RTX-8000', 48, ['Quadro-RTX-8000']),
+  card('RTX-PRO-6000D', 84, ['NVIDIA-RTX-6000D'], evenShares(84, 2, 2, { 1: ['', '+gfx'], 2: ['', '+gfx'] })),
+  tesla('P100-SXM2-16GB', 16),
+  tesla('P100-PCIE-16GB', 16),
+  tesla('P100-PCIE-12GB', 12),
+  tesla('P40', 24),
+  tesla('P4', 8),
+];
+
+const CARDS = [...FIRST_CARDS, ...LATER_CARDS];
+
 /** Every card that the library knows, by name. It has no prototype, so any text is safe to look up. */
 export const CATALOGUE: Readonly<Record<string, GpuSpec>> =
   Object.assign(Object.create(null), Object.fromEntries(CARDS.map(gpu => [gpu.name, gpu])));
+
+/** Whether a custom card may not have this name. */
+export function isReservedCardName(name: string): boolean {
+  return FIRST_CARDS.some(gpu => gpu.name === name);
+}
+
+/** The last branch of NVIDIA's driver that knows the card; undefined while the newest does. */
+export function lastDriverBranch({ productLabels }: GpuSpec): number | undefined {
+  // Maxwell, Pascal and Volta.
+  return productLabels.some(label => /^Tesla-[MPV]\d/.test(label)) ? 580 : undefined;
+}
 
 /** Discovery appends the sharing and MIG state to the label, and older drivers leave out the vendor. */
 function bareProduct(label: string): string {

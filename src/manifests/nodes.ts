@@ -1,24 +1,27 @@
 import { Wave } from './gitops';
 import { Manifest } from './manifest';
 import { unlessEmpty } from '../model/collections';
-import { nodeLabels, nodeTaints, poolSelector, toleratedTaints, tolerationOf } from '../model/membership';
+import { nodePoolRequirements } from '../model/karpenter';
+import { nodeLabels, nodeTaints, poolSelector, startupTaints, toleratedTaints, tolerationOf } from '../model/membership';
 import { NVIDIA, poolObjectName } from '../model/names';
 import { canonicalCount } from '../model/quantity';
 import { writtenBefore } from '../model/release';
-import { ClusterSettings, Labels, NodeSource, PoolModel } from '../model/types';
+import { ClusterSettings, KarpenterNodes, Labels, PoolModel, Taint } from '../model/types';
+import { unitsOf } from '../model/units';
 
 interface Marks {
   readonly labels: Labels;
   readonly taints?: object[];
 }
 
+function taintList(taints: readonly Taint[]): object[] | undefined {
+  return unlessEmpty(taints.map(({ key, value, effect }) => ({ key, value: value || undefined, effect })));
+}
+
 /** Whatever gives a pool's nodes their labels and taints. */
 export function nodeManifests(settings: ClusterSettings, pool: PoolModel): Manifest[] {
   const { nodes } = pool;
-  const marks: Marks = {
-    labels: nodeLabels(settings, pool),
-    taints: unlessEmpty(nodeTaints(settings, pool).map(({ key, value, effect }) => ({ key, value: value || undefined, effect }))),
-  };
+  const marks: Marks = { labels: nodeLabels(settings, pool), taints: taintList(nodeTaints(settings, pool)) };
   switch (nodes.kind) {
     case 'named':
       return [nodeFeatureRule(settings, pool, nodes.names, marks)];
@@ -71,13 +74,24 @@ function node(settings: ClusterSettings, name: string, { labels, taints }: Marks
   };
 }
 
-function karpenterNodePool(settings: ClusterSettings, pool: PoolModel, nodes: Extract<NodeSource, { kind: 'karpenter' }>, { labels, taints }: Marks): Manifest {
+/** Karpenter counts a starting node's cards, and a running node's `nvidia.com/gpu`, which may be shares or slices. */
+function countedGpus(pool: PoolModel): number {
+  const units = [pool.division, ...pool.retained].flatMap((division) => unitsOf({ ...pool, division }));
+  return Math.max(pool.gpusPerNode, ...units.filter(({ resource }) => resource === NVIDIA.gpu).map(({ perNode }) => perNode));
+}
+
+function karpenterNodePool(settings: ClusterSettings, pool: PoolModel, nodes: KarpenterNodes, { labels, taints }: Marks): Manifest {
+  const { requirements, gpus } = writtenBefore(settings, '0.2.0')
+    ? { requirements: nodes.requirements, gpus: pool.gpusPerNode }
+    : { requirements: nodePoolRequirements(pool, nodes), gpus: countedGpus(pool) };
   const spec = {
-    // Karpenter counts an instance type's whole GPUs, however the node divides them later.
-    limits: { nodes: canonicalCount(nodes.count), ...(pool.gpu ? { [NVIDIA.gpu]: canonicalCount(nodes.count * pool.gpusPerNode) } : {}) },
+    limits: { nodes: canonicalCount(nodes.count), ...(pool.gpu ? { [NVIDIA.gpu]: canonicalCount(nodes.count * gpus) } : {}) },
     // The defaults replace a node after 30 days and repack underused ones, and either kills a long job.
     disruption: { consolidationPolicy: 'WhenEmpty', consolidateAfter: '10m', budgets: [{ nodes: '10%' }, { nodes: '0', reasons: ['Drifted'] }] },
-    template: { metadata: { labels }, spec: { nodeClassRef: nodes.nodeClassRef, requirements: nodes.requirements, taints, expireAfter: 'Never' } },
+    template: {
+      metadata: { labels },
+      spec: { nodeClassRef: nodes.nodeClassRef, requirements, taints, startupTaints: taintList(startupTaints(pool)), expireAfter: 'Never' },
+    },
   };
   return {
     id: 'NodePool',

@@ -1,13 +1,16 @@
 import { Values, mergeValues } from './values-merge';
 import { sortedUnique, uniqueBy } from '../model/collections';
-import { nodeLabels, toleratedTaints } from '../model/membership';
-import { MIG_CONFIG_MAP, NVIDIA, PLUGIN_CONFIG_MAP } from '../model/names';
+import { nodeLabels, startupTaints, toleratedTaints } from '../model/membership';
+import { DOMAIN, MIG_CONFIG_MAP, NVIDIA, PLUGIN_CONFIG_MAP } from '../model/names';
 import { MIG_DISABLED, migStrategy, UNSHARED } from '../model/node-configs';
 import { toolkitHardened } from '../model/posture';
 import { inDomain, keyPrefix } from '../model/syntax';
-import { ClusterModel, OperatorModel, Pin } from '../model/types';
+import { ClusterModel, ClusterSettings, OperatorModel, Pin } from '../model/types';
+import { atLeast } from '../model/versions';
 
-const NFD = 'node-feature-discovery';
+export const NFD = 'node-feature-discovery';
+export const CONTROL_PLANE = { key: 'node-role.kubernetes.io/control-plane', operator: 'Equal', value: '', effect: 'NoSchedule' };
+
 const exists = (key: string, effect = 'NoSchedule'): Values => ({ key, operator: 'Exists', effect });
 const env = (variables: Record<string, string>): Values => ({ env: Object.entries(variables).map(([name, value]) => ({ name, value })) });
 
@@ -17,17 +20,27 @@ export function operatorValues(model: ClusterModel): Values {
   if (settings.gpuStack === 'EXTERNAL') {
     return {};
   }
-  const parts = [tolerations(model), discovery(model), settings.allocation === 'DRA' ? draDriver(model) : devicePlugin(model), software(settings.operator)];
+  const parts = [
+    tolerations(model),
+    discovery(model),
+    settings.allocation === 'DRA' ? draDriver(model) : devicePlugin(model),
+    software(settings.operator),
+    ...(settings.gke ? gke(settings) : []),
+  ];
   return parts.reduce((values, part) => mergeValues(values, part).merged);
 }
 
-/** Helm replaces lists, so both repeat the chart's own entries. Tolerating by key keeps them still when a pool is added. */
-function tolerations({ settings, pools }: ClusterModel): Values {
-  const taints = pools.flatMap((pool) => toleratedTaints(settings, pool));
-  const ours = uniqueBy([{ key: NVIDIA.gpu, effect: 'NoSchedule' }, ...taints], ({ key, effect }) => `${key} ${effect}`)
+/** Tolerating by key keeps these still when a pool is added. A start-up taint may last until the GPUs are ready. */
+export function poolTolerations({ settings, pools }: ClusterModel): Values[] {
+  const taints = pools.flatMap((pool) => [...toleratedTaints(settings, pool), ...startupTaints(pool)]);
+  return uniqueBy([{ key: NVIDIA.gpu, effect: 'NoSchedule' }, ...taints], ({ key, effect }) => `${key} ${effect}`)
     .map(({ key, effect }) => exists(key, effect));
-  const controlPlane = { key: 'node-role.kubernetes.io/control-plane', operator: 'Equal', value: '', effect: 'NoSchedule' };
-  return { daemonsets: { tolerations: ours }, [NFD]: { worker: { tolerations: [controlPlane, ...ours] } } };
+}
+
+/** Helm replaces lists, so both repeat the chart's own entries. */
+function tolerations(model: ClusterModel): Values {
+  const ours = poolTolerations(model);
+  return { daemonsets: { tolerations: ours }, [NFD]: { worker: { tolerations: [CONTROL_PLANE, ...ours] } } };
 }
 
 function discovery({ settings, pools }: ClusterModel): Values {
@@ -81,13 +94,28 @@ function software({ operator, driver, toolkit, driverPreinstalled, toolkitPreins
   return Object.fromEntries(Object.entries(sections).filter(([, section]) => section !== undefined));
 }
 
-// Values that configure the chart itself and have no place in a ClusterPolicy.
-const HELM_ONLY = [NFD, 'nfd', 'platform', 'operator', 'clusterPolicy', 'gpuCluster', 'draDriver', 'extraObjects', 'global', 'nameOverride', 'fullnameOverride'];
+const GKE_DRIVER_FOLDER = '/home/kubernetes/bin/nvidia';
 
-/** A merge patch for the ClusterPolicy of an install without Helm, whose `spec` has the same paths as the values. */
-export function clusterPolicyPatch(values: Values): Values {
-  const spec = Object.fromEntries(Object.entries(values).filter(([key]) => !HELM_ONLY.includes(key)));
-  const leftToFiles = (values.mig as Values | undefined)?.strategy === '';
-  // The schema has no '' strategy; in a merge patch, null removes the field.
-  return { spec: leftToFiles ? { ...spec, mig: { strategy: null } } : spec };
+function gke({ kubernetesVersion, operatorNamespace, allocation, operator }: ClusterSettings): Values[] {
+  // GKE admits a pod of a critical priority class only where a quota names that class. In the chart, the quota exists
+  // before the operator's first pod does, and before our manifests can be applied.
+  const critical = { scopeName: 'PriorityClass', operator: 'In', values: ['system-cluster-critical', 'system-node-critical'] };
+  const quota = {
+    apiVersion: 'v1',
+    kind: 'ResourceQuota',
+    metadata: { name: `${DOMAIN}-critical-pods`, namespace: operatorNamespace },
+    // There are several agents on every node, and the quota is not there to cap them.
+    spec: { hard: { pods: '1M' }, scopeSelector: { matchExpressions: [critical] } },
+  };
+  const parts: Values[] = [{ extraObjects: [quota] }];
+  const hasToolkit = allocation === 'DEVICE_PLUGIN' && !operator.toolkitPreinstalled;
+  if (hasToolkit && atLeast(kubernetesVersion, '1.33')) {
+    // Otherwise the toolkit writes a containerd config under which the operator's own pods do not start.
+    parts.push({ toolkit: env({ RUNTIME_CONFIG_SOURCE: 'file' }) });
+  }
+  if (operator.driverPreinstalled) {
+    parts.push({ hostPaths: { driverInstallDir: GKE_DRIVER_FOLDER } });
+    parts.push(hasToolkit ? { toolkit: { installDir: GKE_DRIVER_FOLDER } } : {});
+  }
+  return parts;
 }

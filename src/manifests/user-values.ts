@@ -1,17 +1,25 @@
-import { mergeValues, Merge, Values } from './values-merge';
+import { operatorDefaults } from './operator-defaults';
+import { mergeValues, Merge, valueAt, Values } from './values-merge';
 import { isPlainObject, show } from '../model/input';
 import { toolkitHardened } from '../model/posture';
 import { ClusterModel } from '../model/types';
 
 const NFD_CONFIG = 'node-feature-discovery.master.config';
 
-function valueAt(values: Values, path: string): unknown {
-  return path.split('.').reduce<unknown>((value, key) => (isPlainObject(value) ? value[key] : undefined), values);
-}
-
 function envAt(values: Values, section: string, name: string): unknown {
   const variables = valueAt(values, `${section}.env`);
   return Array.isArray(variables) ? variables.find((variable) => isPlainObject(variable) && variable.name === name)?.value : undefined;
+}
+
+/** Adds each default whose path the values leave unset. */
+function withDefaults(values: Values, defaults: Values): Values {
+  let result = values;
+  for (const [path, value] of Object.entries(defaults)) {
+    if (valueAt(values, path) === undefined) {
+      result = mergeValues(result, path.split('.').reduceRight((inner, key) => ({ [key]: inner }), value) as Values).merged;
+    }
+  }
+  return result;
 }
 
 /** Adds the user's own values. Some undo ours without touching the same key, and those conflict too. */
@@ -53,11 +61,11 @@ export function withUserValues(model: ClusterModel, ours: Values, theirs: Values
     refuse('toolkit.enabled', false, 'the operator prop does not say toolkitPreinstalled');
     refuseEnv('devicePlugin', 'DEVICE_LIST_STRATEGY', (value) => value.includes('envvar'), 'the hardened toolkit ignores that variable');
   }
-  return { merged, conflicts };
+  return { merged: withDefaults(merged, operatorDefaults(model)), conflicts };
 }
 
-/** A version set through the user's values, which is checked for published escapes like any pin. */
-export function versionInValues(values: Values, component: 'operator' | 'toolkit'): string | undefined {
+/** A version set through the user's values, which is checked like any pin. */
+export function versionInValues(values: Values, component: 'operator' | 'driver' | 'toolkit'): string | undefined {
   const version = valueAt(values, `${component}.version`);
   return typeof version === 'string' ? version : undefined;
 }

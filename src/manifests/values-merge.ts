@@ -8,6 +8,11 @@ export interface Merge {
   readonly conflicts: string[];
 }
 
+/** The value at a dotted path. */
+export function valueAt(values: Values, path: string): unknown {
+  return path.split('.').reduce<unknown>((value, key) => (isPlainObject(value) ? value[key] : undefined), values);
+}
+
 /** Merges Helm values. Lists are joined, where Helm would let one replace the other; `env` entries are matched by name. */
 export function mergeValues(ours: Values, theirs: Values): Merge {
   const conflicts: string[] = [];

@@ -41,15 +41,29 @@ export function existingGuardKeys({ settings, pools }: ClusterModel): string[] {
   return sortedUnique(pools.flatMap((pool) => guardTaint(settings, pool)?.key ?? [])).filter((key) => key !== poolTaintKey(settings));
 }
 
-/** What pods tolerate. It includes a taint that is still staged, so that they are ready when it arrives. */
-export function toleratedTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
+/** GKE adds this by itself, and adds a toleration only to pods that ask for `nvidia.com/gpu`. */
+const GKE_TAINT: Taint = { key: NVIDIA.gpu, value: 'present', effect: 'NoSchedule' };
+
+function declaredTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
   const guard = guardTaint(settings, pool);
   const own = pool.nodes.kind === 'existing' ? pool.nodes.taints : guard ? [guard] : [];
   return [...own, ...pool.extraTaints];
 }
 
+/** What pods tolerate. It includes a taint that is still staged, so that they are ready when it arrives. */
+export function toleratedTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
+  const declared = declaredTaints(settings, pool);
+  const isDeclared = declared.some(({ key, effect }) => key === GKE_TAINT.key && effect === GKE_TAINT.effect);
+  return settings.gke && pool.gpu && !isDeclared ? [...declared, GKE_TAINT] : declared;
+}
+
 export function nodeTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
-  return pool.tainted || pool.nodes.kind === 'existing' ? toleratedTaints(settings, pool) : [...pool.extraTaints];
+  return pool.tainted || pool.nodes.kind === 'existing' ? declaredTaints(settings, pool) : [...pool.extraTaints];
+}
+
+/** What a new node carries until one of its agents removes it. Tenants' pods wait for that. */
+export function startupTaints({ nodes }: PoolModel): readonly Taint[] {
+  return (nodes.kind === 'karpenter' && nodes.startupTaints) || [];
 }
 
 export interface TolerationModel {

@@ -64,6 +64,8 @@ export const KUEUE = {
 export const STAGES = ['guards', 'access'] as const;
 export type Stage = typeof STAGES[number];
 
+export const NODE_LOCAL_DNS = '169.254.20.10/32';
+
 export const PLUGIN_CONFIG_MAP = `${DOMAIN}-device-plugin`;
 export const MIG_CONFIG_MAP = `${DOMAIN}-mig`;
 export const CLUSTER_RECORD = `${DOMAIN}-cluster`;

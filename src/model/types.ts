@@ -22,16 +22,20 @@ export interface NodeRequirement {
   readonly values: readonly string[];
 }
 
+export interface KarpenterNodes {
+  readonly kind: 'karpenter';
+  readonly count: number;
+  readonly nodeClassRef: { readonly group: string; readonly kind: string; readonly name: string };
+  /** The user's own. Those for the pool's card and count are added to them. */
+  readonly requirements: readonly NodeRequirement[];
+  readonly startupTaints?: readonly Taint[];
+}
+
 export type NodeSource =
   | { readonly kind: 'named' | 'manifests'; readonly names: readonly string[] }
   | { readonly kind: 'provisioned'; readonly count: number }
   | { readonly kind: 'existing'; readonly count: number; readonly labels: Labels; readonly taints: readonly Taint[] }
-  | {
-    readonly kind: 'karpenter';
-    readonly count: number;
-    readonly nodeClassRef: { readonly group: string; readonly kind: string; readonly name: string };
-    readonly requirements: readonly NodeRequirement[];
-  };
+  | KarpenterNodes;
 
 /** How a node's GPUs are divided: everything that decides its two config keys. */
 export interface Division {
@@ -192,6 +196,7 @@ export interface ClusterSettings {
   readonly recordNamespace: string;
   readonly operator: OperatorModel;
   readonly openShift: boolean;
+  readonly gke?: boolean;
   readonly nodeLabelPrefix: string;
   readonly nodeTaintPrefix: string;
   readonly enforcement: EnforcementMode;

@@ -10,6 +10,11 @@ export function atLeast(version: string, floor: string): boolean {
   return have !== undefined && (difference ?? 0) >= 0;
 }
 
+/** Whether a version is stated, can be read, and is older than a release. */
+export function isBefore(version: string | undefined, release: string): boolean {
+  return version !== undefined && parseVersion(version) !== undefined && !atLeast(version, release);
+}
+
 export type NvidiaComponent = 'operator' | 'toolkit';
 
 /** From NVIDIA's security bulletins 5582, 5585, 5599, 5616, 5659 and 5850: the first versions with each fix. */

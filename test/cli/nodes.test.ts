@@ -1,7 +1,7 @@
 import { spawnSync } from 'child_process';
 import { load, loadAll } from 'js-yaml';
 import { gpuTenancy, synthesize } from './folders';
-import { CpuPool, GpuModel, GpuStack, Nodes, SharedTimeSlicedPool, TaintEffect } from '../../src';
+import { CpuPool, GpuModel, GpuStack, MigPartitionedPool, Nodes, SharedMpsPool, SharedTimeSlicedPool, TaintEffect } from '../../src';
 import { quote } from '../../src/inspect/nodes/marks';
 import { wholePool } from '../support/declare';
 
@@ -44,6 +44,7 @@ test('gcloud gets the marks, and leaves the driver and device plugin to the oper
   const script = await printed('gke');
   expect(calls(script, { CLUSTER: 'my cluster', MACHINE_TYPE_TRAIN: 'g2', ACCELERATOR_TRAIN: 'nvidia-l4' })).toEqual([[
     'gcloud', 'container', 'node-pools', 'create', 'train', '--cluster=my cluster', '--machine-type=g2', '--num-nodes=3',
+    '--image-type=UBUNTU_CONTAINERD',
     '--accelerator=type=nvidia-l4,count=4,gpu-driver-version=disabled', `--node-labels=${PAIRS},gke-no-default-nvidia-gpu-device-plugin=true`, `--node-taints=${TAINTS}`,
   ]]);
   expect(calls(script, { CLUSTER: 'c' })).toBe('failed');
@@ -64,12 +65,47 @@ test('eksctl gets one list of groups whose values stay text', async () => {
   expect(load(text)).toEqual({
     managedNodeGroups: [{
       name: 'train',
+      amiFamily: 'Ubuntu2404',
       desiredCapacity: 3,
       maxSize: 3,
       labels: LABELS,
       taints: [{ key: 'gpu-tenancy/pool', value: 'train', effect: 'NoSchedule' }, { key: 'example.com/spot', value: '', effect: 'NoExecute' }],
     }],
   });
+});
+
+test.each([
+  [{ kubernetesVersion: '1.30' }, 'Ubuntu2204', false],
+  [{ operator: { driverPreinstalled: true, toolkitPreinstalled: true } }, 'AmazonLinux2023', false],
+  [{ gpuStack: GpuStack.EXTERNAL }, 'AmazonLinux2023', false],
+  [{ operator: { driverPreinstalled: true } }, 'AmazonLinux2023', true],
+  [{ operator: { toolkitPreinstalled: true } }, 'Ubuntu2404', true],
+])('under %j eksctl gets the image %s', async (props, amiFamily, isMismatch) => {
+  const text = await printed('eksctl', synthesize((cluster) => wholePool(cluster, 'train', { nodes: Nodes.provisioned(1) }), props));
+  expect(load(text)).toMatchObject({ managedNodeGroups: [{ amiFamily }] });
+  expect(text.includes('set driverPreinstalled and toolkitPreinstalled alike')).toBe(isMismatch);
+});
+
+test('gcloud\'s output asks for gke: true where it is missing, and for Google\'s installer where its driver is used', async () => {
+  expect(await printed('gke')).toContain('set gke: true');
+  const text = await printed('gke', synthesize(wholePool, { gke: true, operator: { driverPreinstalled: true } }));
+  expect(text).toMatch(/driver installer[^]*gpu-driver-version=disabled/);
+  expect(text).not.toMatch(/set gke: true|image-type/);
+});
+
+test('gcloud tells GKE\'s own stack how to divide the GPUs, and the output says where it cannot', async () => {
+  const hardware = { gpu: GpuModel.A100_40GB, gpusPerNode: 1, nodes: Nodes.provisioned(1) };
+  const text = await printed('gke', synthesize((cluster) => [
+    new MigPartitionedPool(cluster, 'a', { ...hardware, slices: { '1g.5gb': 7 }, replicas: 2 }),
+    new SharedMpsPool(cluster, 'b', { ...hardware, replicas: 4 }),
+    new MigPartitionedPool(cluster, 'c', { ...hardware, slices: { '1g.5gb': 3 } }),
+  ], { gke: true, gpuStack: GpuStack.EXTERNAL }));
+  expect(text.match(/count=1[^"]*/g)).toEqual([
+    'count=1,gpu-partition-size=1g.5gb,gpu-sharing-strategy=time-sharing,max-shared-clients-per-gpu=2',
+    'count=1,gpu-sharing-strategy=mps,max-shared-clients-per-gpu=4',
+    'count=1',
+  ]);
+  expect(text.match(/# Pool \w\n# - .*/g)).toEqual([expect.stringMatching(/Pool c\n.*cannot make this layout/)]);
 });
 
 test('the kubelet gets its two flags', async () => {
@@ -100,8 +136,8 @@ test('Karpenter\'s pools get no node group, and an external stack keeps its driv
   ], { gpuStack: GpuStack.EXTERNAL });
   const text = await printed('gke', path);
   expect(text.match(/create \w+/g)).toEqual(['create dev']);
-  expect(text).toContain('divide its GPUs with your provider');
-  expect(text).not.toMatch(/disabled|no-default/);
+  expect(await printed('aks', path)).toContain('divide its GPUs with your provider');
+  expect(text).not.toMatch(/disabled|no-default|image-type/);
 });
 
 test('any text is one word to the shell', () => {

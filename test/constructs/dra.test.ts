@@ -66,8 +66,8 @@ test('a MIG pool warns that nothing partitions its GPUs', () => {
 });
 
 test.each<[string, (cluster: GpuCluster) => unknown]>([
-  ['time-slicing only inside one claim', (cluster) => new SharedTimeSlicedPool(cluster, 'pool', { ...A100, replicas: 2 })],
-  ['time-slicing only inside one claim', (cluster) => new MigPartitionedPool(cluster, 'pool', { ...A100, slices: { '1g.10gb': 7 }, replicas: 2 })],
+  ['ConsumableShares', (cluster) => new SharedTimeSlicedPool(cluster, 'pool', { ...A100, replicas: 2 })],
+  ['ConsumableShares', (cluster) => new MigPartitionedPool(cluster, 'pool', { ...A100, slices: { '1g.10gb': 7 }, replicas: 2 })],
   ['MPS only inside one claim', (cluster) => new SharedMpsPool(cluster, 'pool', { ...A100, replicas: 2 })],
   ['PassthroughSupport', (cluster) => wholePool(cluster, 'pool', { ...A100, sandboxRuntimeClass: 'kata-gpu' })],
   ['deviceClassMappings', (cluster) => new GpuQueueing(cluster, 'queues')],

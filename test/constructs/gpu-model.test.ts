@@ -21,6 +21,10 @@ test('a custom card needs only a name and its memory', () => {
   expect(GpuModel.custom(CARD)._spec).toStrictEqual({ ...CARD, productLabels: [], mpsMaxReplicas: 48 });
 });
 
+test('a custom card keeps a name that the catalogue took later', () => {
+  expect(GpuModel.custom({ name: 'RTX-A6000', memoryGb: 48 }).name).toBe(GpuModel.RTX_A6000.name);
+});
+
 test('a custom card\'s layouts are judged by its own geometry', () => {
   const model = GpuModel.custom(withProfiles({ name: '2g.20gb', memorySlices: 2, maxInstances: 1 }, SMALL));
   expect(model.migProfiles).toEqual(['1g.10gb', '2g.20gb']);

@@ -37,6 +37,9 @@ test('with its inside closed, nothing reaches it', () => {
 
 test.each([
   ['nodeLocalDns', NetworkPeer.nodeLocalDns(), ['169.254.20.10/32 TCP/53 UDP/53', 'kube-system k8s-app=node-local-dns TCP/53 UDP/53']],
+  ['nodeLocalDns with the Service\'s address', NetworkPeer.nodeLocalDns('10.96.0.10'),
+    ['10.96.0.10/32 TCP/53 UDP/53', '169.254.20.10/32 TCP/53 UDP/53', 'kube-system k8s-app=node-local-dns TCP/53 UDP/53']],
+  ['aksWorkloadIdentity of another cloud', NetworkPeer.aksWorkloadIdentity(['20.140.232.0/23']), ['20.140.232.0/23 TCP/443']],
   ['gkeCloudDns', NetworkPeer.gkeCloudDns(), ['169.254.169.254/32 TCP/53 UDP/53']],
   ['awsDns', NetworkPeer.awsDns(), ['169.254.169.253/32 TCP/53 UDP/53']],
   ['azureDns', NetworkPeer.azureDns(), ['168.63.129.16/32 TCP/53 UDP/53']],
@@ -101,4 +104,15 @@ test.each([
   ['an imported tenant that is not in the cluster', () => egressTo(NetworkPeer.tenant(GpuTenant.fromAttributes(newCluster(), 'far', { grants: [] }))), 'no tenant of this cluster'],
 ])('%s is refused', (_, act, message) => {
   expect(act).toThrow(message);
+});
+
+test('AKS\'s workload identity reaches Entra ID over TLS, and no metadata address', () => {
+  const rules = described(egressTo(NetworkPeer.aksWorkloadIdentity()));
+  expect(rules.filter((rule) => !rule.startsWith('2603:')))
+    .toEqual(['20.190.128.0/18', '20.20.32.0/19', '20.231.128.0/19', '40.126.0.0/18'].map((cidr) => `${cidr} TCP/443`));
+  expect(() => NetworkPeer.aksWorkloadIdentity([])).toThrow('cidrs is empty');
+});
+
+test.each(['10.96.0.0/12', 'kube-dns', 10])('%s is not the address of a DNS Service', (address) => {
+  expect(() => NetworkPeer.nodeLocalDns(address as string)).toThrow('use one address');
 });

@@ -48,6 +48,15 @@ test.each([
   expect(gpuOfProduct(label)?.name).toBe(card);
 });
 
+test.each([
+  ['NVIDIA-A2', 16], ['NVIDIA-A16', 16], ['NVIDIA-L20', 48], ['NVIDIA-RTX-6000-Ada-Generation', 48], ['NVIDIA-RTX-6000D', 84],
+  ['NVIDIA-RTX-A4000', 16], ['NVIDIA-RTX-A4500', 20], ['NVIDIA-RTX-A5000', 24], ['NVIDIA-RTX-A6000', 48],
+  ['Quadro-RTX-4000', 8], ['Quadro-RTX-5000', 16], ['Quadro-RTX-6000', 24], ['Quadro-RTX-8000', 48],
+  ['Tesla-P100-SXM2-16GB', 16], ['Tesla-P100-PCIE-16GB', 16], ['Tesla-P100-PCIE-12GB', 12], ['Tesla-P40', 24], ['Tesla-P4', 8],
+])('the product %s has %i GB', (label, memoryGb) => {
+  expect(gpuOfProduct(label)?.memoryGb).toBe(memoryGb);
+});
+
 test('a label that two cards carry is a product of both, and of no other', () => {
   const cards = Object.values(CATALOGUE).filter(gpu => isProductOf(gpu, 'NVIDIA-GB200-SHARED'));
   expect(cards.map(gpu => gpu.name)).toEqual(['GB200', 'GB200-189GB']);

@@ -28,8 +28,8 @@ const keyOf = (layout: MigLayout) => Object.entries(layout).sort().join();
 
 const placed = Object.values(CATALOGUE).filter(gpu => gpu.mig && shape(gpu.mig) in STARTS);
 
-test('placements are known for all MIG cards but the two smaller RTX PROs', () => {
-  expect(Object.values(CATALOGUE).filter(gpu => gpu.mig && !placed.includes(gpu)).map(gpu => gpu.name)).toEqual(['RTX-PRO-5000', 'RTX-PRO-4500']);
+test('placements are known for all MIG cards but the RTX PROs of two slices', () => {
+  expect(Object.values(CATALOGUE).filter(gpu => gpu.mig && !placed.includes(gpu)).map(gpu => gpu.name)).toEqual(['RTX-PRO-5000', 'RTX-PRO-4500', 'RTX-PRO-6000D']);
 });
 
 // Both rules keep accepting a layout when a slice is removed, so agreeing one slice past every placeable layout is agreeing everywhere.

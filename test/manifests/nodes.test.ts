@@ -6,6 +6,7 @@ const LABELS = { 'gpu-tenancy/pool': 'pool', 'nvidia.com/device-plugin.config': 
 const TAINT = { key: 'gpu-tenancy/pool', value: 'pool', effect: 'NoSchedule' };
 const KEPT = { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false', 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
 const KARPENTER = { maxNodes: 500, instanceTypes: ['g6.12xlarge'], nodeClass: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'gpu' } };
+const OWN_DRIVER = { operator: { driverPreinstalled: true } };
 
 function withPool(props: Partial<WholeGpuPoolProps>, clusterProps: Partial<GpuClusterProps> = {}) {
   const cluster = newCluster(clusterProps);
@@ -60,7 +61,7 @@ test('an untainted Node manifest does not claim the list of taints', () => {
 });
 
 test('a Karpenter NodePool is limited to the pool, spares long jobs and cannot be pruned', () => {
-  const cluster = withPool({ nodes: Nodes.karpenter(KARPENTER) });
+  const cluster = withPool({ nodes: Nodes.karpenter(KARPENTER) }, OWN_DRIVER);
   expect(find(synth(cluster), 'NodePool', 'pool')).toMatchObject({
     metadata: { annotations: KEPT },
     spec: {
@@ -73,8 +74,8 @@ test('a Karpenter NodePool is limited to the pool, spares long jobs and cannot b
 });
 
 test('Karpenter draws a warning for shares, and no GPU limit for CPU nodes', () => {
-  const cluster = newCluster();
-  new SharedTimeSlicedPool(cluster, 'dev', { gpu: GpuModel.L4, gpusPerNode: 1, replicas: 4, nodes: Nodes.karpenter(KARPENTER) });
+  const cluster = newCluster(OWN_DRIVER);
+  new SharedTimeSlicedPool(cluster, 'dev', { gpu: GpuModel.L4, gpusPerNode: 4, replicas: 4, nodes: Nodes.karpenter(KARPENTER) });
   new CpuPool(cluster, 'cpu', { nodes: Nodes.karpenter(KARPENTER) });
   expect(cluster.warnings).toEqual([expect.objectContaining({ id: 'autoscaler-blind', path: 'test/dev' })]);
   expect(find(synth(cluster), 'NodePool', 'cpu').spec.limits).toEqual({ nodes: '500' });

@@ -6,14 +6,14 @@ import { DOMAIN } from '../../model/names';
 import { RELEASE } from '../../model/release';
 import { dnsLabel, dnsSubdomain, labelKey, labelValue } from '../../model/syntax';
 import { ClusterSettings, OperatorModel, Pin } from '../../model/types';
-import { atLeast, parseVersion } from '../../model/versions';
+import { atLeast, isBefore, parseVersion } from '../../model/versions';
 import { GpuClusterProps, OperatorOptions, VersionPin } from '../cluster-props';
 import { NetworkPeer } from '../network-peer';
 import { ENFORCEMENT_MODES, foreignLabels, nodeKeyPrefix, peerRules, priorityClass } from './shared-input';
 
 const PROPS: Array<keyof GpuClusterProps> = [
   'kubernetesVersion', 'region', 'enforcement', 'mutation', 'poolRuntimeHandler', 'gpuStack', 'allocation', 'operatorNamespace', 'operator',
-  'recordNamespace', 'openShift', 'nodeLabelPrefix', 'nodeTaintPrefix', 'systemNamespaces', 'reservedTaints', 'defaultPriorityClass',
+  'recordNamespace', 'openShift', 'gke', 'nodeLabelPrefix', 'nodeTaintPrefix', 'systemNamespaces', 'reservedTaints', 'defaultPriorityClass',
   'allowedPriorityClasses', 'allowedRuntimeClasses', 'dns', 'labels', 'disableResourceNameHashes',
 ];
 
@@ -23,6 +23,10 @@ export function clusterSettings(where: string, name: string, props: GpuClusterPr
   const gpuStack = oneOf(where, 'gpuStack', props.gpuStack ?? 'OPERATOR', ['OPERATOR', 'EXTERNAL']);
   const operatorNamespace = dnsLabel(where, 'operatorNamespace', props.operatorNamespace ?? 'gpu-operator');
   const openShift = flag(where, 'openShift', props.openShift, false);
+  const gke = flag(where, 'gke', props.gke, false);
+  if (gke && openShift) {
+    fail(where, 'unsupported-combination', 'gke and openShift are both set, but a cluster is one or the other; remove one');
+  }
   const dns = listOf(where, 'dns', props.dns ?? [openShift ? NetworkPeer.openShiftDns() : NetworkPeer.kubeDns()], peerRules).flat();
   if (dns.some(({ ports, peer }) => ports.length === 0 || peer.kind === 'tenant')) {
     fail(where, 'invalid-value', 'a dns peer has no ports or is a tenant, which would open more than DNS; use NetworkPeer.dnsServer or a DNS preset');
@@ -39,8 +43,9 @@ export function clusterSettings(where: string, name: string, props: GpuClusterPr
     allocation: oneOf(where, 'allocation', props.allocation ?? 'DEVICE_PLUGIN', ['DEVICE_PLUGIN', 'DRA']),
     operatorNamespace,
     recordNamespace: dnsLabel(where, 'recordNamespace', props.recordNamespace ?? (gpuStack === 'EXTERNAL' ? 'kube-system' : operatorNamespace)),
-    operator: operatorModel(`${where} operator`, props.operator ?? {}),
+    operator: operatorModel(`${where} operator`, props.operator ?? {}, gke),
     openShift,
+    gke: gke || undefined,
     nodeLabelPrefix: nodeKeyPrefix(where, 'nodeLabelPrefix', props.nodeLabelPrefix ?? DOMAIN),
     nodeTaintPrefix: nodeKeyPrefix(where, 'nodeTaintPrefix', props.nodeTaintPrefix ?? DOMAIN),
     enforcement: oneOf(where, 'enforcement', props.enforcement ?? 'DENY', ENFORCEMENT_MODES),
@@ -74,7 +79,8 @@ function minorVersion(where: string, version: unknown): string {
   return `${major}.${minor}`;
 }
 
-function checkFeatures(where: string, { kubernetesVersion, enforcement, mutation, allocation, poolRuntimeHandler, operator }: ClusterSettings): void {
+function checkFeatures(where: string, settings: ClusterSettings): void {
+  const { kubernetesVersion, enforcement, mutation, allocation, poolRuntimeHandler, operator, gke } = settings;
   const needs = (floor: string, feature: string, otherwise: string): void => {
     if (!atLeast(kubernetesVersion, floor)) {
       fail(where, 'unsupported-version', `kubernetesVersion is '${kubernetesVersion}', but ${feature} needs ${floor}; upgrade the cluster${otherwise}`);
@@ -96,30 +102,34 @@ function checkFeatures(where: string, { kubernetesVersion, enforcement, mutation
   if (allocation === 'DRA' && operator.operator.version !== undefined && !atLeast(operator.operator.version, '26.7')) {
     fail(where, 'unsupported-version', `the operator is pinned to ${operator.operator.version}, but it deploys the DRA driver from 26.7; raise the pin`);
   }
+  if (gke && isBefore(operator.operator.version, '26.3')) {
+    fail(where, 'unsupported-version',
+      `the operator is pinned to ${operator.operator.version}, but its chart can carry the quota that GKE needs only from 26.3; raise the pin`);
+  }
   if (poolRuntimeHandler?.startsWith('nvidia')) {
     fail(where, 'invalid-value', `poolRuntimeHandler is '${poolRuntimeHandler}', which can expose every GPU of a node; use the ordinary handler, such as runc`);
   }
 }
 
-function operatorModel(where: string, options: OperatorOptions): OperatorModel {
+function operatorModel(where: string, options: OperatorOptions, gke: boolean): OperatorModel {
   checkProps(where, options, ['pin', 'driver', 'toolkit', 'driverPreinstalled', 'toolkitPreinstalled', 'rebootForMig', 'cdi', 'values']);
   const values = userValues(where, options);
   const operator = pin(where, 'pin', options.pin, versionInValues(values, 'operator'));
   if (operator.digest !== undefined && operator.version === undefined) {
     fail(where, 'invalid-value', 'pin has a digest but no version, and the chart needs both to name the image; add the version');
   }
-  const predatesCdi = parseVersion(operator.version ?? '') !== undefined && !atLeast(operator.version ?? '', '25.10');
+  const predatesCdi = isBefore(operator.version, '25.10');
   const cdi = flag(where, 'cdi', options.cdi, !predatesCdi);
   if (cdi && predatesCdi) {
     fail(where, 'unsupported-combination', `cdi is true, but operator ${operator.version} still passes devices in a variable that we disable; remove cdi or raise the pin`);
   }
   return {
     operator,
-    driver: pin(where, 'driver', options.driver),
+    driver: pin(where, 'driver', options.driver, versionInValues(values, 'driver')),
     toolkit: pin(where, 'toolkit', options.toolkit, versionInValues(values, 'toolkit')),
     driverPreinstalled: flag(where, 'driverPreinstalled', options.driverPreinstalled, false),
     toolkitPreinstalled: flag(where, 'toolkitPreinstalled', options.toolkitPreinstalled, false),
-    rebootForMig: flag(where, 'rebootForMig', options.rebootForMig, false),
+    rebootForMig: flag(where, 'rebootForMig', options.rebootForMig, gke),
     cdi,
   };
 }

@@ -4,7 +4,7 @@ import { GpuSpec, MigLayout } from '../../hardware/gpu-spec';
 import { layoutProblem } from '../../hardware/mig-geometry';
 import { isEmpty, uniqueBy } from '../../model/collections';
 import { checkProps, fail, flag, listOf, mapOf, optional, show, text, wholeNumber } from '../../model/input';
-import { poolSelector, toleratedTaints } from '../../model/membership';
+import { poolSelector, startupTaints, toleratedTaints } from '../../model/membership';
 import { NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
 import { dnsLabel, dnsSubdomain, extendedResource } from '../../model/syntax';
 import { ClusterSettings, Division, PoolModel } from '../../model/types';
@@ -37,7 +37,7 @@ export function poolModel(where: string, settings: ClusterSettings, name: string
     name: dnsLabel(where, 'the id, which names the pool,', name),
     ...(kind === 'cpu' ? { division: { kind }, retained: [], gpusPerNode: 0 } : gpuParts(where, kind, props as GpuPoolProps & RetainedConfig)),
     nodes: internalOf<Nodes, '_source'>(where, 'nodes', props.nodes, '_source', 'a factory of Nodes, such as Nodes.named([...])'),
-    resourceName: optional(where, 'resourceName', props.resourceName, extendedResource),
+    resourceName: optional(where, 'resourceName', props.resourceName, extendedResource) ?? gkeResourceName(settings, kind),
     extraResources: extraResources(where, 'extraResources', props.extraResources),
     extraLabels: nodeLabelsInput(where, 'extraNodeLabels', props.extraNodeLabels),
     extraTaints: taintsInput(where, 'extraNodeTaints', props.extraNodeTaints),
@@ -49,6 +49,12 @@ export function poolModel(where: string, settings: ClusterSettings, name: string
   checkResourceName(where, settings, pool);
   checkOwnKeys(where, settings, pool);
   return pool;
+}
+
+/** GKE's own device plugin has one name for whole GPUs, shares and slices. */
+function gkeResourceName({ gke, gpuStack, allocation }: ClusterSettings, kind: Division['kind']): string | undefined {
+  const isDivided = kind !== 'whole' && kind !== 'cpu';
+  return gke && gpuStack === 'EXTERNAL' && allocation === 'DEVICE_PLUGIN' && isDivided ? NVIDIA.gpu : undefined;
 }
 
 function gpuParts(where: string, kind: Division['kind'], props: GpuPoolProps & RetainedConfig): Pick<PoolModel, 'gpu' | 'gpusPerNode' | 'division' | 'retained'> {
@@ -117,10 +123,10 @@ function checkOwnKeys(where: string, settings: ClusterSettings, pool: PoolModel)
   const taken = [
     ...Object.keys(pool.extraLabels).filter((key) => Object.hasOwn(poolSelector(settings, pool), key)),
     ...Object.keys({ ...pool.extraLabels, ...existing.labels }).filter((key) => key === poolLabelKey(settings)),
-    ...[...pool.extraTaints, ...existing.taints].map(({ key }) => key).filter((key) => key === poolTaintKey(settings)),
+    ...[...pool.extraTaints, ...existing.taints, ...startupTaints(pool)].map(({ key }) => key).filter((key) => key === poolTaintKey(settings)),
   ];
   if (taken.length > 0) {
     fail(where, 'reserved-name', `the key '${taken[0]}' already marks a pool's nodes; use another, or Nodes.provisioned for nodes that carry the library's own marks`);
   }
-  distinctTaints(where, toleratedTaints(settings, pool));
+  distinctTaints(where, [...toleratedTaints(settings, pool), ...startupTaints(pool)]);
 }

@@ -20,7 +20,7 @@ export function nodeInstructions(settings: ClusterSettings, pools: readonly Pool
   return { text: [provisioner.header, ...parts.map(({ text }) => text)].join('\n\n'), problems: parts.flatMap(({ problems }) => problems) };
 }
 
-function instructionsFor(marked: Marked, target: Target, { canSetLabel, section }: Provisioner): NodeInstructions {
+function instructionsFor(marked: Marked, target: Target, { canSetLabel, dividesGpus, section }: Provisioner): NodeInstructions {
   const { settings, pool } = marked;
   const title = `# Pool ${pool.name}`;
   if (pool.nodes.kind === 'karpenter' && target !== 'kubectl') {
@@ -30,7 +30,7 @@ function instructionsFor(marked: Marked, target: Target, { canSetLabel, section 
     `${target} cannot set the label ${key}, so it is left out; choose another prefix, or add it to each node with --for kubectl --pool ${pool.name} --node NAME`
   ));
   const { notes = [], body } = section({ ...marked, labels: Object.fromEntries(Object.entries(marked.labels).filter(([key]) => canSetLabel(key))) });
-  const isDividedByOthers = settings.gpuStack === 'EXTERNAL' && pool.gpu !== undefined && pool.division.kind !== 'whole';
+  const isDividedByOthers = !dividesGpus && settings.gpuStack === 'EXTERNAL' && pool.gpu !== undefined && pool.division.kind !== 'whole';
   const remarks = [...refusals, ...notes, ...(isDividedByOthers ? ['the stack is external, so divide its GPUs with your provider\'s own options'] : [])];
   return {
     text: [title, ...remarks.map((remark) => `# - ${remark}`), body].filter(Boolean).join('\n'),

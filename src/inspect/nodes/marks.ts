@@ -21,6 +21,8 @@ export interface Provisioner {
   /** Printed once, above the first pool. */
   readonly header: string;
   readonly canSetLabel: (key: string) => boolean;
+  /** Whether its output tells an external stack how to divide the GPUs. */
+  readonly dividesGpus?: boolean;
   readonly section: (marked: Marked) => Section;
 }
 

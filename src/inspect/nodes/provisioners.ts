@@ -4,6 +4,7 @@ import { keyInDomains, kubeletCanSet, Marked, Provisioner, quote, taintSpecs } f
 import { keyValuePairs, unlessEmpty } from '../../model/collections';
 import { PoolModel } from '../../model/types';
 import { nodeCount } from '../../model/units';
+import { atLeast } from '../../model/versions';
 
 const NODE_RESTRICTION = 'node-restriction.kubernetes.io';
 
@@ -19,13 +20,39 @@ const groupName = (pool: PoolModel, allowed: RegExp): string => (allowed.test(po
 const runsOperator = ({ settings, pool }: Marked): boolean => settings.gpuStack === 'OPERATOR' && pool.gpu !== undefined;
 const bringsDriver = (marked: Marked): boolean => runsOperator(marked) && !marked.settings.operator.driverPreinstalled;
 
+/** The operator has a driver for Ubuntu, and none for Amazon Linux, whose image comes with a driver and a toolkit. */
+function amiFamily(marked: Marked): string {
+  const { kubernetesVersion } = marked.settings;
+  if (!bringsDriver(marked)) {
+    return 'AmazonLinux2023';
+  }
+  if (atLeast(kubernetesVersion, '1.31')) {
+    return 'Ubuntu2404';
+  }
+  return atLeast(kubernetesVersion, '1.29') ? 'Ubuntu2204' : 'Ubuntu2004';
+}
+
+function eksctlNotes(marked: Marked): string[] {
+  if (!runsOperator(marked)) {
+    return [];
+  }
+  const { driverPreinstalled, toolkitPreinstalled } = marked.settings.operator;
+  const notes = ['create it with --install-nvidia-plugin=false: the GPU Operator brings the device plugin'];
+  if (driverPreinstalled !== toolkitPreinstalled && marked.settings.allocation === 'DEVICE_PLUGIN') {
+    notes.push(`this image has ${driverPreinstalled ? 'both a driver and a toolkit' : 'neither a driver nor a toolkit'}; `
+      + 'set driverPreinstalled and toolkitPreinstalled alike, or name an ami of your own');
+  }
+  return notes;
+}
+
 export const eksctl: Provisioner = {
   header: '# Merge into your ClusterConfig, and give each group its instanceType.\nmanagedNodeGroups:',
   canSetLabel: kubeletCanSet,
   section: (marked) => ({
-    notes: runsOperator(marked) ? ['create it with --install-nvidia-plugin=false: the GPU Operator brings the device plugin'] : [],
+    notes: eksctlNotes(marked),
     body: yaml([{
       name: marked.pool.name,
+      amiFamily: marked.pool.gpu && amiFamily(marked),
       desiredCapacity: nodeCount(marked.pool),
       maxSize: nodeCount(marked.pool),
       labels: marked.labels,
@@ -34,17 +61,60 @@ export const eksctl: Provisioner = {
   }),
 };
 
+/** How GKE's own stack is told to divide a pool's GPUs. Undefined for a layout that it cannot make. */
+function gkeDivision(pool: PoolModel): string[] | undefined {
+  const { kind, replicas, layouts } = pool.division;
+  const options: string[] = [];
+  if (layouts) {
+    // It fills every GPU with one profile. The name comes from a file and goes into a command, so it is checked again.
+    const profile = pool.gpu?.mig?.profiles.find(({ name, maxInstances }) => (
+      /^[\w.+-]+$/.test(name) && layouts.every((layout) => layout[name] === maxInstances && Object.keys(layout).length === 1)
+    ));
+    if (!profile) {
+      return undefined;
+    }
+    options.push(`gpu-partition-size=${profile.name}`);
+  }
+  if (replicas !== undefined) {
+    options.push(`gpu-sharing-strategy=${kind === 'mps' ? 'mps' : 'time-sharing'}`, `max-shared-clients-per-gpu=${Number(replicas)}`);
+  }
+  return options;
+}
+
+function gkeNotes(marked: Marked): string[] {
+  const { settings, pool } = marked;
+  const notes: string[] = [];
+  if (pool.gpu && !settings.gke) {
+    notes.push('set gke: true on the GpuCluster, or pods may not tolerate GKE\'s own taint and the GPU Operator may not start');
+  }
+  if (runsOperator(marked) && !bringsDriver(marked)) {
+    notes.push('apply Google\'s driver installer DaemonSet: GKE installs no driver where its device plugin is off');
+  }
+  if (pool.gpu && !runsOperator(marked) && !gkeDivision(pool)) {
+    notes.push('GKE fills every GPU with one MIG profile, so it cannot make this layout; change the layout, or use the GPU Operator');
+  }
+  return notes;
+}
+
 export const gke: Provisioner = {
   header: '# Set the variables first. --num-nodes counts in each zone of the node pool.',
   canSetLabel: (key) => kubeletCanSet(key) || keyInDomains(key, NODE_RESTRICTION),
+  dividesGpus: true,
   section: (marked) => {
     const { pool, labels, taints } = marked;
-    const driver = bringsDriver(marked) ? ',gpu-driver-version=disabled' : '';
+    const accelerator = [
+      `type=${setting('ACCELERATOR', pool)}`,
+      `count=${Number(pool.gpusPerNode)}`,
+      ...(runsOperator(marked) ? ['gpu-driver-version=disabled'] : gkeDivision(pool) ?? []),
+    ];
     return {
+      notes: gkeNotes(marked),
       body: command(
         `gcloud container node-pools create ${groupName(pool, /^[a-z].{0,39}$/)} --cluster="${setting('CLUSTER')}"`,
         `--machine-type="${setting('MACHINE_TYPE', pool)}" ${quote(`--num-nodes=${nodeCount(pool)}`)}`,
-        pool.gpu ? `--accelerator="type=${setting('ACCELERATOR', pool)},count=${pool.gpusPerNode}${driver}"` : '',
+        // The operator has no driver for GKE's default image, Container-Optimized OS.
+        bringsDriver(marked) ? '--image-type=UBUNTU_CONTAINERD' : '',
+        pool.gpu ? `--accelerator="${accelerator.join(',')}"` : '',
         listOption('--node-labels', keyValuePairs({ ...labels, ...(runsOperator(marked) ? { 'gke-no-default-nvidia-gpu-device-plugin': 'true' } : {}) })),
         listOption('--node-taints', taintSpecs(taints)),
       ),

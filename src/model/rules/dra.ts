@@ -9,9 +9,11 @@ export function* draFindings({ settings, pools }: ClusterModel): Iterable<ModelF
   for (const pool of pools) {
     const { kind, replicas } = pool.division;
     if (replicas !== undefined) {
-      const [feature, gate] = kind === 'mps' ? ['MPS', 'MPSSupport'] : ['time-slicing', 'TimeSlicingSettings'];
+      const limit = kind === 'mps'
+        ? 'offers MPS only inside one claim and behind the alpha gate MPSSupport'
+        : 'shares a GPU between claims only behind the alpha gate ConsumableShares';
       yield about('pool', pool, 'unsupported-combination',
-        `NVIDIA's DRA driver offers ${feature} only inside one claim and behind the alpha gate ${gate}, so it has no shares to grant; use whole GPUs, MIG or the device plugin`);
+        `NVIDIA's DRA driver ${limit}, so this library grants no shares of it; use whole GPUs, MIG or the device plugin`);
     } else if (kind === 'mig') {
       yield about('pool', pool, 'mig-manual',
         'under DRA the operator runs no MIG manager, so nothing partitions these GPUs; apply the emitted MIG config with nvidia-mig-parted on each node');

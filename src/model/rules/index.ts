@@ -5,7 +5,9 @@ import { ClusterModel } from '../types';
 import { capacityFindings } from './capacity';
 import { draFindings } from './dra';
 import { isolationFindings } from './isolation';
+import { karpenterFindings } from './karpenter';
 import { nodeFindings } from './nodes';
+import { platformFindings } from './platform';
 import { queueingFindings } from './queueing';
 import { stackFindings } from './stack';
 import { tenantFindings } from './tenants';
@@ -16,7 +18,10 @@ export interface JudgedFinding extends ModelFinding {
   readonly stopsSynthesis: boolean;
 }
 
-const RULES = [tenantFindings, nodeFindings, capacityFindings, isolationFindings, stackFindings, draFindings, queueingFindings];
+const RULES = [
+  tenantFindings, nodeFindings, karpenterFindings, capacityFindings, isolationFindings, stackFindings, platformFindings,
+  draFindings, queueingFindings,
+];
 
 /** Everything that takes more than one prop to judge. */
 export const findingsOf = memoize((model: ClusterModel): readonly JudgedFinding[] => {

@@ -7,6 +7,7 @@ import { ClusterModel, ClusterSettings, PoolModel } from '../types';
 export function* nodeFindings(model: ClusterModel): Iterable<ModelFinding> {
   yield* nodesNamedTwice(model.pools);
   yield* overlappingSelectors(model);
+  yield* openedPrefix(model);
   for (const pool of model.pools) {
     yield* provisionerFindings(model.settings, pool);
   }
@@ -41,6 +42,16 @@ function* overlappingSelectors({ settings, pools }: ClusterModel): Iterable<Mode
   }
 }
 
+/** Discovery may write a prefix for all its sources or for none, and one source is a folder on each node. */
+function* openedPrefix({ settings, pools }: ClusterModel): Iterable<ModelFinding> {
+  const prefix = settings.nodeLabelPrefix;
+  if (inDomain(prefix, 'node-restriction.kubernetes.io') && pools.some(({ nodes }) => nodes.kind === 'named')) {
+    yield about('cluster', settings, 'label-prefix-open',
+      `Nodes.named lets Node Feature Discovery write labels under ${prefix}, and it also takes them from files on a node, `
+      + 'so any node can still give itself a pool\'s label; use Nodes.provisioned and label the nodes with kubectl');
+  }
+}
+
 function* provisionerFindings(settings: ClusterSettings, pool: PoolModel): Iterable<ModelFinding> {
   const { kind } = pool.nodes;
   const isDivided = pool.gpu !== undefined && (pool.division.kind !== 'whole' || pool.sandboxRuntimeClass !== undefined);
@@ -58,11 +69,6 @@ function* provisionerFindings(settings: ClusterSettings, pool: PoolModel): Itera
   const needed = keyValuePairs(configLabels(settings, pool));
   if (kind === 'existing' && isDivided && needed.length > 0) {
     yield about('pool', pool, 'nodes-need-labels', `its nodes also need ${needed.join(' and ')}; run what \`gpu-tenancy nodes --for kubectl\` prints`);
-  }
-  if (kind === 'karpenter' && pool.gpu && (isDivided || settings.allocation === 'DRA')) {
-    yield about('pool', pool, 'autoscaler-blind',
-      'Karpenter knows only an instance type\'s whole nvidia.com/gpu, so it cannot foresee this pool\'s capacity and may start no node for a waiting pod; '
-      + 'describe the capacity in a NodeOverlay, or use Nodes.provisioned with a fixed group');
   }
 }
 

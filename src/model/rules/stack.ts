@@ -1,14 +1,22 @@
+import { lastDriverBranch } from '../../hardware/catalogue';
+import { sortedUnique } from '../collections';
 import { about, ModelFinding } from '../findings';
 import { NVIDIA } from '../names';
 import { migStrategy } from '../node-configs';
 import { toolkitHardened } from '../posture';
-import { ClusterModel, ClusterSettings } from '../types';
-import { firstSafeVersion, parseVersion, publishedEscapes } from '../versions';
+import { confidentialModes } from '../sandboxes';
+import { ClusterModel, ClusterSettings, OperatorModel, PoolModel } from '../types';
+import { atLeast, firstSafeVersion, isBefore, parseVersion, publishedEscapes } from '../versions';
 
 /** The software on the nodes: NVIDIA's operator, or a cloud's own stack. */
 export function* stackFindings(model: ClusterModel): Iterable<ModelFinding> {
   const { settings } = model;
   yield* pinnedVersions(settings);
+  yield* sandboxes(model);
+  for (const pool of settings.gpuStack === 'OPERATOR' ? model.pools : []) {
+    yield* driverTooNew(settings.operator, pool);
+    yield* suffixedProfiles(settings, pool);
+  }
   for (const pool of model.pools.filter(({ division }) => division.kind === 'mps')) {
     yield about('pool', pool, 'mps-experimental', 'NVIDIA calls MPS support in its device plugin experimental; test it on your hardware, or use time-slicing or MIG');
   }
@@ -40,5 +48,50 @@ function* pinnedVersions(settings: ClusterSettings): Iterable<ModelFinding> {
     if ((version ?? digest) !== undefined && !parseVersion(version ?? '')) {
       yield about('cluster', settings, 'version-unchecked', `the ${component}'s pin ${version ?? digest} cannot be checked for published escapes; state its version too`);
     }
+  }
+}
+
+/** The driver that the nodes get, if the declaration tells. The chart's own is 580 or older before operator 26.7. */
+function driverOf(operator: OperatorModel): { branch: number; name: string } | undefined {
+  const { version, digest } = operator.driver;
+  if (version !== undefined) {
+    return { branch: parseInt(version, 10), name: `driver ${version}` };
+  }
+  const isChartsOwn = digest === undefined && !operator.driverPreinstalled && !isBefore(operator.operator.version, '26.7');
+  return isChartsOwn ? { branch: 595, name: 'the chart\'s own driver, 595 or later,' } : undefined;
+}
+
+function* driverTooNew(operator: OperatorModel, pool: PoolModel): Iterable<ModelFinding> {
+  // A sandbox brings its own driver.
+  const last = pool.gpu && !pool.sandboxRuntimeClass ? lastDriverBranch(pool.gpu) : undefined;
+  const driver = driverOf(operator);
+  if (last !== undefined && driver !== undefined && driver.branch > last) {
+    yield about('pool', pool, 'driver-too-new',
+      `${driver.name} ignores the ${pool.gpu?.name}, so these nodes will advertise no GPU; `
+      + `set operator.driver to a version of branch ${last}, the last that knows the card`);
+  }
+}
+
+function* suffixedProfiles({ operator, allocation }: ClusterSettings, pool: PoolModel): Iterable<ModelFinding> {
+  const profiles = sortedUnique((pool.division.layouts ?? []).flatMap(Object.keys)).filter((name) => !name.endsWith('gb'));
+  if (profiles.length > 0 && allocation === 'DEVICE_PLUGIN' && isBefore(operator.operator.version, '26.7')) {
+    yield about('pool', pool, 'mig-profile-misnamed',
+      `the device plugin of operator ${operator.operator.version} does not advertise ${profiles.join(' or ')} under the name `
+      + 'that quotas and pods use; raise the pin to v26.7.0, or use profiles without a suffix');
+  }
+}
+
+function* sandboxes(model: ClusterModel): Iterable<ModelFinding> {
+  const { settings } = model;
+  const modes = confidentialModes(model);
+  if (modes.size > 0 && !atLeast(settings.kubernetesVersion, '1.34')) {
+    yield about('cluster', settings, 'sandbox-needs-setup',
+      `Kata finds a pod's GPUs through the kubelet's feature gate KubeletPodResourcesGet, which is off in ${settings.kubernetesVersion}; `
+      + 'switch it on for the sandboxed nodes, then acknowledge this');
+  }
+  if (modes.has('off') && modes.size > 1) {
+    yield about('cluster', settings, 'sandbox-needs-setup',
+      'kata-qemu-nvidia-gpu needs confidential computing off, and another pool\'s class may need it on, as the operator has it; '
+      + 'label the nodes of the first nvidia.com/cc.mode=off, then acknowledge this');
   }
 }
