@@ -1,8 +1,10 @@
 import { addNode, ControlPlane, NodeSpec } from './harness';
-import { GpuCluster, GpuPool, Pool } from '../../src';
+import { GpuCluster, GpuPool, Pool, TaintEffect } from '../../src';
 import { readModel } from '../../src/model/records';
 import { nodeCount, unitsOf } from '../../src/model/units';
 import { synth } from '../support/declare';
+
+const GKE_TAINT = { key: 'nvidia.com/gpu', value: 'present', effect: TaintEffect.NO_SCHEDULE };
 
 export function runtimeClass(name: string) {
   return { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', metadata: { name }, handler: 'runc' };
@@ -27,6 +29,9 @@ export async function deploy(plane: ControlPlane, cluster: GpuCluster, objects =
     const construct: any = cluster.node.findAll().find((child: any) => child.namespace === tenant.name && child.namespaceMetadata);
     await plane.apply(tenant.namespaces.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, ...construct.namespaceMetadata(name) } })));
   }
+  if (model.settings.openShift) {
+    await plane.apply([{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'openshift-nfd' } }]);
+  }
   await plane.install(objects, { operatorNamespace });
 
   const stack = { objects, operatorValues: cluster.operatorValues, operatorNamespace };
@@ -36,13 +41,17 @@ export async function deploy(plane: ControlPlane, cluster: GpuCluster, objects =
   for (const pool of model.pools) {
     const construct = constructs.find(({ poolName }) => poolName === pool.name)!;
     const names = 'names' in pool.nodes ? pool.nodes.names : Array.from({ length: Math.min(nodeCount(pool), 8) }, (_, index) => `${pool.name}-${index + 1}`);
+    // GKE adds its own taint to GPU nodes, whatever their node pool asks for.
+    const taints = model.settings.gke && pool.gpu
+      ? [...construct.nodeTaints.filter(({ key }) => key !== GKE_TAINT.key), GKE_TAINT]
+      : construct.nodeTaints;
     for (const name of names) {
       const node: NodeSpec = {
         name,
         gpus: construct instanceof GpuPool ? construct.gpusPerNode : 0,
         product: pool.gpu?.productLabels[0],
         extraResources: pool.extraResources,
-        ...(pool.nodes.kind === 'named' ? {} : { labels: construct.nodeLabels, taints: construct.nodeTaints }),
+        ...(pool.nodes.kind === 'named' ? {} : { labels: construct.nodeLabels, taints }),
         // A cloud's own plugin reads none of our configs, so there the declaration is all there is to go by.
         ...(gpuStack === 'EXTERNAL' ? { advertises: Object.fromEntries(unitsOf(pool).map(({ resource, perNode }) => [resource, perNode])) } : {}),
       };
