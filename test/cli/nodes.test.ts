@@ -52,11 +52,19 @@ test('gcloud gets the marks, and leaves the driver and device plugin to the oper
 
 test('az gets the marks, and asks for a name where the pool\'s is not allowed', async () => {
   const env = { CLUSTER: 'c', RESOURCE_GROUP: 'g', VM_SIZE_TRAIN: 's', VM_SIZE_MY_POOL: 's', NAME_MY_POOL: 'mine' };
-  expect(calls(await printed('aks'), env)).toEqual([[
+  const valued = synthesize((cluster) => wholePool(cluster, 'train', { nodes: Nodes.provisioned(3), extraNodeLabels: { 'example.com/fast': 'on' } }));
+  expect(calls(await printed('aks', valued), env)).toEqual([[
     'az', 'aks', 'nodepool', 'add', '--name', 'train', '--cluster-name', 'c', '--resource-group', 'g', '--node-vm-size', 's', '--node-count=3',
-    '--gpu-driver', 'none', '--labels', ...PAIRS, `--node-taints=${TAINTS}`,
+    '--gpu-driver', 'none', '--labels', ...PAIRS, `--node-taints=${TAINTS[0]}`,
   ]]);
   expect(calls(await printed('aks', synthesize((cluster) => wholePool(cluster, 'my-pool'))), env)[0][5]).toBe('mine');
+});
+
+test('a taint that az refuses, or that gcloud would lose, exits with 1', async () => {
+  expect(await gpuTenancy('nodes', folder, '--for', 'aks')).toMatchObject({ code: 1, stderr: expect.stringContaining('give the taint example.com/spot one') });
+  const extraNodeTaints = [TaintEffect.NO_SCHEDULE, TaintEffect.NO_EXECUTE].map((effect) => ({ key: 'a.io/b', value: 'c', effect }));
+  const twice = synthesize((cluster) => wholePool(cluster, 'train', { extraNodeTaints }));
+  expect(await gpuTenancy('nodes', twice, '--for', 'gke')).toMatchObject({ code: 1, stderr: expect.stringContaining('a.io/b has several') });
 });
 
 test('eksctl gets one list of groups whose values stay text', async () => {

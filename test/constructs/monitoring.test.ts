@@ -7,6 +7,7 @@ import {
   Allocation, CpuPool, Enforcement, GpuCluster, GpuModel, GpuMonitoring, GpuStack, MigPartitionedPool, Nodes, SharedTimeSlicedPool,
 } from '../../src';
 import { factGroups } from '../../src/manifests/monitoring/facts';
+import { kubeLabel, kubeResource } from '../../src/manifests/monitoring/promql';
 import { ALERT_NAMES } from '../../src/manifests/monitoring/rules';
 import { readModel } from '../../src/model/records';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
@@ -265,4 +266,10 @@ test('every alert has a runbook at its anchor, which states its severity and its
     expect(annotations.runbook_url).toBe(`docs/monitoring.md#${name.toLowerCase()}`);
     expect(firstLine).toContain(`\`${labels.severity}\`, ${delay ? `after ${parseInt(delay)} minutes` : 'at once'}`);
   });
+});
+
+test('labels and resources are spelt as kube-state-metrics spells them', () => {
+  expect(['gpu-tenancy/pool', 'nvidia.com/mig.config.state', 'example.com/nodeGroup'].map(kubeLabel))
+    .toEqual(['label_gpu_tenancy_pool', 'label_nvidia_com_mig_config_state', 'label_example_com_node_group']);
+  expect(kubeResource('nvidia.com/mig-1g.10gb.shared')).toBe('nvidia_com_mig_1g_10gb_shared');
 });

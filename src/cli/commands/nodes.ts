@@ -14,7 +14,7 @@ Prints the commands or config that give each pool's nodes their labels and taint
   --pool POOL  only this pool
   --node NODE  with --for kubectl, mark this node; may be repeated
 
-Exits with 0, with 1 if the provisioner cannot set a label, and with 2 on bad input.`,
+Exits with 0, with 1 if the provisioner cannot set a label or a taint, and with 2 on bad input.`,
 
   run(args, output) {
     const { values, positionals } = parseCommandLine(args, { for: { type: 'string' }, pool: { type: 'string' }, node: { type: 'string', multiple: true } });

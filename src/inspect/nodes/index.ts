@@ -9,7 +9,7 @@ export type Target = typeof TARGETS[number];
 export interface NodeInstructions {
   /** A shell script or YAML, with remarks as comments. */
   readonly text: string;
-  /** One line for each label that the text leaves out. */
+  /** One line for each label that the text leaves out, and for each taint that the provisioner cannot set. */
   readonly problems: readonly string[];
 }
 
@@ -20,7 +20,7 @@ export function nodeInstructions(settings: ClusterSettings, pools: readonly Pool
   return { text: [provisioner.header, ...parts.map(({ text }) => text)].join('\n\n'), problems: parts.flatMap(({ problems }) => problems) };
 }
 
-function instructionsFor(marked: Marked, target: Target, { canSetLabel, dividesGpus, section }: Provisioner): NodeInstructions {
+function instructionsFor(marked: Marked, target: Target, { canSetLabel, taintProblems, dividesGpus, section }: Provisioner): NodeInstructions {
   const { settings, pool } = marked;
   const title = `# Pool ${pool.name}`;
   if (pool.nodes.kind === 'karpenter' && target !== 'kubectl') {
@@ -29,6 +29,7 @@ function instructionsFor(marked: Marked, target: Target, { canSetLabel, dividesG
   const refusals = Object.keys(marked.labels).filter((key) => !canSetLabel(key)).map((key) => (
     `${target} cannot set the label ${key}, so it is left out; choose another prefix, or add it to each node with --for kubectl --pool ${pool.name} --node NAME`
   ));
+  refusals.push(...taintProblems?.(marked.taints) ?? []);
   const { notes = [], body } = section({ ...marked, labels: Object.fromEntries(Object.entries(marked.labels).filter(([key]) => canSetLabel(key))) });
   const isDividedByOthers = !dividesGpus && settings.gpuStack === 'EXTERNAL' && pool.gpu !== undefined && pool.division.kind !== 'whole';
   const remarks = [...refusals, ...notes, ...(isDividedByOthers ? ['the stack is external, so divide its GPUs with your provider\'s own options'] : [])];

@@ -21,6 +21,8 @@ export interface Provisioner {
   /** Printed once, above the first pool. */
   readonly header: string;
   readonly canSetLabel: (key: string) => boolean;
+  /** Why it would refuse or lose some of these taints. They stay in the output, since one may be what guards the pool. */
+  readonly taintProblems?: (taints: readonly Taint[]) => string[];
   /** Whether its output tells an external stack how to divide the GPUs. */
   readonly dividesGpus?: boolean;
   readonly section: (marked: Marked) => Section;

@@ -1,7 +1,7 @@
 // Provisioners that give a node its labels and taints as they create it.
 import { dump } from 'js-yaml';
 import { keyInDomains, kubeletCanSet, Marked, Provisioner, quote, taintSpecs } from './marks';
-import { keyValuePairs, unlessEmpty } from '../../model/collections';
+import { groupBy, keyValuePairs, unlessEmpty } from '../../model/collections';
 import { PoolModel } from '../../model/types';
 import { nodeCount } from '../../model/units';
 import { atLeast } from '../../model/versions';
@@ -99,6 +99,8 @@ function gkeNotes(marked: Marked): string[] {
 export const gke: Provisioner = {
   header: '# Set the variables first. --num-nodes counts in each zone of the node pool.',
   canSetLabel: (key) => kubeletCanSet(key) || keyInDomains(key, NODE_RESTRICTION),
+  taintProblems: (taints) => [...groupBy(taints, ({ key }) => key)].filter(([, group]) => group.length > 1)
+    .map(([key]) => `gcloud takes one taint for each key, and ${key} has several; give each a key of its own`),
   dividesGpus: true,
   section: (marked) => {
     const { pool, labels, taints } = marked;
@@ -125,6 +127,8 @@ export const gke: Provisioner = {
 export const aks: Provisioner = {
   header: '# Set the variables first.',
   canSetLabel: (key) => kubeletCanSet(key) && !keyInDomains(key, 'kubernetes.azure.com'),
+  taintProblems: (taints) => taints.filter(({ value }) => value === '')
+    .map(({ key }) => `az refuses a taint without a value, so this command will fail; give the taint ${key} one`),
   section: (marked) => {
     const { pool } = marked;
     const labels = keyValuePairs(marked.labels).map(quote).join(' ');
