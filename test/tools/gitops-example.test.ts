@@ -30,6 +30,11 @@ test('the two Flux Kustomizations divide the output by stage, and change no obje
   expect(read('flux/access.yaml').spec.dependsOn).toEqual([{ name: read('flux/guards.yaml').metadata.name }]);
 });
 
+test.each(['guards', 'access'])('Flux prunes the stage %s, and waits for none of its objects to be Ready', (stage) => {
+  const { prune, wait, healthChecks } = read(`flux/${stage}.yaml`).spec;
+  expect([prune, wait, healthChecks]).toEqual([true, undefined, undefined]);
+});
+
 test('the release gets the values, and both tools install the chart that the values pin', () => {
   const [cluster] = loadExample('gitops').clusters;
   const operator = join(folder, 'operator');
