@@ -153,3 +153,26 @@ describe('fromAttributes', () => {
     expect(act).toThrow(message);
   });
 });
+
+describe('attributes are held to the hardware that they describe', () => {
+  const placing = (grant: object, count: number) => () => (
+    GpuTenant.fromAttributes(Testing.chart(), 'team', { grants: [{ poolName: 'pool', ...grant }] }).placement({ count })
+  );
+
+  test('a slice must be one of the card', () => {
+    expect(placing({ gpu: GpuModel.L4, slices: { '9g.99gb': 1 } }, 1)).toThrow(/no 9g\.99gb.*\[grant-not-offered]/);
+    expect(placing({ slices: { '9g.99gb': 1 } }, 1)).not.toThrow();
+  });
+
+  test('a pod gets no more slices than a node can hold', () => {
+    const five = { gpu: GpuModel.A100_80GB, slices: { '3g.40gb': 5 } };
+    expect(placing({ ...five, gpusPerNode: 1 }, 5)).toThrow('a node of pool \'pool\' has 2');
+    expect(placing({ ...five, gpusPerNode: 1 }, 2)).not.toThrow();
+    expect(placing({ ...five, gpusPerNode: 4 }, 5)).not.toThrow();
+  });
+
+  test('what could not be declared cannot be described', () => {
+    const grants = ['a', 'b'].map((poolName) => ({ poolName, gpus: 1, isDefault: true }));
+    expect(() => GpuTenant.fromAttributes(Testing.chart(), 'team', { grants })).toThrow('[default-pool-needed]');
+  });
+});

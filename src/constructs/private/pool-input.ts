@@ -1,3 +1,5 @@
+import type { GpuModel } from '../gpu-model';
+import type { Nodes } from '../nodes';
 import { distinctTaints, nodeLabelsInput, taintsInput } from './node-input';
 import { extraResources, internalOf } from './shared-input';
 import { GpuSpec, MigLayout } from '../../hardware/gpu-spec';
@@ -9,15 +11,13 @@ import { NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
 import { dnsLabel, dnsSubdomain, extendedResource } from '../../model/syntax';
 import { ClusterSettings, Division, PoolModel } from '../../model/types';
 import { unitsOf } from '../../model/units';
-import type { GpuModel } from '../gpu-model';
-import type { Nodes } from '../nodes';
 import { GpuPoolProps, PoolProps, RetainedConfig, WholeGpuPoolProps } from '../pool-props';
 
 /** Marks the props of an isolated tenant's own pool. */
 export const OWNER = Symbol('owner');
 
-const MAX_GPUS_PER_NODE = 64;
-const MAX_TIME_SLICES = 1000;
+export const MAX_GPUS_PER_NODE = 64;
+export const MAX_TIME_SLICES = 1000;
 
 const COMMON_PROPS = ['nodes', 'tainted', 'extraNodeLabels', 'extraNodeTaints', 'extraResources'];
 const GPU_PROPS = [...COMMON_PROPS, 'gpu', 'gpusPerNode', 'resourceName', 'retainedConfigs'];
