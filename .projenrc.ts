@@ -2,8 +2,8 @@ import { cdk8s, javascript, JsonFile } from 'projen';
 import { RELEASE } from './src/model/release';
 
 const moduleNameMapper = { '^cdk8s-gpu-tenancy$': '<rootDir>/src/index.ts' };
-// Tests run on the sources, but the report's page needs its bundled script.
-const buildPage = '<rootDir>/projenrc/build-page.ts';
+// Tests run on the sources, but the report's page and the CEL library are bundled.
+const bundle = '<rootDir>/projenrc/bundle.ts';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-gpu-tenancy',
@@ -31,7 +31,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   constructsVersion: '10.5.0',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: ['js-yaml@^4.1.0', 'yalps@^0.6.0'],
-  devDeps: ['cdk8s-plus-33@^2.5.57', 'fast-check@^3', '@types/js-yaml@^4', '@types/node@^20', 'esbuild@^0.28', 'playwright-core@^1.66'],
+  devDeps: ['@marcbachmann/cel-js@8.0.0', 'cdk8s-plus-33@^2.5.57', 'fast-check@^3', '@types/js-yaml@^4', '@types/node@^20', 'esbuild@^0.28', 'playwright-core@^1.66'],
   bin: { 'gpu-tenancy': 'lib/cli/main.js' },
 
   jestOptions: {
@@ -41,7 +41,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
       collectCoverage: false,
       // A global is slow to look up inside jest's sandbox, and the MIG planner's solver reads these in its inner loops.
       sandboxInjectedGlobals: ['Math', 'Number'],
-      globalSetup: buildPage,
+      globalSetup: bundle,
       // These folders need more than Node, so each has a task of its own.
       testPathIgnorePatterns: ['/node_modules/', '/test/cluster/', '/test/tools/', '/test/package/'],
       moduleNameMapper,
@@ -107,7 +107,7 @@ addSuite('cluster', 'Run the tests that need a Kubernetes control plane', {
   // These tests mostly wait, so two files at once pay off even on two cores.
   maxWorkers: 2,
 });
-addSuite('tools', 'Run the tests that need kustomize, promtool or chromium', { globalSetup: buildPage });
+addSuite('tools', 'Run the tests that need kustomize, promtool or chromium', { globalSetup: bundle });
 
 // jsii refuses the DOM library, so the report's browser script is checked and bundled apart from it.
 const browser = 'src/inspect/report/browser';
@@ -121,7 +121,7 @@ new JsonFile(project, `${browser}/tsconfig.json`, {
   },
 });
 project.compileTask.exec(`tsc --project ${browser}`);
-project.compileTask.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/build-page.ts');
+project.compileTask.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/bundle.ts');
 project.tasks.tryFind('docgen')?.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/rule-tables.ts');
 project.addTask('screenshot', {
   description: 'Remake docs/report.png with the chromium on PATH',

@@ -1,5 +1,4 @@
 // What sets a pool's nodes up, against what was declared.
-import { load } from 'js-yaml';
 import { keyValuePairs } from '../model/collections';
 import { nodeLabels, nodeTaints } from '../model/membership';
 import { ClusterSettings, Labels, PoolModel } from '../model/types';
@@ -17,13 +16,4 @@ export function missingLabels(settings: ClusterSettings, pool: PoolModel, found:
 export function missingTaints(settings: ClusterSettings, pool: PoolModel, found: readonly FoundTaint[]): string[] {
   const present = found.map(describeTaint);
   return nodeTaints(settings, pool).map(describeTaint).filter((taint) => !present.includes(taint));
-}
-
-/** Undefined for what is not YAML, or has an alias: our configs have none, and through one a short text can stand for an endless one. */
-export function parseOwnConfig(text: string): unknown {
-  try {
-    return text.includes('*') ? undefined : load(text) ?? {};
-  } catch {
-    return undefined;
-  }
 }

@@ -29,12 +29,12 @@ interface Rule {
 }
 
 function rulesOf(model: ClusterModel, tenant: TenantModel, namespace: string, direction: Direction): Rule[] {
-  const inside = tenant.internalTraffic ? [{ peers: [{ podSelector: {} }, ...siblingOpenings(tenant, namespace).map(peerOf)] }] : [];
-  return [...inside, ...openingsOf(model, tenant, direction).map((opening) => ({ peers: [peerOf(opening)], ports: unlessEmpty(opening.ports) }))];
+  const inside = tenant.internalTraffic ? [{ peers: [{ podSelector: {} }, ...siblingOpenings(tenant, namespace).map(networkPeerOf)] }] : [];
+  return [...inside, ...openingsOf(model, tenant, direction).map((opening) => ({ peers: [networkPeerOf(opening)], ports: unlessEmpty(opening.ports) }))];
 }
 
 /** Namespace and pod selector go in one peer, where they mean AND. */
-function peerOf({ peer }: Opening): k8s.NetworkPolicyPeer {
+export function networkPeerOf({ peer }: Opening): k8s.NetworkPolicyPeer {
   if (peer.kind === 'cidr') {
     return { ipBlock: { cidr: peer.cidr, except: unlessEmpty([...peer.except]) } };
   }

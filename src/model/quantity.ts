@@ -27,3 +27,12 @@ export function parseQuantity(quantity: string | number): number {
   }
   return Number(suffix.length === 1 ? `${digits}e${3 * ('num kMGTPE'.indexOf(suffix) - 3)}` : digits + suffix);
 }
+
+/** The form in which the server stores a quantity. What is no quantity stays as it is. */
+export function canonicalQuantity(quantity: string): string {
+  const amount = parseQuantity(quantity);
+  if (Number.isNaN(amount)) {
+    return quantity;
+  }
+  return quantity.endsWith('i') && amount % 1024 === 0 ? canonicalKibibytes(amount / 1024) : canonicalCores(amount);
+}

@@ -1,7 +1,7 @@
 import type * as Inspection from './inspection';
 import { GpuCluster } from '../constructs/cluster';
 import type { KubeObject } from '../files';
-import type { Side } from '../inspect/plan/side';
+import type { Conformance } from '../inspect/conformance';
 import type { Synthesized } from '../inspect/synthesized';
 import { listSome } from '../model/collections';
 import { indexOf } from '../model/holdings';
@@ -27,30 +27,35 @@ export class TenancyAssertions {
     return new TenancyAssertions(inspection().readSynthesized(path));
   }
 
-  private readonly side: Side;
+  private readonly conformance: Conformance;
 
   private constructor(private readonly output: Synthesized) {
-    this.side = inspection().sideOf(output);
+    this.conformance = inspection().withSingleCopies(inspection().conformanceOf(output));
   }
 
   /** A few lines for each pool and tenant: nodes, config keys, grants, neighbours, exceptions and network paths. */
   public snapshot(): string {
-    return inspection().snapshotOf(this.side);
+    return inspection().snapshotOf(this.conformance);
+  }
+
+  /** The objects hold the declaration, as `gpu-tenancy report` judges it: no patch or added object loosens it or cannot be judged. */
+  public holdsDeclaration(): void {
+    refute('the objects do not hold the declaration', inspection().faults(this.conformance));
   }
 
   /** No pod of one tenant, with or without a GPU, can run on a node with a pod of the other. */
   public neverShareNode(tenant: string, other: string): void {
-    refute(`${tenant} and ${other} can share a node`, inspection().nodeSharing(this.side, this.pair(tenant, other)));
+    refute(`${tenant} and ${other} can share a node`, inspection().nodeSharing(this.conformance, this.pair(tenant, other)));
   }
 
   /** The two tenants never share a GPU's memory and faults. Separate MIG slices of one GPU pass. */
   public neverShareGpu(tenant: string, other: string): void {
-    refute(`${tenant} and ${other} can share a GPU`, inspection().gpuSharing(this.side, this.pair(tenant, other)));
+    refute(`${tenant} and ${other} can share a GPU`, inspection().gpuSharing(this.conformance, this.pair(tenant, other)));
   }
 
-  /** The network policies let no pod of the source tenant open a connection to a pod of the target. */
+  /** Neither the network policies nor a secondary network let a pod of the source tenant connect to a pod of the target. */
   public cannotReach(source: string, target: string): void {
-    refute(`${source} can reach ${target}`, inspection().networkPaths(this.side, this.pair(source, target)));
+    refute(`${source} can reach ${target}`, inspection().networkPaths(this.conformance, this.pair(source, target)));
   }
 
   /** Applying this in place of an earlier output neither disrupts nor weakens anything, as `gpu-tenancy plan` judges it. */
@@ -62,7 +67,7 @@ export class TenancyAssertions {
   }
 
   private pair(a: string, b: string): [TenantModel, TenantModel] {
-    const { tenants } = indexOf(this.side.model);
+    const { tenants } = indexOf(this.conformance.model);
     const named = (name: string): TenantModel => tenants.get(name)
       ?? fail('TenancyAssertions', 'invalid-name', `there is no tenant ${show(name)}; use one of ${listSome([...tenants.keys()])}`);
     return a === b ? fail('TenancyAssertions', 'invalid-name', `both tenants are ${show(a)}; name two`) : [named(a), named(b)];

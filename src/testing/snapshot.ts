@@ -1,11 +1,13 @@
-import { departuresOf } from '../inspect/plan/departures';
+import { Conformance } from '../inspect/conformance';
+import { Difference, PATHS } from '../inspect/conformance/difference';
 import { describeAmounts, describeHardware, describeSetUp, describeTrust } from '../inspect/plan/describe';
+import { describeDifference } from '../inspect/plan/differences';
 import { outsidePaths } from '../inspect/plan/network';
 import { exposureOf, EXPOSURES } from '../inspect/plan/sharing';
-import { Side } from '../inspect/plan/side';
 import { exceptionsOf } from '../inspect/plan/tenant-changes';
-import { subjectNames } from '../inspect/role-bindings';
-import { isEmpty, keyValuePairs } from '../model/collections';
+import { ObjectRef } from '../inspect/references';
+import { roleOf, subjectNames, subjectsOf } from '../inspect/role-bindings';
+import { isEmpty, keyValuePairs, sortedBy } from '../model/collections';
 import { holdingsOf } from '../model/holdings';
 import { configLabels } from '../model/membership';
 import { stagedControls } from '../model/posture';
@@ -14,17 +16,43 @@ import { PoolModel, TenantModel } from '../model/types';
 const fact = (name: string, values: readonly string[]): string[] => (values.length === 0 ? [] : [`  ${name}: ${values.join(', ')}`]);
 
 /** The facts that a plan compares, a few lines for each pool and tenant. */
-export function snapshotOf(side: Side): string {
-  const { settings, pools, tenants } = side.model;
+export function snapshotOf(conformance: Conformance): string {
+  const { settings, pools, tenants } = conformance.model;
   return [
     `cluster ${settings.name}: enforcement ${settings.enforcement}`,
-    ...pools.flatMap((pool) => poolLines(side, pool)),
-    ...tenants.flatMap((tenant) => tenantLines(side, tenant)),
-    ...departuresOf(side).map(({ subject, message }) => `patched ${subject}: ${message}`),
+    ...pools.flatMap((pool) => poolLines(conformance, pool)),
+    ...tenants.flatMap((tenant) => tenantLines(conformance, tenant)),
+    ...patchLines(conformance),
   ].join('\n');
 }
 
-function poolLines({ model }: Side, pool: PoolModel): string[] {
+/** The kinds of which even a stricter patch is shown, in the order of a tenant's lines. */
+const SHOWN_KINDS = ['ResourceQuota', 'NetworkPolicy', 'Namespace', 'RoleBinding'];
+
+/** Paths have lines of their own. A cap of 0 on something further, and what only bears on delivery, say nothing about a tenant. */
+function isShown(difference: Difference): boolean {
+  const { object, state, effect, field, problem, amount, tenants, promise } = difference;
+  if (field === PATHS || (effect === 'unknown' && promise === 'integrity' && tenants.length === 0)) {
+    return false;
+  }
+  const isFurtherZero = amount === 0 && problem.endsWith('where nothing is declared');
+  const isClosedPath = object.kind === 'NetworkPolicy';
+  return effect !== 'stricter' || (state !== 'foreign' && SHOWN_KINDS.includes(object.kind) && !isFurtherZero && !isClosedPath);
+}
+
+function patchLines({ differences, rendered }: Conformance): string[] {
+  const shown = differences.filter(isShown).flatMap((difference) => {
+    const binding = difference.state === 'missing' && difference.object.kind === 'RoleBinding' && rendered.find(difference.object);
+    return binding ? subjectsOf(binding).map((subject) => ({ ...difference, problem: `does not give ${roleOf(binding)} to ${subject}, which is declared` })) : [difference];
+  });
+  const namespaceOf = ({ name, namespace = name }: ObjectRef): string => namespace;
+  const placeOf = ({ owner, object, state }: Difference): string => (owner?.tenant
+    ? `2 ${owner.tenant} ${namespaceOf(object) === owner.tenant ? '' : namespaceOf(object)} ${SHOWN_KINDS.indexOf(object.kind)}`
+    : `${state === 'missing' ? 0 : 1}`);
+  return sortedBy(shown, placeOf).map(describeDifference).map(({ subject, message }) => `patched ${subject}: ${message}`);
+}
+
+function poolLines({ model }: Conformance, pool: PoolModel): string[] {
   return [
     `pool ${pool.name}: ${describeHardware(pool)}, ${describeSetUp(pool)}${pool.tainted ? '' : ', not tainted'}`,
     ...fact('nodes', 'names' in pool.nodes ? pool.nodes.names : []),
@@ -32,11 +60,11 @@ function poolLines({ model }: Side, pool: PoolModel): string[] {
   ];
 }
 
-function tenantLines(side: Side, tenant: TenantModel): string[] {
-  const grants = holdingsOf(side.model, tenant).flatMap((holding) => fact(`on ${holding.pool.name}`, [
+function tenantLines(conformance: Conformance, tenant: TenantModel): string[] {
+  const grants = holdingsOf(conformance.model, tenant).flatMap((holding) => fact(`on ${holding.pool.name}`, [
     describeAmounts(holding.grant.amounts),
     ...(isEmpty(holding.grant.guaranteed) ? [] : [`guaranteed ${describeAmounts(holding.grant.guaranteed)}`]),
-    `shares ${EXPOSURES[exposureOf(side.model, holding)]} with outsiders`,
+    `shares ${EXPOSURES[exposureOf(conformance.model, holding)]} with outsiders`,
   ]));
   return [
     `tenant ${tenant.name}: isolation ${tenant.isolation}, ${describeTrust(tenant)}, Pod Security ${tenant.podSecurity}`,
@@ -48,6 +76,6 @@ function tenantLines(side: Side, tenant: TenantModel): string[] {
     ...fact('runtime class', tenant.runtimeClass ? [tenant.runtimeClass] : []),
     ...exceptionsOf(tenant).flatMap(([what, allowed]) => fact(`allowed ${what}`, allowed)),
     ...fact('not enforced', stagedControls(tenant)),
-    ...outsidePaths(side, tenant).map((path) => `  ${path}`),
+    ...outsidePaths(conformance, tenant).map((path) => `  ${path}`),
   ];
 }

@@ -26,6 +26,7 @@ const DRIFT_FINDINGS = {
   'object-missing': 'NetworkPolicy team/team-allow',
   'object-changed': 'ResourceQuota team/team-quota',
   'object-left-over': 'ResourceQuota team/team.old',
+  'object-foreign': 'ClusterRoleBinding team-everywhere',
   'node-missing': 'Node gone',
   'node-undeclared': 'Node stranger',
   'node-label-missing': 'Node unlabelled',
@@ -178,6 +179,7 @@ describe('against a declaration', () => {
     await plane.delete(ref('NetworkPolicy', 'team-allow', 'team'));
     await plane.patch(ref('ResourceQuota', 'team-quota', 'team'), { spec: { hard: { [`requests.${GPU}`]: '5' } } });
     await plane.create(withMeta(quota('team', { pods: '9' }, {}, 'team.old'), { labels: { 'gpu-tenancy/stage': 'access' } }));
+    await plane.create({ ...ref('ClusterRoleBinding', 'team-everywhere'), roleRef: { kind: 'ClusterRole', name: 'edit' }, subjects: [{ kind: 'Group', name: 'team' }] });
     await plane.delete(ref('Node', 'gone'));
     await plane.create({ ...sound, metadata: { name: 'stranger', labels: sound.metadata.labels } });
     await relabel('unlabelled', { 'nvidia.com/device-plugin.config': null });

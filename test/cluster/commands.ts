@@ -3,7 +3,10 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ControlPlane } from './harness';
 import { run } from '../../src/cli/run';
+import { parseManifests } from '../../src/files';
+import { planOf } from '../../src/inspect/plan';
 import { describeRef } from '../../src/inspect/references';
+import { synthesizedFrom } from '../../src/inspect/synthesized';
 
 /** A file that goes when the control plane does. */
 export function scratchFile(plane: ControlPlane, content: unknown): string {
@@ -36,8 +39,15 @@ export async function runOn(plane: ControlPlane, command: 'audit' | 'verify', ..
 
 export const objectsOf = (finding: any): string[] => finding.objects.map(describeRef);
 
-/** Both commands find nothing on a cluster that has just been given these objects. */
+/** A plan from the objects as the cluster has them to the objects that it was given. */
+export async function planFromCluster(plane: ControlPlane, objects: any[]) {
+  const { stdout } = await plane.kubectl(['get', '--filename', scratchFile(plane, { apiVersion: 'v1', kind: 'List', items: objects }), '--output=json']);
+  return planOf(synthesizedFrom('live', parseManifests(Buffer.from(stdout), 'live')), synthesizedFrom('dist', objects)).changes;
+}
+
+/** No command finds anything on a cluster that has just been given these objects. */
 export async function expectClean(plane: ControlPlane, objects: unknown[]): Promise<void> {
+  expect(await planFromCluster(plane, objects)).toEqual([]);
   const outcomes = await Promise.all([runOn(plane, 'audit', '--against', scratchFile(plane, objects), '--quiet'), runOn(plane, 'verify', '--quiet')]);
   for (const { code, findings, gaps, notes } of outcomes) {
     expect({ code, gaps, notes, findings: findings.filter(({ level }) => level !== 'note') }).toEqual({ code: 0, gaps: [], notes: '', findings: [] });

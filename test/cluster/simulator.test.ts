@@ -4,7 +4,7 @@ import { quotasCaughtUp, schedulerCaughtUp } from './harness/sentinels';
 import { deploy } from './support';
 import { GpuModel, MigPartitionedPool, Nodes, SharedTimeSlicedPool } from '../../src';
 import { ruleInMessage } from '../../src/admission/rules';
-import { review } from '../../src/inspect/report/checks';
+import { conformanceOf } from '../../src/inspect/conformance';
 import { Simulator } from '../../src/inspect/report/simulation/simulator';
 import { Pod, PodRequest, World } from '../../src/inspect/report/simulation/types';
 import { worldOf } from '../../src/inspect/report/simulation/world';
@@ -57,7 +57,7 @@ beforeAll(async () => {
   plane = await startControlPlane();
   const output = synthesized((await deploy(plane, declare())).objects);
   await schedulerCaughtUp(plane);
-  [model, world] = [output.model, worldOf(review(output))];
+  [model, world] = [output.model, worldOf(conformanceOf(output))];
 });
 
 /** The pod that a tenant would write, with or without a grant. */

@@ -2,12 +2,12 @@
 import { join } from 'path';
 import { Testing } from 'cdk8s';
 import { launchChromium } from './chromium';
-import buildPage from '../../projenrc/build-page';
+import bundle from '../../projenrc/bundle';
 import { GpuCluster } from '../../src';
 import { company, reportOnCluster } from '../inspect/report/clusters';
 
 async function main() {
-  buildPage();
+  bundle();
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });

@@ -1,7 +1,7 @@
 // The pods that probes start from: ones that the tenant may run.
 import { ProbeContext } from './probe';
-import { KubeObject } from '../../files';
 import { isConfined } from '../../model/holdings';
+import { KubeObject } from '../../model/kube-object';
 import { KUEUE } from '../../model/names';
 import { GrantedUnit, Route } from '../../model/placement';
 import { podSettings } from '../../model/pod-settings';

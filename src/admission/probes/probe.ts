@@ -1,4 +1,4 @@
-import { KubeObject } from '../../files';
+import { KubeObject } from '../../model/kube-object';
 import { Route, routesOf } from '../../model/placement';
 import { ClusterModel, TenantModel } from '../../model/types';
 

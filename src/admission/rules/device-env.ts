@@ -5,7 +5,7 @@ import { patch, Probe, ProbeRequest } from '../probes/probe';
 import { Check, defineRule } from '../rule';
 
 /** The container toolkit injects devices according to these. */
-export const DEVICE_VARIABLES = [
+const DEVICE_VARIABLES = [
   'NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES',
   'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH',
 ];

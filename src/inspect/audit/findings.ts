@@ -31,6 +31,7 @@ export const AUDIT_FINDINGS = {
   'object-missing': ['error', 'a declared object is missing'],
   'object-changed': ['error', 'an object differs from the declaration'],
   'object-left-over': ['warning', 'an object is no longer declared'],
+  'object-foreign': ['error', 'an object that is not ours gives more than was declared'],
   'node-missing': ['warning', 'a declared node is not in the cluster'],
   'node-undeclared': ['error', 'a pool has nodes that were not declared'],
   'node-label-missing': ['error', 'a node lacks a label of its pool'],

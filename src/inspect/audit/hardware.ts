@@ -1,5 +1,4 @@
 // What a node's GPUs are and how they are divided, from whichever labels and configs the cluster has.
-import { Typed } from './snapshot/shapes';
 import { NodeFacts, Snapshot } from './snapshot/snapshot';
 import { migConfigMapOf, migConfigs, PluginConfig, pluginConfigOf, pluginOf, Stack } from './stack';
 import { CATALOGUE, gpuOfProduct, isProductOf } from '../../hardware/catalogue';
@@ -8,6 +7,7 @@ import { plural } from '../../model/collections';
 import { NVIDIA } from '../../model/names';
 import { Labels } from '../../model/types';
 import { GPUS } from '../../model/units';
+import { Typed } from '../shapes';
 
 export const DRA_DRIVER = 'gpu.nvidia.com';
 const GKE = 'cloud.google.com/gke-';

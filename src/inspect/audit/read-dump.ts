@@ -1,10 +1,11 @@
-import { conform } from './snapshot/shape';
-import { SHAPES } from './snapshot/shapes';
 import { Snapshot } from './snapshot/snapshot';
 import { KubeObject } from '../../files';
 import { listSome, sortedUnique } from '../../model/collections';
-import { kindOf } from '../live/kinds';
+import { kindOf, KINDS } from '../live/kinds';
+import { distinctKind } from '../objects';
 import { describeRef, refOf } from '../references';
+import { SHAPES } from '../shapes';
+import { conform } from '../shapes/shape';
 
 /** Fills the snapshot. A kind counts as known if the dump has an object of it. */
 export function readDump(objects: readonly KubeObject[], snapshot: Snapshot): void {
@@ -12,8 +13,10 @@ export function readDump(objects: readonly KubeObject[], snapshot: Snapshot): vo
     const kind = kindOf(object);
     if (kind) {
       conform(object, SHAPES[kind], describeRef(refOf(object)));
-      snapshot.add(object);
-      snapshot.known.add(kind);
+    }
+    snapshot.add(object);
+    if (kind || !Object.hasOwn(KINDS, object.kind)) {
+      snapshot.known.add(distinctKind(object));
     }
   }
 }

@@ -1,10 +1,10 @@
-import { POLICY_KINDS } from './drift/objects';
+import { kindsToCompare } from './drift/objects';
+import { recordsIn } from './records';
 import { Snapshot } from './snapshot/snapshot';
 import { configNamespaces, stackOf } from './stack';
 import { LABELS } from '../../model/names';
-import { readModel } from '../../model/records';
 import { mapLimited } from '../live/concurrency';
-import { Kind, kindOf, KINDS } from '../live/kinds';
+import { asListed, Kind, ListedKind } from '../live/kinds';
 import { Api } from '../live/kubectl';
 import { ListError, ListOptions, listPages } from '../live/list';
 import { Synthesized } from '../synthesized';
@@ -18,16 +18,19 @@ export interface LiveOptions {
   readonly progress: (text: string) => void;
 }
 
+type Listing = readonly [Kind | ListedKind, ListOptions?];
+
 /** Fills the snapshot, and returns why a kind could not be read. */
-export async function readLive(api: Api, snapshot: Snapshot, { against, pageSize, progress }: LiveOptions): Promise<Map<Kind, string>> {
-  const failures = new Map<Kind, string>();
-  const read = async ([kind, options]: readonly [Kind, ListOptions?]): Promise<void> => {
+export async function readLive(api: Api, snapshot: Snapshot, { against, pageSize, progress }: LiveOptions): Promise<Map<string, string>> {
+  const failures = new Map<string, string>();
+  const read = async ([wanted, options]: Listing): Promise<void> => {
+    const { kind, plural } = asListed(wanted);
     let count = 0;
     try {
-      for await (const page of listPages(api, kind, { pageSize, ...options })) {
+      for await (const page of listPages(api, wanted, { pageSize, ...options })) {
         page.forEach((object) => snapshot.add(object));
         count += page.length;
-        progress(`read ${count} ${KINDS[kind].plural}${options?.namespace ? ` in ${options.namespace}` : ''}`);
+        progress(`read ${count} ${plural}${options?.namespace ? ` in ${options.namespace}` : ''}`);
       }
       snapshot.known.add(kind);
     } catch (error) {
@@ -39,18 +42,17 @@ export async function readLive(api: Api, snapshot: Snapshot, { against, pageSize
   };
 
   const ours = { labelSelector: LABELS.stage };
-  const declaredKinds = new Set(against?.objects.map(kindOf));
-  const policies = POLICY_KINDS.filter((kind) => declaredKinds.has(kind) || (against && kind === 'ValidatingAdmissionPolicy'));
-  await mapLimited<readonly [Kind, ListOptions?], void>([
+  const compared = (against ? kindsToCompare(against) : []).filter(({ kind }) => ![...ALWAYS, 'ConfigMap'].includes(kind));
+  await mapLimited<Listing, void>([
     ...ALWAYS.map((kind) => [kind, kind === 'Pod' ? { fieldSelector: 'status.phase!=Succeeded,status.phase!=Failed' } : {}] as const),
     ['ConfigMap', ours],
-    ...policies.map((kind) => [kind] as const),
+    ...compared.map((kind) => [kind] as const),
   ], LISTS_AT_ONCE, read);
 
   // What else to read depends on what is installed. Other ConfigMaps are never listed: they are many, and may be private.
-  const records = failures.has('ConfigMap') || failures.has('ResourceQuota') ? undefined : readModel([...snapshot.all('ConfigMap'), ...snapshot.all('ResourceQuota')]);
+  const records = failures.has('ConfigMap') || failures.has('ResourceQuota') ? undefined : recordsIn(snapshot, against);
   const usesDra = [records, against?.model].some((model) => model?.settings.allocation === 'DRA') || [...snapshot.pods.values()].some(({ hasClaims }) => hasClaims);
-  await mapLimited<readonly [Kind, ListOptions?], void>([
+  await mapLimited<Listing, void>([
     ...configNamespaces(stackOf(snapshot, records)).map((namespace) => ['ConfigMap', { namespace }] as const),
     ...(usesDra ? [['ResourceSlice'], ['ResourceClaim']] as const : []),
   ], LISTS_AT_ONCE, read);

@@ -3,14 +3,14 @@ import { posix } from 'node:path';
 import { load } from 'js-yaml';
 import { allContainers } from './snapshot/pods';
 import { selects, Steering, steeringOf } from './snapshot/scheduling';
-import { conform, Of, Shape } from './snapshot/shape';
-import { Typed } from './snapshot/shapes';
 import { NodeFacts, Snapshot } from './snapshot/snapshot';
 import { memoize } from '../../model/collections';
 import { MIG_CONFIG_MAP, NVIDIA, PLUGIN_CONFIG_MAP } from '../../model/names';
 import { MIG_DISABLED } from '../../model/node-configs';
 import { ClusterModel } from '../../model/types';
 import { atLeast } from '../../model/versions';
+import { Typed } from '../shapes';
+import { conform, Of, Shape } from '../shapes/shape';
 
 const SHARING = { resources: [{ name: 'text', replicas: 'number' }] } as const;
 const PLUGIN_CONFIG = { flags: { migStrategy: 'text' }, sharing: { timeSlicing: SHARING, mps: SHARING } } as const;

@@ -1,3 +1,6 @@
+import { KubeObject } from '../../model/kube-object';
+import { groupOf } from '../objects';
+
 /** Where a kind is served. */
 export interface ServedKind {
   readonly plural: string;
@@ -10,10 +13,11 @@ export interface ServedKind {
 }
 
 const core = (plural: string): ServedKind => ({ plural, group: '', versions: ['v1'] });
+const rbac = (plural: string): ServedKind => ({ plural, group: 'rbac.authorization.k8s.io', versions: ['v1'] });
 const dra = (plural: string): ServedKind => ({ plural, group: 'resource.k8s.io', versions: ['v1', 'v1beta2', 'v1beta1'], optional: true });
 const admission = (plural: string): ServedKind => ({ plural, group: 'admissionregistration.k8s.io', versions: ['v1', 'v1beta1'], optional: true });
 
-/** Every kind that is ever listed. Secrets are not among them. */
+/** The kinds that are listed, besides those of an output that is compared. Secrets are never among them. */
 export const KINDS = {
   Node: core('nodes'),
   Namespace: core('namespaces'),
@@ -29,19 +33,35 @@ export const KINDS = {
   ValidatingAdmissionPolicyBinding: admission('validatingadmissionpolicybindings'),
   MutatingAdmissionPolicy: admission('mutatingadmissionpolicies'),
   MutatingAdmissionPolicyBinding: admission('mutatingadmissionpolicybindings'),
+  RoleBinding: rbac('rolebindings'),
+  ClusterRoleBinding: rbac('clusterrolebindings'),
+  Role: rbac('roles'),
+  ClusterRole: rbac('clusterroles'),
 } satisfies Record<string, ServedKind>;
 
 export type Kind = keyof typeof KINDS;
 
 /** Other projects have kinds of the same names: Calico a NetworkPolicy, Kyverno a ClusterPolicy. */
 export function kindOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): Kind | undefined {
-  const group = apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
-  return Object.hasOwn(KINDS, kind) && KINDS[kind as Kind].group === group ? kind as Kind : undefined;
+  return Object.hasOwn(KINDS, kind) && KINDS[kind as Kind].group === groupOf({ apiVersion }) ? kind as Kind : undefined;
 }
 
+export interface ListedKind extends ServedKind {
+  readonly kind: string;
+}
+
+export function listedKindOf(object: Pick<KubeObject, 'apiVersion' | 'kind'>): ListedKind {
+  const { apiVersion, kind } = object;
+  const known = kindOf(object);
+  return { kind, ...(known ? KINDS[known] : { plural: pluralOf(kind), group: groupOf(object), versions: apiVersion.split('/').slice(-1), optional: true }) };
+}
+
+export const asListed = (kind: Kind | ListedKind): ListedKind => (typeof kind === 'string' ? { kind, ...KINDS[kind] } : kind);
+
 /** As RBAC and kubectl name it, such as `daemonsets.apps`. */
-export function resourceName(kind: Kind): string {
-  return [KINDS[kind].plural, KINDS[kind].group].filter(Boolean).join('.');
+export function resourceName(kind: Kind | ListedKind): string {
+  const { plural, group } = asListed(kind);
+  return [plural, group].filter(Boolean).join('.');
 }
 
 export function apiPath(apiVersion: string, plural: string, namespace?: string, ...rest: Array<string | undefined>): string {

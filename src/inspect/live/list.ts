@@ -1,4 +1,4 @@
-import { apiPath, Kind, KINDS, resourceName, ServedKind } from './kinds';
+import { apiPath, asListed, Kind, ListedKind, resourceName } from './kinds';
 import { Api, Reply } from './kubectl';
 import { KubeObject } from '../../files';
 
@@ -21,9 +21,9 @@ interface Page {
 }
 
 /** The objects of a kind, a page at a time. An optional kind that the cluster does not serve has none. */
-export async function* listPages(api: Api, kind: Kind, { namespace, pageSize = PAGE_SIZE, ...selectors }: ListOptions = {}): AsyncGenerator<KubeObject[]> {
-  const { plural, group, versions, optional }: ServedKind = KINDS[kind];
-  const what = `${resourceName(kind)} in ${namespace === undefined ? 'the whole cluster' : `namespace ${namespace}`}`;
+export async function* listPages(api: Api, wanted: Kind | ListedKind, { namespace, pageSize = PAGE_SIZE, ...selectors }: ListOptions = {}): AsyncGenerator<KubeObject[]> {
+  const { kind, plural, group, versions, optional } = asListed(wanted);
+  const what = `${resourceName(wanted)} in ${namespace === undefined ? 'the whole cluster' : `namespace ${namespace}`}`;
   for (const version of versions) {
     const apiVersion = group ? `${group}/${version}` : version;
     const fetch = (token?: string): Promise<Reply> => {

@@ -1,10 +1,11 @@
 import { Change, change, CLUSTER } from './change';
-import { allowances, alongScale, changedKeys, MODES, without } from './compare';
+import { allowances, alongScale, MODES } from './compare';
 import { show } from '../../model/input';
 import { migStrategy } from '../../model/node-configs';
 import { sharedPriorityClasses, toolkitHardened } from '../../model/posture';
 import { ClusterModel, ClusterSettings } from '../../model/types';
 import { publishedEscapes } from '../../model/versions';
+import { changedKeys, without } from '../compare';
 
 // A setting that is in neither list counts as disruptive, so that a new one is never passed over.
 const JUDGED_ELSEWHERE = [

@@ -28,4 +28,4 @@ export function describeTrust({ trustDomain }: TenantModel): string {
   return trustDomain === undefined ? 'trusts no one' : `trust domain '${trustDomain}'`;
 }
 
-export const namesOf = (items: ReadonlyArray<{ readonly name: string }>): string => listSome(items.map(({ name }) => name)) || 'no one';
+export const listNames = (items: ReadonlyArray<{ readonly name: string }>): string => listSome(items.map(({ name }) => name)) || 'no one';

@@ -1,17 +1,19 @@
 import { existsSync } from 'fs';
 import { aboutPool, aboutTenant, Change, change, CLUSTER, IMPACTS } from './change';
 import { clusterChanges } from './cluster-changes';
-import { changedKeys } from './compare';
 import { configKeyChanges } from './config-keys';
-import { departureChanges } from './departures';
+import { differenceChanges } from './differences';
+import { guardChanges } from './guards';
 import { networkChanges } from './network';
 import { nodeChanges } from './node-changes';
-import { objectChanges } from './object-changes';
+import { otherObjectChanges } from './other-objects';
 import { sharingChanges } from './sharing';
-import { Side, sideOf } from './side';
 import { tenantChanges } from './tenant-changes';
-import { EmptySourceError, readManifests } from '../../files';
+import { EmptySourceError, InputError, readManifests } from '../../files';
 import { ClusterModel } from '../../model/types';
+import { changedKeys } from '../compare';
+import { Conformance, conformanceOf } from '../conformance';
+import { identityOf } from '../objects';
 import { Synthesized, synthesizedFrom } from '../synthesized';
 
 export interface Plan {
@@ -38,8 +40,8 @@ export function readBaseline(path: string): Synthesized | undefined {
 /** What it means to apply `next` in place of `previous`, or to a cluster that has none of it. */
 export function planOf(previous: Synthesized | undefined, next: Synthesized): Plan {
   const { settings } = next.model;
-  const after = sideOf(next);
-  const before = sideOf(previous ?? { objects: [], model: { settings, pools: [], tenants: [] } });
+  const after = withSingleCopies(conformanceOf(next));
+  const before = withSingleCopies(conformanceOf(previous ?? { objects: [], model: { settings, pools: [], tenants: [] } }));
   const changes = [
     ...(previous ? [] : [change('first-install', CLUSTER, 'apply the stage guards before the stage access; pods outside tenants and system namespaces get no GPUs of a pool')]),
     ...clusterChanges(before.model, after.model),
@@ -48,16 +50,24 @@ export function planOf(previous: Synthesized | undefined, next: Synthesized): Pl
     ...sharingChanges(before.model, after.model),
     ...tenantChanges(before.model, after.model),
     ...networkChanges(before, after),
-    ...objectChanges(before, after),
+    ...(previous ? guardChanges(before, after) : []),
+    ...otherObjectChanges(previous ? before : { ...before, differences: [], rendered: before.objects }, after),
   ];
-  const reportedGuards = new Set(changes.filter(({ id }) => id.startsWith('guard-')).map(({ subject }) => subject));
-  const departures = [...departureChanges(previous && before, after)].filter(({ subject }) => !reportedGuards.has(subject));
-  const all = [...changes, ...departures, ...unmentioned(before, after, changes)];
+  const all = [...changes, ...differenceChanges(previous && before, after), ...unmentioned(before, after, changes)];
   return { cluster: settings.name, changes: IMPACTS.flatMap((impact) => all.filter((one) => one.impact === impact)) };
 }
 
+/** Throws where it is not clear what would be applied. */
+export function withSingleCopies(conformance: Conformance): Conformance {
+  const [repeated] = conformance.objects.overwritten;
+  if (repeated) {
+    throw new InputError(`${identityOf(repeated)} is there twice with different content, and either could be applied last; remove one`);
+  }
+  return conformance;
+}
+
 /** So that no change to a record reads as "no changes". */
-function unmentioned(before: Side, after: Side, changes: readonly Change[]): Change[] {
+function unmentioned(before: Conformance, after: Conformance, changes: readonly Change[]): Change[] {
   const mentioned = new Set(changes.map(({ subject }) => subject));
   const records = ({ pools, tenants }: ClusterModel): Map<string, object> => (
     new Map<string, object>([...pools.map((pool) => [aboutPool(pool), pool] as const), ...tenants.map((tenant) => [aboutTenant(tenant), tenant] as const)])

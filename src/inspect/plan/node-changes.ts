@@ -1,12 +1,12 @@
 import { aboutPool, Change, change } from './change';
-import { paired, same, without } from './compare';
-import { describeHardware, describeSetUp, namesOf } from './describe';
+import { describeHardware, describeSetUp, listNames } from './describe';
 import { groupBy, keyValuePairs, listSome, plural } from '../../model/collections';
 import { holdersOf, indexOf } from '../../model/holdings';
 import { poolSelector, toleratedTaints } from '../../model/membership';
 import { MIG_DISABLED, migConfig, pluginConfig } from '../../model/node-configs';
 import { ClusterModel, PoolModel } from '../../model/types';
 import { nodeCount } from '../../model/units';
+import { paired, same, without } from '../compare';
 import { describeTaint } from '../node-setup';
 
 /** Nodes that go the same way. Without names, they are those of a pool whose nodes something else provides. */
@@ -78,7 +78,7 @@ function* setUpChanges(move: Move): Iterable<Change> {
 
 function* membershipChanges(before: ClusterModel, after: ClusterModel, move: Move): Iterable<Change> {
   const { from, to, names } = move;
-  const holders = (model: ClusterModel, pool: PoolModel): string => namesOf(holdersOf(model, pool).map(({ tenant }) => tenant));
+  const holders = (model: ClusterModel, pool: PoolModel): string => listNames(holdersOf(model, pool).map(({ tenant }) => tenant));
   if (from && to && from.name !== to.name) {
     yield change('nodes-change-hands', aboutPool(to), `drain ${describeNodes(move)} first: moved from pool ${from.name} (held by ${holders(before, from)}) `
       + `to this one (held by ${holders(after, to)}), and running pods stay`, names);

@@ -1,11 +1,11 @@
 import { aboutTenant, Change, change } from './change';
-import { changedKeys, paired } from './compare';
 import { describeAmounts } from './describe';
 import { amountsIn } from '../../model/holdings';
 import { Route, routesOf } from '../../model/placement';
 import { parseQuantity } from '../../model/quantity';
 import { ClusterModel, Counts, GrantModel, TenantModel } from '../../model/types';
 import { describeAmount } from '../../model/units';
+import { changedKeys, paired } from '../compare';
 
 export function* grantChanges(from: TenantModel | undefined, to: TenantModel): Iterable<Change> {
   const subject = aboutTenant(to);

@@ -1,6 +1,6 @@
 // Who sits beside whom.
 import { aboutPool, Change, change } from './change';
-import { namesOf } from './describe';
+import { listNames } from './describe';
 import { groupBy, memoize } from '../../model/collections';
 import { grantedUnits, holdersOf, Holding, holdingsOf, indexOf, isConfined, trustKey } from '../../model/holdings';
 import { ClusterModel, GrantModel, PoolModel } from '../../model/types';
@@ -34,7 +34,7 @@ export function* sharingChanges(before: ClusterModel, after: ClusterModel): Iter
   for (const pool of after.pools) {
     const exposed = holdersOf(after, pool).filter((holding) => exposureOf(after, holding) > earlierExposure(before, holding));
     for (const [shared, group] of groupBy(exposed, (holding) => EXPOSURES[exposureOf(after, holding)])) {
-      yield change('sharing-widened', aboutPool(pool), `${namesOf(group.map(({ tenant }) => tenant))} will share ${shared} with another trust domain`);
+      yield change('sharing-widened', aboutPool(pool), `${listNames(group.map(({ tenant }) => tenant))} will share ${shared} with another trust domain`);
     }
     yield* newHolders(before, after, pool);
   }
@@ -47,10 +47,10 @@ function* newHolders(before: ClusterModel, after: ClusterModel, pool: PoolModel)
   const confined = [...current.values()].filter((tenant) => old.has(tenant.name) && isConfined(tenant));
   if (coming.length > 0 && leaving.length > 0) {
     yield change('nodes-change-hands', aboutPool(pool),
-      `passes from ${namesOf(leaving)} to ${namesOf(coming)}; running pods stay, so delete those of ${namesOf(leaving)} first`,
+      `passes from ${listNames(leaving)} to ${listNames(coming)}; running pods stay, so delete those of ${listNames(leaving)} first`,
       'names' in pool.nodes ? pool.nodes.names : undefined);
   }
   if (coming.length > 0 && confined.length > 0) {
-    yield change('sharing-widened', aboutPool(pool), `${namesOf(coming)} will run on the nodes that isolate ${namesOf(confined)}, by sharing a trust domain`);
+    yield change('sharing-widened', aboutPool(pool), `${listNames(coming)} will run on the nodes that isolate ${listNames(confined)}, by sharing a trust domain`);
   }
 }

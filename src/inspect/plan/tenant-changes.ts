@@ -1,10 +1,11 @@
 import { aboutTenant, Change, change } from './change';
-import { allowances, alongScale, MODES, paired, without } from './compare';
+import { allowances, alongScale, MODES } from './compare';
 import { describeTrust } from './describe';
 import { capChanges, grantChanges, placementChanges } from './quota-changes';
 import { listSome } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { ClusterModel, Exceptions, TenantModel } from '../../model/types';
+import { paired, without } from '../compare';
 import { subjectNames } from '../role-bindings';
 
 const EXCEPTION_NAMES: Record<keyof Exceptions, string> = {

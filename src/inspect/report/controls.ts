@@ -1,14 +1,18 @@
-import { Review } from './checks';
-import { Area, ControlReport } from './types';
+import { ControlReport, Gap } from './types';
 import { groupBy, listSome, sortedBy, sortedUnique } from '../../model/collections';
+import { trustKey } from '../../model/holdings';
 import { findingsOf } from '../../model/rules';
 import { ClusterModel, TenantModel } from '../../model/types';
+import { Conformance } from '../conformance';
+import { Area, namesOf } from '../conformance/difference';
+import { isNetworkLocked } from '../conformance/safeguards';
+import { secondaryNetworksOf } from '../network/reach';
 import { qualifiedName } from '../references';
 
 interface Control extends Pick<ControlReport, 'framework' | 'id' | 'title' | 'scope'> {
   readonly areas: readonly Area[];
   /** What else it lacks. */
-  readonly shortfalls?: (review: Review) => string[];
+  readonly shortfalls?: (conformance: Conformance) => string[];
 }
 
 const SP_800_53 = 'NIST SP 800-53 Rev. 5';
@@ -42,7 +46,7 @@ const CONTROLS: readonly Control[] = [
     title: 'Segregation of networks',
     scope: 'Traffic to and from each tenant is denied unless it was declared, and tenants cannot widen that.',
     areas: ['network'],
-    shortfalls: unlockedNetworks,
+    shortfalls: (conformance) => [...unlockedNetworks(conformance), ...sharedSecondaryNetworks(conformance)],
   },
   {
     framework: 'NIST CSF 2.0',
@@ -53,16 +57,16 @@ const CONTROLS: readonly Control[] = [
   },
 ];
 
-export function controlsOf(review: Review): ControlReport[] {
-  const { model, sound, gaps } = review.evidence;
+export function controlsOf(conformance: Conformance, gaps: readonly Gap[]): ControlReport[] {
+  const { model, sound } = conformance;
   const staged = stagedAreas(model);
   return CONTROLS.map(({ areas, shortfalls, ...control }) => {
-    const byKind = groupBy(sound.filter(({ area }) => areas.includes(area)).map(({ reference }) => reference), ({ kind }) => kind);
+    const byKind = groupBy(sound.filter(({ promise }) => areas.includes(promise)).map(({ object }) => object), ({ kind }) => kind);
     const objects = sortedBy(byKind, ([kind]) => kind).map(([kind, references]): [string, string[]] => [kind, sortedUnique(references.map(qualifiedName))]);
     const missing = [...new Set([
       ...gaps.filter(({ area }) => areas.includes(area)).map(({ object, problem }) => `${object} ${problem}`),
       ...areas.flatMap((area) => staged[area]),
-      ...shortfalls?.(review) ?? [],
+      ...shortfalls?.(conformance) ?? [],
     ])];
     return { ...control, status: objects.length === 0 ? 'unsupported' : missing.length > 0 ? 'partial' : 'supported', objects: Object.fromEntries(objects), missing };
   });
@@ -90,12 +94,19 @@ function stagedAreas({ settings, pools, tenants }: ClusterModel): Record<Area, s
   };
 }
 
-function unlockedNetworks({ tenants }: Review): string[] {
-  const names = [...tenants].filter(([, { networkLocked }]) => !networkLocked).map(([{ name }]) => name);
+function unlockedNetworks(conformance: Conformance): string[] {
+  const names = namesOf(conformance.model.tenants.filter((tenant) => !isNetworkLocked(conformance, tenant)));
   return names.length > 0 ? [`admission does not keep tenant ${listSome(names)} from widening or deleting its network policies`] : [];
 }
 
-function unpinnedSoftware({ evidence: { model } }: Review): string[] {
+function sharedSecondaryNetworks({ model }: Conformance): string[] {
+  const uses = model.tenants.flatMap((tenant) => secondaryNetworksOf(tenant).map((network) => ({ network, tenant })));
+  return [...groupBy(uses, ({ network }) => network)]
+    .filter(([, group]) => new Set(group.map(({ tenant }) => trustKey(tenant))).size > 1)
+    .map(([network, group]) => `no network policy separates tenant ${listSome(group.map(({ tenant }) => tenant.name))} on the secondary network ${network}`);
+}
+
+function unpinnedSoftware({ model }: Conformance): string[] {
   const { gpuStack, operator } = model.settings;
   const isPinned = {
     operator: operator.operator.digest,

@@ -1,5 +1,3 @@
-import { review } from './checks';
-import { toJson } from '../escapes';
 import { documentOf } from './formats/document';
 import { toHtml } from './formats/html';
 import { toMarkdown } from './formats/markdown';
@@ -7,6 +5,8 @@ import { toText } from './formats/text';
 import { reportOf } from './report';
 import { worldOf } from './simulation/world';
 import { Report } from './types';
+import { conformanceOf } from '../conformance';
+import { toJson } from '../escapes';
 import { Synthesized } from '../synthesized';
 
 export const FORMATS = ['text', 'markdown', 'json', 'html'] as const;
@@ -20,13 +20,13 @@ export interface Reported {
 }
 
 export function reportOn(synthesized: Synthesized): Reported {
-  const reviewed = review(synthesized);
-  const report = reportOf(reviewed);
+  const conformance = conformanceOf(synthesized);
+  const report = reportOf(conformance);
   const renderers: Record<Format, () => string> = {
     text: () => toText(documentOf(report)),
     markdown: () => toMarkdown(documentOf(report)),
     json: () => toJson(report, 2),
-    html: () => toHtml(report, worldOf(reviewed)),
+    html: () => toHtml(report, worldOf(conformance)),
   };
   return { report, render: (format) => renderers[format](), summary: () => toText({ ...documentOf(report), sections: [] }) };
 }

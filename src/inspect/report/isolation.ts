@@ -1,13 +1,15 @@
-import { Review } from './checks';
 import { Circle, Member } from './circle';
-import { Paths, pathsOf } from './paths';
+import { Paths, pathsByTenant } from './paths';
 import { risksOf } from './risks';
 import { BASES, Basis, Layer, Report, Sharing, TenantReport } from './types';
-import { groupBy, isEmpty } from '../../model/collections';
+import { groupBy, isEmpty, sortedUnique } from '../../model/collections';
 import { holdersOf, holdingsOf, isConfined } from '../../model/holdings';
-import { IsolationLevel, PoolModel, TenantModel } from '../../model/types';
+import { ClusterModel, IsolationLevel, PoolModel, TenantModel } from '../../model/types';
 import { unitsOf } from '../../model/units';
-import { subjectNames } from '../role-bindings';
+import { Conformance } from '../conformance';
+import { isGuarded, isRestrained } from '../conformance/safeguards';
+import { textAt } from '../fields';
+import { subjectNames, subjectsOf } from '../role-bindings';
 
 const LEAST_BASIS: Record<IsolationLevel, Basis> = { NONE: 'placement-only', DEVICE: 'partitioning', NODE: 'node', CLUSTER: 'cluster' };
 
@@ -20,14 +22,14 @@ interface Group {
   readonly members: readonly Member[];
 }
 
-export function isolationOf(review: Review): Report['isolation'] {
-  const { model } = review.evidence;
+export function isolationOf(conformance: Conformance): Report['isolation'] {
+  const { model } = conformance;
   // Nothing is known of a tenant without its record, so it is taken for an outsider that is not confined.
-  const unrecorded = review.unrecorded.map((name) => ({ name }));
+  const unrecorded = conformance.unrecorded.map((name) => ({ name }));
   const everyone = [...model.tenants, ...unrecorded];
-  const onOpenNodes = [...model.tenants.filter((tenant) => runsOnOpenNodes(review, tenant)), ...unrecorded];
+  const onOpenNodes = [...model.tenants.filter((tenant) => runsOnOpenNodes(conformance, tenant)), ...unrecorded];
   const groups: Group[] = [
-    ...model.pools.flatMap((pool) => poolGroups(review, pool)),
+    ...model.pools.flatMap((pool) => poolGroups(model, pool)),
     { layer: 'node' as const, what: 'nodes that no pool\'s taint guards', members: onOpenNodes },
     { layer: 'control-plane' as const, what: 'the API server and scheduler', members: everyone },
     ...adminGroups(model.tenants),
@@ -38,19 +40,20 @@ export function isolationOf(review: Review): Report['isolation'] {
   }), ({ name }) => name);
 
   const all = new Circle(everyone);
-  const unrestrained = new Circle([...review.tenants].filter(([, { restrained }]) => !restrained).map(([tenant]) => tenant));
-  const paths = pathsOf(review);
+  const unrestrained = new Circle(model.tenants.filter((tenant) => !isRestrained(conformance, tenant)));
+  const paths = pathsByTenant(conformance);
 
-  const tenants = [...review.tenants].map(([tenant, state]): TenantReport => {
+  const tenants = model.tenants.map((tenant): TenantReport => {
+    const restrained = isRestrained(conformance, tenant);
     const { network, sharing: connections } = paths.get(tenant) as Paths;
     // A pod that nothing holds back can take any node, and from there any GPU.
-    const exposure = exposureTo(state.restrained, (state.restrained ? unrestrained : all).seenBy(tenant));
+    const exposure = exposureTo(restrained, (restrained ? unrestrained : all).seenBy(tenant));
     const sharing = [
       ...exposure,
       ...(memberships.get(tenant.name) ?? []).map(({ group: { layer, what }, circle }): Sharing => ({ layer, what, ...circle.seenBy(tenant) })),
       ...connections,
     ].filter(({ trusted, outsiders }) => trusted.count + outsiders.count > 0);
-    const isHeldApart = state.restrained && exposure[0].outsiders.count === 0 && holdingsOf(model, tenant).every(({ pool }) => review.pools.get(pool.name)?.configured);
+    const isHeldApart = restrained && exposure[0].outsiders.count === 0 && holdingsOf(model, tenant).every(({ pool }) => conformance.keeps('set-up', pool.name));
     const closest = BASIS_WHEN_SHARED.find(([layer]) => sharing.some((shared) => shared.layer === layer && shared.outsiders.count > 0));
     const basis = isHeldApart ? closest?.[1] ?? 'cluster' : 'placement-only';
     return {
@@ -60,11 +63,11 @@ export function isolationOf(review: Review): Report['isolation'] {
       asked: tenant.isolation,
       basis,
       met: BASES.indexOf(basis) >= BASES.indexOf(LEAST_BASIS[tenant.isolation]),
-      restrained: state.restrained,
-      access: review.access.roles.get(tenant.name) ?? [],
+      restrained,
+      access: rolesIn(conformance, tenant),
       sharing,
       network,
-      risks: risksOf(review, tenant, state, sharing),
+      risks: risksOf(conformance, tenant, network, sharing),
     };
   });
   return { tenants, groups: groups.map(({ layer, what, members }) => ({ layer, what, members: members.map(({ name }) => name) })) };
@@ -79,7 +82,7 @@ function exposureTo(restrained: boolean, company: Pick<Sharing, 'trusted' | 'out
   ];
 }
 
-function poolGroups({ evidence: { model } }: Review, pool: PoolModel): Group[] {
+function poolGroups(model: ClusterModel, pool: PoolModel): Group[] {
   const holdings = holdersOf(model, pool);
   const holding = (ids: readonly string[]): TenantModel[] => holdings.filter(({ grant }) => ids.some((id) => grant.amounts[id] > 0)).map(({ tenant }) => tenant);
   const layouts = new Set((pool.division.layouts ?? []).filter((layout) => !isEmpty(layout)).map((layout) => Object.keys(layout).sort().join(', ')));
@@ -95,8 +98,14 @@ function poolGroups({ evidence: { model } }: Review, pool: PoolModel): Group[] {
 }
 
 /** Pods without a GPU go to any untainted node unless their tenant is confined, and a pool without its taint is such a place. */
-function runsOnOpenNodes({ evidence: { model }, pools }: Review, tenant: TenantModel): boolean {
-  return !isConfined(tenant) || holdingsOf(model, tenant).some(({ pool }) => !pools.get(pool.name)?.tainted);
+function runsOnOpenNodes(conformance: Conformance, tenant: TenantModel): boolean {
+  return !isConfined(tenant) || holdingsOf(conformance.model, tenant).some(({ pool }) => !isGuarded(conformance, pool));
+}
+
+/** Lines such as `admin: Group search`. */
+function rolesIn({ objects }: Conformance, { namespaces }: TenantModel): string[] {
+  const bindings = namespaces.flatMap((namespace) => objects.inNamespace('RoleBinding', namespace));
+  return sortedUnique(bindings.map((binding) => `${textAt(binding, 'roleRef', 'name')}: ${subjectsOf(binding).join(', ')}`));
 }
 
 function adminGroups(tenants: readonly TenantModel[]): Group[] {

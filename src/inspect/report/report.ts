@@ -1,26 +1,29 @@
-import { Review } from './checks';
 import { controlsOf } from './controls';
 import { exceptionsOf, warningsOf } from './exceptions';
+import { shortfallsOf } from './gaps';
 import { isolationOf } from './isolation';
 import { LIMITS } from './risks';
 import { poolsOf } from './scheduling';
 import { Report } from './types';
 import { verdictOf } from './verdict';
+import { Conformance } from '../conformance';
 
-export function reportOf(review: Review): Report {
-  const { model, gaps, copies } = review.evidence;
+export function reportOf(conformance: Conformance): Report {
+  const { model, objects } = conformance;
+  const { gaps, stricter, exceptions } = shortfallsOf(conformance);
   const { name, kubernetesVersion, region } = model.settings;
-  const isolation = isolationOf(review);
+  const isolation = isolationOf(conformance);
   return {
     formatVersion: 1,
-    cluster: { name, kubernetesVersion, region, objects: copies.size },
+    cluster: { name, kubernetesVersion, region, objects: objects.byIdentity.size },
     verdict: verdictOf(model, isolation.tenants, gaps),
     gaps,
-    scheduling: { pools: poolsOf(model) },
+    stricter,
+    scheduling: { pools: poolsOf(conformance) },
     isolation,
-    exceptions: [...exceptionsOf(model), ...review.access.exceptions],
+    exceptions: [...exceptionsOf(model), ...exceptions],
     warnings: warningsOf(model),
-    controls: controlsOf(review),
+    controls: controlsOf(conformance, gaps),
     limits: LIMITS,
   };
 }

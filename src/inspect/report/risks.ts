@@ -1,8 +1,9 @@
-import { Review, TenantState } from './checks';
-import { Sharing } from './types';
+import { Sharing, TenantNetwork } from './types';
 import { holdingsOf } from '../../model/holdings';
 import { toolkitHardened } from '../../model/posture';
 import { TenantModel } from '../../model/types';
+import { Conformance } from '../conformance';
+import { isNetworkLocked, isRestrained } from '../conformance/safeguards';
 
 /** What manifests cannot give, on any cluster. */
 export const LIMITS = [
@@ -16,20 +17,21 @@ export const LIMITS = [
 ];
 
 /** What can still go wrong for one tenant, worst first. */
-export function risksOf({ evidence: { model }, pools }: Review, tenant: TenantModel, state: TenantState, sharing: readonly Sharing[]): string[] {
+export function risksOf(conformance: Conformance, tenant: TenantModel, network: TenantNetwork, sharing: readonly Sharing[]): string[] {
+  const { model, keeps } = conformance;
   const outsidersOn = (layer: Sharing['layer']): boolean => sharing.some((shared) => shared.layer === layer && shared.outsiders.count > 0);
   const held = holdingsOf(model, tenant).map(({ pool }) => pool);
   const risks: Array<[applies: boolean, risk: string]> = [
-    [!state.restrained, 'Admission and Pod Security do not both hold its pods, so they can reach nodes and GPUs that it was not granted.'],
-    [held.some(({ name }) => !pools.get(name)?.configured), 'Its nodes are not set up as declared, so a unit may be less separate than its name says.'],
+    [!isRestrained(conformance, tenant), 'Admission and Pod Security do not both hold its pods, so they can reach nodes and GPUs that it was not granted.'],
+    [held.some(({ name }) => !keeps('set-up', name)), 'Its nodes are not set up as declared, so a unit may be less separate than its name says.'],
     [outsidersOn('gpu-memory'), 'An outsider can exhaust its GPU\'s memory, crash its work with a GPU fault, and may observe it.'],
     [outsidersOn('physical-gpu'), 'MIG separates memory and compute, but the card\'s firmware, power, PCIe link and resets are shared with outsiders.'],
     [outsidersOn('node'), 'An outsider who exploits the kernel, the GPU driver or the container toolkit reaches its pods on that node.'],
     [outsidersOn('node') && !toolkitHardened(model.settings), 'The container toolkit\'s hardening is unverified, so an outsider\'s image may see every GPU of a node.'],
     [outsidersOn('network'), 'A network path joins it to an outsider, so its services must authenticate their callers.'],
-    [state.network.ingress.open, 'Its network policies accept connections from anywhere in the cluster.'],
+    [network.acceptsAnyone, 'Its network policies accept connections from anywhere in the cluster.'],
     [tenant.ingress.some(({ peer }) => peer.kind === 'cidr'), 'It accepts an address range, which under some network plugins includes other tenants\' pods.'],
-    [!state.networkLocked, 'Its admins can widen or delete its network policies.'],
+    [!isNetworkLocked(conformance, tenant), 'Its admins can widen or delete its network policies.'],
     [outsidersOn('control-plane'), 'A flaw in the control plane, or load on it, crosses from outsiders.'],
     [!outsidersOn('control-plane'), 'It relies on its own trust domain and on the cluster\'s admins.'],
   ];

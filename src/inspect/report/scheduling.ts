@@ -1,22 +1,25 @@
+import { takersOf } from './takers';
 import { PoolReport, UnitReport } from './types';
 import { profileMemoryGb } from '../../hardware/mig-geometry';
 import { sum } from '../../model/collections';
 import { holdersOf } from '../../model/holdings';
 import { ClusterModel, PoolModel } from '../../model/types';
 import { capacityOf, nodeCount, Unit, unitsOf } from '../../model/units';
+import { Conformance } from '../conformance';
 
-export function poolsOf(model: ClusterModel): PoolReport[] {
+export function poolsOf(conformance: Conformance): PoolReport[] {
+  const { model } = conformance;
   return model.pools.map((pool) => ({
     name: pool.name,
     division: pool.division.kind,
     gpu: pool.gpu?.name,
     nodes: nodeCount(pool),
     gpusPerNode: pool.gpusPerNode,
-    units: unitsOf(pool).map((unit) => unitReport(model, pool, unit)),
+    units: unitsOf(pool).map((unit) => unitReport(model, pool, unit, takersOf(conformance, pool, unit))),
   }));
 }
 
-function unitReport(model: ClusterModel, pool: PoolModel, unit: Unit): UnitReport {
+function unitReport(model: ClusterModel, pool: PoolModel, unit: Unit, takers: string[]): UnitReport {
   const grants = holdersOf(model, pool).filter(({ grant }) => grant.amounts[unit.id] > 0)
     .map(({ tenant, grant }) => ({ tenant: tenant.name, amount: grant.amounts[unit.id], guaranteed: grant.guaranteed[unit.id] ?? 0 }));
   const [capacity, granted] = [capacityOf(pool, unit), sum(grants.map(({ amount }) => amount))];
@@ -28,7 +31,8 @@ function unitReport(model: ClusterModel, pool: PoolModel, unit: Unit): UnitRepor
     granted,
     guaranteed: sum(grants.map(({ guaranteed }) => guaranteed)),
     oversubscribed: Math.max(0, granted - capacity),
-    unreachable: Math.max(0, capacity - granted),
+    unreachable: takers.length > 0 ? 0 : Math.max(0, capacity - granted),
+    takers,
     grants,
   };
 }

@@ -1,11 +1,10 @@
 // The report as data, which `--format json` prints. Add fields freely; a rename needs a new formatVersion.
 import { Division, IsolationLevel } from '../../model/types';
+import type { Area } from '../conformance/difference';
 
 /** What stands between a tenant and the tenants outside its trust domain, weakest first. */
 export const BASES = ['placement-only', 'shared-gpu', 'partitioning', 'device', 'node', 'cluster'] as const;
 export type Basis = typeof BASES[number];
-
-export type Area = 'admission' | 'pod-security' | 'quota' | 'network' | 'nodes' | 'access' | 'integrity';
 
 /** Something that the declaration promises and the manifests do not hold. */
 export interface Gap {
@@ -36,8 +35,10 @@ export interface UnitReport {
   readonly guaranteed: number;
   /** Granted beyond capacity. */
   readonly oversubscribed: number;
-  /** Capacity that no grant covers. */
+  /** Capacity that no tenant can take. */
   readonly unreachable: number;
+  /** Tenants that can take it beyond their grants, since neither admission nor a quota stops them. */
+  readonly takers: readonly string[];
   readonly grants: ReadonlyArray<{ readonly tenant: string; readonly amount: number; readonly guaranteed: number }>;
 }
 
@@ -132,6 +133,8 @@ export interface Report {
   readonly cluster: { readonly name: string; readonly kubernetesVersion: string; readonly region?: string; readonly objects: number };
   readonly verdict: Verdict;
   readonly gaps: readonly Gap[];
+  /** Where the manifests allow less than was declared. */
+  readonly stricter: readonly Gap[];
   readonly scheduling: { readonly pools: readonly PoolReport[] };
   readonly isolation: { readonly tenants: readonly TenantReport[]; readonly groups: readonly SharingGroup[] };
   readonly exceptions: readonly Exception[];

@@ -1,5 +1,6 @@
 import {
-  A100, clusterPolicy, configMap, daemonSet, gfd, GPU, HARDENED, holder, layout, migMap, namespace, networkPolicy, node, object, ownedBy, pod, quota, withMeta,
+  A100, clusterPolicy, configMap, daemonSet, gfd, GPU, HARDENED, holder, layout, migMap, namespace, networkPolicy,
+  node, object, ownedBy, pod, quota, withMeta,
 } from './fixtures';
 import { GpuModel, Isolation, MigPartitionedPool, Nodes, SharedTimeSlicedPool } from '../../../src';
 import { auditDump, AuditOptions } from '../../../src/inspect/audit';
@@ -246,7 +247,7 @@ describe('before a first apply', () => {
   test('a tenant\'s DaemonSet is judged by its template, and use beyond the grant is named', () => {
     const slices = pod('team', 'p', undefined, { limits: { 'nvidia.com/mig-1g.10gb': 2 } });
     expect(messages({}, daemonSet('team', 'agent', { hostNetwork: true, tolerations: [{ operator: 'Exists' }] }), slices)).toEqual([
-      expect.stringMatching(/DaemonSet team\/agent.*\[reserved-toleration].*\[pod-security] it has host namespaces/),
+      expect.stringMatching(/DaemonSet team\/agent.*\[pod-security] .* does not allow host namespaces.*\[reserved-toleration]/),
       expect.stringMatching(/Pod team\/p.*\[pin-pool]/),
       expect.stringMatching(/\[quota] it uses 2 .* granted 1/),
     ]);

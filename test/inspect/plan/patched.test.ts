@@ -1,9 +1,8 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { changesOf, output, patch, remove } from './support';
 import { Allocation, GpuCluster } from '../../../src';
+import { conformanceOf } from '../../../src/inspect/conformance';
 import { planOf } from '../../../src/inspect/plan';
-import { departuresOf } from '../../../src/inspect/plan/departures';
-import { sideOf } from '../../../src/inspect/plan/side';
 import { digestOf } from '../../../src/model/digest';
 import { find, newCluster, team, wholePool } from '../../support/declare';
 
@@ -34,15 +33,15 @@ const TENANT_EDITS: Array<[string, Edit, string, string]> = [
 ];
 
 const OTHER_EDITS: Array<[string, Edit, string, string]> = [
-  ['a removed policy', removed('ValidatingAdmissionPolicy', 'gpu-tenancy-pods'), 'guard-removed', 'goes'],
-  ['a removed binding', removed('ValidatingAdmissionPolicyBinding', 'gpu-tenancy-pods'), 'guard-removed', 'goes'],
-  ['a patched policy', patched('ValidatingAdmissionPolicy', 'gpu-tenancy-pods', JsonPatch.remove('/spec/validations/0')), 'guard-changed', 'changes in spec'],
+  ['a removed policy', removed('ValidatingAdmissionPolicy', 'gpu-tenancy-pods'), 'guard-removed', 'the declaration needs it'],
+  ['a removed binding', removed('ValidatingAdmissionPolicyBinding', 'gpu-tenancy-pods'), 'guard-removed', 'the declaration needs it'],
+  ['a patched policy', patched('ValidatingAdmissionPolicy', 'gpu-tenancy-pods', JsonPatch.remove('/spec/validations/0')), 'guard-changed', 'its spec was patched'],
   ['a binding that warns', patched('ValidatingAdmissionPolicyBinding', 'gpu-tenancy-pods', JsonPatch.replace('/spec/validationActions', ['Warn'])), 'guard-changed', 'spec'],
-  ['a rule without its taint', patched('NodeFeatureRule', 'gpu-tenancy-pool-pool', JsonPatch.remove('/spec/rules/0/taints')), 'object-patched', 'changes in spec'],
-  ['a removed rule', removed('NodeFeatureRule', 'gpu-tenancy-pool-pool'), 'object-patched', 'goes'],
+  ['a rule without its taint', patched('NodeFeatureRule', 'gpu-tenancy-pool-pool', JsonPatch.remove('/spec/rules/0/taints')), 'object-patched', 'does not set the taint'],
+  ['a removed rule', removed('NodeFeatureRule', 'gpu-tenancy-pool-pool'), 'object-patched', 'not among the manifests'],
   ['lost prune protection', patched('Namespace', 'team', JsonPatch.remove('/metadata/annotations/kustomize.toolkit.fluxcd.io~1prune')), 'object-patched', 'prune'],
   ['a config edited in place', patched('ConfigMap', 'gpu-tenancy-device-plugin', JsonPatch.replace('/data/unshared', 'version: v1')), 'object-patched', 'same key'],
-  ['a missing config', patched('ConfigMap', 'gpu-tenancy-device-plugin', JsonPatch.remove('/data/unshared')), 'object-patched', 'which no ConfigMap has'],
+  ['a missing config', patched('ConfigMap', 'gpu-tenancy-device-plugin', JsonPatch.remove('/data/unshared')), 'object-patched', 'lacks the config'],
 ];
 
 const weakening = (id: string, text: string) => expect.objectContaining({ id, impact: 'weakening', message: expect.stringContaining(text) });
@@ -78,6 +77,26 @@ test('a patch that was there before is no change, and its end is one', () => {
   });
   expect(declare(() => true)).toEqual([]);
   expect(declare((after) => !after)).toEqual([weakening('object-patched', 'this patch ends')]);
+});
+
+test('a stricter patch weakens nothing until it is eased, and disrupts only a tenant that exists', () => {
+  const capping = (before: string | undefined, cap: string, exists = true) => changesOf((cluster, after) => {
+    const pods = after ? cap : before;
+    return (after || exists) && team(cluster) && pods && patch(cluster, 'ResourceQuota', 'team-quota', JsonPatch.add('/spec/hard/pods', pods));
+  }).filter(({ message }) => message.includes('for pods')).map(({ impact }) => impact);
+  expect([capping(undefined, '5'), capping('5', '4'), capping('5', '6'), capping(undefined, '5', false)]).toEqual([['disruptive'], ['disruptive'], ['weakening'], ['harmless']]);
+});
+
+test('a patch that the declaration takes over is no weakening', () => {
+  const changes = changesOf((cluster, after) => (
+    team(cluster, 'team', { quota: after ? { objects: { pods: 5 } } : {} }) && (after || patch(cluster, 'ResourceQuota', 'team-quota', JsonPatch.add('/spec/hard/pods', '5')))
+  ));
+  expect(changes.map(({ id }) => id)).toEqual(['quota-shrinks']);
+});
+
+test('a policy that changes with the declaration is no patch', () => {
+  const changes = changesOf((cluster, after) => after && wholePool(cluster, 'pool', { extraResources: { 'rdma/hca': 1 } }));
+  expect(changes.filter(({ impact }) => impact !== 'harmless')).toEqual([]);
 });
 
 test('a path that opens for more of the tenant\'s pods is weakening', () => {
@@ -117,7 +136,7 @@ test.each([Allocation.DEVICE_PLUGIN, Allocation.DRA])('under %s, dropping any ca
   wholePool(cluster).grant(team(cluster), { gpus: 1 });
   wholePool(cluster, 'other').grant(team(cluster, 'neighbour'), { gpus: 1 });
   const before = output(cluster);
-  expect(departuresOf(sideOf(before))).toEqual([]);
+  expect(conformanceOf(before).differences).toEqual([]);
   const keys = Object.keys(find([...before.objects], 'ResourceQuota', 'team-quota').spec.hard);
   expect(keys).toHaveLength(allocation === Allocation.DRA ? 5 : 1);
   for (const key of keys) {

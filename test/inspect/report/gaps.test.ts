@@ -34,12 +34,10 @@ function everyFeature() {
   return objectsOf(cluster);
 }
 
-test('removing any object that separates or caps tenants makes a gap that names it', () => {
+test('removing any object makes a gap that names it', () => {
   const objects = everyFeature();
   expect(after(() => {}, objects).gaps).toEqual([]);
-  // Without one of these, pods fail to start; no one gains anything.
-  const harmless = ['PriorityClass', 'ResourceFlavor', 'Cohort', 'WorkloadPriorityClass'];
-  for (const { kind, metadata: { name, namespace } } of objects.filter((object) => !harmless.includes(object.kind) && object.metadata.name !== 'gpu-tenancy-cluster')) {
+  for (const { kind, metadata: { name, namespace } } of objects.filter((object) => object.metadata.name !== 'gpu-tenancy-cluster')) {
     const removed = find(objects, kind, name);
     const { verdict, gaps } = reportOnObjects(objects.filter((object) => object !== removed)).report;
     expect(gaps).toContainEqual(expect.objectContaining({ object: `${kind} ${namespace ? `${namespace}/` : ''}${name}`, problem: expect.stringMatching(/^is missing, so /) }));
@@ -48,21 +46,21 @@ test('removing any object that separates or caps tenants makes a gap that names 
 });
 
 test.each<[string, (objects: any[]) => unknown, RegExp]>([
-  ['the pod policy is removed', remove(POLICY, 'gpu-tenancy-pods'), /node-name, reserved-toleration, foreign-pool/],
+  ['the pod policy is removed', remove(POLICY, 'gpu-tenancy-pods'), /rules node-name, .*reserved-toleration, foreign-pool/],
   ['a rule always holds', change(POLICY, 'gpu-tenancy-pods', ({ spec }) => spec.validations[0].expression = 'true'), /edited after synthesis/],
   ['a policy fails open', change(POLICY, 'gpu-tenancy-bindings', ({ spec }) => spec.failurePolicy = 'Ignore'), /ignores its own failures/],
-  ['a policy has no digest', change(POLICY, 'gpu-tenancy-pods', ({ metadata }) => metadata.annotations = {}), /lost its gpu-tenancy\/digest/],
+  ['a policy has no digest', change(POLICY, 'gpu-tenancy-pods', ({ metadata }) => delete metadata.annotations['gpu-tenancy/digest']), /lost its gpu-tenancy\/digest/],
   ['a binding only warns', change(BINDING, 'gpu-tenancy-pods', ({ spec }) => spec.validationActions = ['Warn']), /does not deny/],
   ['a binding selects less', change(BINDING, 'gpu-tenancy-pods', ({ spec }) => spec.matchResources.objectSelector = { matchLabels: { a: 'b' } }), /edited/],
-  ['Pod Security is privileged', change('Namespace', 'ads', ({ metadata }) => metadata.labels[ENFORCE] = 'privileged'), /privileged where baseline/],
-  ['Pod Security is unset', change('Namespace', 'ads', ({ metadata }) => delete metadata.labels[ENFORCE]), /has no label pod-security/],
-  ['a Namespace opts out', change('Namespace', 'ads', ({ metadata }) => metadata.labels['gpu-tenancy/admission'] = 'off'), /admission=off where none/],
+  ['Pod Security is privileged', change('Namespace', 'ads', ({ metadata }) => metadata.labels[ENFORCE] = 'privileged'), /has privileged for .* where baseline/],
+  ['Pod Security is unset', change('Namespace', 'ads', ({ metadata }) => delete metadata.labels[ENFORCE]), /has nothing for the label pod-security/],
+  ['a Namespace opts out', change('Namespace', 'ads', ({ metadata }) => metadata.labels['gpu-tenancy/admission'] = 'off'), /has off for the label gpu-tenancy\/admission, where nothing/],
   ['a Namespace gains a pool', change('Namespace', 'ads', ({ metadata }) => metadata.annotations['gpu-tenancy/pools'] += '\nfraud|a=b'), /undeclared row for fraud/],
   ['a Namespace loses its confinement', change('Namespace', 'fraud', ({ metadata }) => delete metadata.annotations['gpu-tenancy/rules']), /lacks the row for confined/],
   ['the node rule is removed', remove('NodeFeatureRule', 'gpu-tenancy-pool-fraud'), /nodes of pool fraud/],
   ['a node rule takes another node', change('NodeFeatureRule', 'gpu-tenancy-pool-dev', ({ spec }) => spec.rules[0].matchFeatures = []), /does not match exactly l4-1/],
   ['a further rule labels nodes', add('nfd.k8s-sigs.io/v1alpha1', 'NodeFeatureRule', undefined, { spec: { rules: [{ labels: { 'gpu-tenancy/pool': 'dev' } }] } }), /into pool dev/],
-  ['whole GPUs are time-sliced', change('ConfigMap', 'gpu-tenancy-device-plugin', ({ data }) => data.unshared += 'sharing: {}\n'), /pool fraud are not divided/],
+  ['whole GPUs are time-sliced', change('ConfigMap', 'gpu-tenancy-device-plugin', ({ data }) => data.unshared += 'sharing: {}\n'), /shares GPUs .* pool fraud are not set up/],
   ['admins are cluster admins', add(RBAC, 'ClusterRoleBinding', undefined, roleBinding('cluster-admin', { kind: 'Group', name: 'ads' })), /tenant ads can run pods/],
   ['a neighbour\'s account may edit', add(RBAC, 'RoleBinding', 'fraud', roleBinding('edit', { kind: 'ServiceAccount', name: 'a', namespace: 'ads' })), /tenant ads can/],
 ])('when %s, isolation is placement only', (_, edit, problem) => {
@@ -73,15 +71,15 @@ test.each<[string, (objects: any[]) => unknown, RegExp]>([
 });
 
 test.each<[string, (objects: any[]) => unknown, string, RegExp]>([
-  ['a raised quota', change('ResourceQuota', 'fraud-quota', ({ spec }) => spec.hard['requests.nvidia.com/gpu'] = '1k'), 'PR.AA-05', /allows 1000 of .* where 16/],
-  ['a dropped zero', change('ResourceQuota', 'ads-quota', ({ spec }) => delete spec.hard['requests.nvidia.com/gpu']), 'AC-6', /does not cap requests.nvidia.com\/gpu,/],
-  ['a scoped quota', change('ResourceQuota', 'ads-quota', ({ spec }) => spec.scopes = ['BestEffort']), 'AC-6', /leaves pods uncounted/],
+  ['a raised quota', change('ResourceQuota', 'fraud-quota', ({ spec }) => spec.hard['requests.nvidia.com/gpu'] = '1k'), 'PR.AA-05', /has 1k for .* where 16/],
+  ['a dropped zero', change('ResourceQuota', 'ads-quota', ({ spec }) => delete spec.hard['requests.nvidia.com/gpu']), 'AC-6', /has no cap for requests.nvidia.com\/gpu,/],
+  ['a scoped quota', change('ResourceQuota', 'ads-quota', ({ spec }) => spec.scopes = ['BestEffort']), 'AC-6', /counts only the pods in scope/],
   ['a removed default-deny', remove('NetworkPolicy', 'ads-default-deny'), 'A.8.22', /is missing/],
-  ['a one-way default-deny', change('NetworkPolicy', 'ads-default-deny', ({ spec }) => spec.policyTypes = ['Ingress']), 'A.8.22', /both directions/],
+  ['a one-way default-deny', change('NetworkPolicy', 'ads-default-deny', ({ spec }) => spec.policyTypes = ['Ingress']), 'A.8.22', /has the spec .*\["Ingress"]/],
   ['an unprotected default-deny', change('NetworkPolicy', 'ads-default-deny', ({ metadata }) => metadata.labels = {}), 'A.8.22', /lost the label/],
   ['an opening on more ports', change('NetworkPolicy', 'partner-allow', ({ spec }) => delete spec.egress.at(-1).ports), 'A.8.22', /egress to namespace search/],
   ['an added policy', addPolicy('ads', { egress: [{ to: [{ ipBlock: { cidr: '0.0.0.0/0' } }] }] }), 'A.8.22', /opens egress to 0.0.0.0\/0/],
-  ['an added admin', change('RoleBinding', 'ads-admins', ({ subjects }) => subjects.push({ kind: 'User', name: 'eve' })), 'AC-6', /also binds User eve/],
+  ['an added admin', change('RoleBinding', 'ads-admins', ({ subjects }) => subjects.push({ kind: 'User', name: 'eve' })), 'AC-6', /admin to User eve/],
   ['a second, different copy', (objects) => objects.unshift({ ...find(objects, POLICY, 'gpu-tenancy-pods'), spec: {} }), 'SI-7', /2 copies that differ/],
 ])('%s is a gap in its control, and leaves the basis as it was', (_, edit, id, problem) => {
   const { verdict, gaps, controls } = after(edit);
@@ -96,7 +94,7 @@ test('under DRA, a dropped zero on the class of a pool that was not granted is a
   team(cluster);
   const key = 'gpu.pool.gpu-tenancy.deviceclass.resource.k8s.io/devices';
   const { gaps } = after(change('ResourceQuota', 'team-quota', ({ spec }) => delete spec.hard[key]), objectsOf(cluster));
-  expect(gaps).toEqual([expect.objectContaining({ problem: expect.stringContaining(`does not cap ${key}`) })]);
+  expect(gaps).toEqual([expect.objectContaining({ problem: expect.stringContaining(`has no cap for ${key}`) })]);
 });
 
 test('networks are only partly segregated once tenants can delete their default-deny', () => {

@@ -171,3 +171,14 @@ test('four times the tenants make no more than four times the report, give or ta
     expect(large.render(format).length / small.render(format).length).toBeLessThan(4.2);
   }
 });
+
+test('what a staged tenant can take is neither out of reach nor for its holder alone', () => {
+  const { report } = reportOnCluster(loadExample('university').clusters[0]);
+  const units = report.scheduling.pools.flatMap((pool) => pool.units);
+  const staged = report.isolation.tenants.filter(({ restrained }) => !restrained).map(({ name }) => name);
+  for (const unit of [units.find(({ id }) => id === 'shares'), units.find(({ id }) => id.startsWith('rdma/'))]) {
+    expect(unit).toMatchObject({ unreachable: 0, takers: staged });
+  }
+  expect(staged).toHaveLength(1);
+  expect(reportOnCluster(company()).report.scheduling.pools.flatMap((pool) => pool.units.flatMap(({ takers }) => takers))).toEqual([]);
+});

@@ -1,11 +1,11 @@
 import { company, objectsOf, synthesized, twoTeams } from './clusters';
 import { Allocation, Enforcement } from '../../../src';
-import { review } from '../../../src/inspect/report/checks';
+import { conformanceOf } from '../../../src/inspect/conformance';
 import { Simulator } from '../../../src/inspect/report/simulation/simulator';
 import { worldOf } from '../../../src/inspect/report/simulation/world';
 import { find, newCluster, team, wholePool } from '../../support/declare';
 
-const simulate = (objects: any[]) => new Simulator(worldOf(review(synthesized(objects))));
+const simulate = (objects: any[]) => new Simulator(worldOf(conformanceOf(synthesized(objects))));
 const gpus = (namespace: string, count: number) => ({ namespace, pool: 'pool', unit: 'gpus', count });
 const fate = (simulator: Simulator, request: ReturnType<typeof gpus>) => {
   const { verdict, cause } = simulator.submit(request).outcome;

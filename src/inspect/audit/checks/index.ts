@@ -5,13 +5,12 @@ import { quotaFindings } from './quotas';
 import { disguiseFindings, sharingFindings } from './sharing';
 import { tolerationFindings } from './tolerations';
 import { versionFindings } from './versions';
-import { Kind, kindOf } from '../../live/kinds';
+import { Kind } from '../../live/kinds';
 import { Synthesized } from '../../synthesized';
 import { nodeFindings } from '../drift/nodes';
-import { COMPARED_KINDS, isApplied, objectFindings, POLICY_KINDS } from '../drift/objects';
+import { essentialKinds, isApplied, objectFindings } from '../drift/objects';
 import { daemonSetFindings, podFindings } from '../drift/workloads';
 import { AuditFinding, finding } from '../findings';
-import { judgeFor } from '../judge';
 import { configNamespaces } from '../stack';
 import { ClusterView } from '../view';
 
@@ -55,18 +54,16 @@ export function checksFor(view: ClusterView, against?: Synthesized): Check[] {
 }
 
 function driftChecks(view: ClusterView, against: Synthesized): Check[] {
-  const { model, objects } = against;
+  const { model } = against;
   const applied = isApplied(view);
-  const declaredKinds = new Set(objects.map(kindOf));
-  const compared = COMPARED_KINDS.filter((kind) => declaredKinds.has(kind) || !(POLICY_KINDS as readonly Kind[]).includes(kind));
   const notApplied = finding('not-applied', [], `the cluster has no records and no policies of ${model.settings.name}, so nothing is enforced yet`,
     'settle what it would refuse or strand, and apply the manifests');
   return [
-    ...(applied
-      ? compared.map((kind): Check => ({ topic: 'declared objects', needs: [kind], run: () => objectFindings(view, against, kind) }))
-      : [{ topic: 'declared objects', needs: ['ConfigMap', 'ValidatingAdmissionPolicy'] as Kind[], run: () => [notApplied] }]),
+    applied
+      ? { topic: 'declared objects', needs: [], wants: essentialKinds(against), run: () => objectFindings(view, against) }
+      : { topic: 'declared objects', needs: ['ConfigMap', 'ValidatingAdmissionPolicy'], run: () => [notApplied] },
     { topic: 'the pools\' nodes', needs: model.settings.allocation === 'DRA' ? ['Node', 'ResourceSlice'] : ['Node'], run: () => nodeFindings(view, model, applied) },
     { topic: 'running workloads', needs: ['Pod'], wants: ['Node'], run: () => podFindings(view, model) },
-    { topic: 'running workloads', needs: ['DaemonSet'], wants: ['Node'], run: () => daemonSetFindings(view, model, judgeFor(model)) },
+    { topic: 'running workloads', needs: ['DaemonSet'], wants: ['Node'], run: () => daemonSetFindings(view, model) },
   ];
 }

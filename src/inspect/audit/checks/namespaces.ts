@@ -1,17 +1,13 @@
 import { groupBy } from '../../../model/collections';
 import { indexOf } from '../../../model/holdings';
 import { LABELS, POD_SECURITY } from '../../../model/names';
-import { Direction } from '../../../model/network-paths';
 import { stagedControls } from '../../../model/posture';
 import { TenantModel } from '../../../model/types';
-import { actsOn, DIRECTIONS, selectsEverything } from '../../network-policies';
+import { deniesByDefault, DIRECTIONS, Path, pathsOfPolicy, spansCluster } from '../../network/paths';
 import { describeRef, refOf } from '../../references';
 import { AuditFinding, finding } from '../findings';
-import { Typed } from '../snapshot/shapes';
 import { namespaceRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
-
-type NetworkPolicy = Typed<'NetworkPolicy'>;
 
 /** The tenant as the cluster has it. A control that it has staged is reported once, as a note. */
 function recordOf({ records }: ClusterView, namespace: string): TenantModel | undefined {
@@ -47,14 +43,14 @@ export function* networkFindings(view: ClusterView): Iterable<AuditFinding> {
     if (recordOf(view, name)?.enforcement.network === false) {
       continue;
     }
-    const forAllPods = (policies.get(name) ?? []).filter(({ spec }) => selectsEverything(spec?.podSelector));
-    const open = DIRECTIONS.filter((direction) => !forAllPods.some((policy) => actsOn(policy, direction)));
+    const own = policies.get(name) ?? [];
+    const open = DIRECTIONS.filter((direction) => !deniesByDefault(own, direction));
     if (open.length > 0) {
       yield finding('no-default-deny', [namespaceRef(name)], `namespace ${name} does not deny ${open.join(' or ')} by default`,
         'add a NetworkPolicy with an empty podSelector and policyTypes Ingress and Egress, and then allow DNS');
     }
-    for (const policy of forAllPods) {
-      const undone = DIRECTIONS.filter((direction) => !open.includes(direction) && allowsAll(policy, direction));
+    for (const policy of own) {
+      const undone = DIRECTIONS.filter((direction) => !open.includes(direction) && pathsOfPolicy(policy, direction).some(allowsAll));
       if (undone.length > 0) {
         yield finding('no-default-deny', [namespaceRef(name), refOf(policy)],
           `${describeRef(refOf(policy))} allows ${undone.join(' and ')} between all its pods and every namespace, on every port`, 'name the peers or the ports in each of its rules');
@@ -64,11 +60,4 @@ export function* networkFindings(view: ClusterView): Iterable<AuditFinding> {
 }
 
 /** An ipBlock is left alone: most network plugins never match it against pods. */
-function allowsAll(policy: NetworkPolicy, direction: Direction): boolean {
-  const rules = direction === 'ingress'
-    ? policy.spec?.ingress?.map(({ from, ports }) => ({ peers: from, ports }))
-    : policy.spec?.egress?.map(({ to, ports }) => ({ peers: to, ports }));
-  return actsOn(policy, direction) && (rules ?? []).some(({ peers, ports }) => !ports?.length && (
-    !peers?.length || peers.some(({ namespaceSelector, podSelector }) => namespaceSelector && selectsEverything(namespaceSelector) && selectsEverything(podSelector))
-  ));
-}
+const allowsAll = (path: Path): boolean => spansCluster(path) && !path.port && path.ownPods.length + path.peerPods.length === 0;

@@ -4,8 +4,8 @@ import { deviceClassQuotaKey, resourceQuotaKey } from '../../../model/names';
 import { parseQuantity } from '../../../model/quantity';
 import { capacityOf, unitsOf } from '../../../model/units';
 import { describeRef, refOf } from '../../references';
+import { Typed } from '../../shapes';
 import { AuditFinding, finding } from '../findings';
-import { Typed } from '../snapshot/shapes';
 import { namespaceRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 

@@ -1,97 +1,63 @@
-// The declared objects against those in the cluster.
-import { KubeObject } from '../../../files';
-import { isEmpty, listSome, sortedUnique } from '../../../model/collections';
-import { FACT_KEYS } from '../../../model/facts';
-import { ANNOTATIONS, DOMAIN, LABELS, POD_SECURITY } from '../../../model/names';
-import { parseQuantity } from '../../../model/quantity';
-import { Kind, kindOf } from '../../live/kinds';
-import { requiredLabels } from '../../namespace-facts';
-import { describeRef, refOf } from '../../references';
+// What the audit makes of conformance.
+import { groupBy, listSome, uniqueBy } from '../../../model/collections';
+import { LABELS } from '../../../model/names';
+import { driftFrom } from '../../conformance';
+import { isFault } from '../../conformance/difference';
+import { isPolicyKind } from '../../conformance/policies';
+import { asListed, Kind, ListedKind, listedKindOf } from '../../live/kinds';
+import { isOurs } from '../../objects';
+import { describeRef } from '../../references';
 import { Synthesized } from '../../synthesized';
 import { AuditFinding, finding } from '../findings';
-import { namespaceRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 
-export const POLICY_KINDS = ['ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding', 'MutatingAdmissionPolicy', 'MutatingAdmissionPolicyBinding'] as const;
-export const COMPARED_KINDS = [...POLICY_KINDS, 'Namespace', 'ResourceQuota', 'NetworkPolicy', 'ConfigMap'] as const;
-export type ComparedKind = typeof COMPARED_KINDS[number];
+const RBAC_KINDS: readonly Kind[] = ['RoleBinding', 'ClusterRoleBinding', 'Role', 'ClusterRole'];
+
+/** Tenants can write some of these, or the policies rest on them, so a dump without one of them cannot be called clean. */
+const ESSENTIAL_KINDS: readonly Kind[] = [
+  'ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding', 'MutatingAdmissionPolicy', 'MutatingAdmissionPolicyBinding',
+  'Namespace', 'ResourceQuota', 'NetworkPolicy', 'ConfigMap', 'RoleBinding',
+];
 
 const APPLY = 'apply the manifests again';
-const isControlKey = (key: string): boolean => key.startsWith(`${DOMAIN}/`) || key.startsWith(POD_SECURITY.enforce);
 
-/** Without records and without a policy, nothing was ever applied; with either, something was removed. */
-export function isApplied({ records, snapshot }: ClusterView): boolean {
-  return records !== undefined || snapshot.all('ValidatingAdmissionPolicy').some(({ metadata }) => metadata.labels?.[LABELS.stage]);
+/** The kinds of which the output has objects. Nodes are compared with their pools instead. */
+function declaredKinds({ objects }: Synthesized): ListedKind[] {
+  return uniqueBy(objects.filter((object) => isOurs(object) && object.kind !== 'Node'), ({ kind }) => kind).map(listedKindOf);
 }
 
-export function* objectFindings(view: ClusterView, { objects }: Synthesized, kind: ComparedKind): Iterable<AuditFinding> {
-  const isPolicy = (POLICY_KINDS as readonly Kind[]).includes(kind);
-  const declared = objects.filter((object) => kindOf(object) === kind && object.metadata.labels?.[LABELS.stage] !== undefined);
-  for (const wanted of declared) {
-    const ref = refOf(wanted);
-    const found = view.snapshot.get(kind, ref.name, ref.namespace) as KubeObject | undefined;
-    const differences = found ? differencesOf(wanted, found) : [];
-    if (!found) {
-      yield finding(isPolicy ? 'policy-missing' : 'object-missing', [ref], `${describeRef(ref)} is declared but not in the cluster`, APPLY);
-    } else if (differences.length > 0) {
-      yield finding(isPolicy ? 'policy-not-enforcing' : 'object-changed', [ref], `${describeRef(ref)} differs from the declaration in ${listSome(differences, 4)}`,
-        `${APPLY}, and remove what was added by hand`);
-    }
-  }
-
-  // A removed tenant's Namespace and default-deny are meant to stay.
-  const names = new Set(declared.map((object) => describeRef(refOf(object))));
-  for (const object of view.snapshot.all(kind)) {
-    const { labels, annotations } = object.metadata;
-    const ref = refOf(object);
-    if (labels?.[LABELS.stage] !== undefined && !names.has(describeRef(ref)) && annotations?.['kustomize.toolkit.fluxcd.io/prune'] !== 'disabled') {
-      yield finding('object-left-over', [ref], `${describeRef(ref)} is no longer declared, and still acts`, 'delete it, or apply with pruning');
-    }
-  }
-  if (kind === 'Namespace') {
-    yield* externalNamespaceFindings(view, objects);
-  }
+/** What to list so that an output can be compared. */
+export function kindsToCompare(against: Synthesized): ListedKind[] {
+  const always = [...RBAC_KINDS, 'ValidatingAdmissionPolicy'] as const;
+  return uniqueBy([...declaredKinds(against), ...always.map(asListed)], ({ kind }) => kind);
 }
 
-/** The quota of a namespace that something else creates says what that Namespace must carry. */
-function* externalNamespaceFindings({ snapshot }: ClusterView, objects: readonly KubeObject[]): Iterable<AuditFinding> {
-  for (const quota of objects.filter(({ metadata }) => metadata.annotations?.[ANNOTATIONS.namespaceLabels])) {
-    const { namespace: name = '', annotations = {} } = quota.metadata;
-    const found = snapshot.get('Namespace', name)?.metadata;
-    const labels = requiredLabels(quota);
-    const wrong = [
-      ...labels.filter(([key, value]) => (found?.labels?.[key] ?? '') !== value && !(value === '' && key.startsWith(POD_SECURITY.prefix))).map(([key]) => key),
-      ...FACT_KEYS.filter((key) => (found?.annotations?.[key] ?? '') !== (annotations[key] ?? '')),
-    ];
-    if (wrong.length > 0) {
-      yield finding(found ? 'object-changed' : 'object-missing', [namespaceRef(name)],
-        found ? `Namespace ${name} differs from the declaration in ${wrong.join(', ')}` : `Namespace ${name} is declared but not in the cluster`,
-        'have whatever creates it set the labels and annotations of tenant.namespaceMetadata()');
-    }
-  }
+export function essentialKinds(against: Synthesized): Kind[] {
+  const declared = declaredKinds(against).map(({ kind }) => kind);
+  return ESSENTIAL_KINDS.filter((kind) => declared.includes(kind) || kind === 'Namespace' || kind === 'NetworkPolicy');
 }
 
-/** Others may add labels and annotations, but not ours; a spec must be equal. */
-function differencesOf(wanted: KubeObject, found: KubeObject): string[] {
-  const metadata = (['labels', 'annotations'] as const).flatMap((field) => {
-    const [ours = {}, theirs = {}] = [wanted.metadata[field], found.metadata[field]];
-    const keys = sortedUnique([...Object.keys(ours), ...Object.keys(theirs)]).filter((key) => isControlKey(key) || (field === 'labels' && key in ours));
-    return keys.filter((key) => ours[key] !== theirs[key]).map((key) => `${field}.${key}`);
+/** Without a record and without a policy, nothing was ever applied; with either, something was removed. */
+export function isApplied({ snapshot }: ClusterView): boolean {
+  return snapshot.objects().some((object) => isOurs(object) && (object.kind === 'ValidatingAdmissionPolicy' || LABELS.record in (object.metadata.labels ?? {})));
+}
+
+export function objectFindings({ snapshot }: ClusterView, against: Synthesized): AuditFinding[] {
+  const differences = driftFrom(against, snapshot.objects()).filter(({ object, state }) => (
+    state !== 'missing' || (snapshot.known.has(object.kind) && object.kind !== 'Node')
+  ));
+  const external = new Set(against.model.tenants.flatMap(({ createNamespace, namespaces }) => (createNamespace ? [] : namespaces)));
+  return [...groupBy(differences, ({ object, state }) => `${describeRef(object)} ${state}`).values()].map((group) => {
+    const { object, state } = group[0];
+    const isPolicy = isPolicyKind(object.kind);
+    const message = `${describeRef(object)} ${listSome(group.map(({ problem }) => problem), 4)}`;
+    const fix = object.kind === 'Namespace' && external.has(object.name) ? 'have whatever creates it set the labels and annotations of tenant.namespaceMetadata()' : undefined;
+    const found = {
+      'missing': () => finding(isPolicy ? 'policy-missing' : 'object-missing', [object], `${describeRef(object)} is declared but not in the cluster`, fix ?? APPLY),
+      'changed': () => finding(isPolicy ? 'policy-not-enforcing' : 'object-changed', [object], message, fix ?? `${APPLY}, and remove what was added by hand or by a patch`),
+      'left-over': () => finding('object-left-over', [object], message, 'delete it, or apply with pruning'),
+      'foreign': () => finding('object-foreign', [object], message, 'delete it, or say in the declaration what it allows'),
+    }[state]();
+    return group.some((difference) => isFault(difference) && !difference.readOnly) ? found : { ...found, level: 'note' };
   });
-  return [...metadata, ...(wanted.kind === 'Namespace' ? [] : ['spec', 'data']).flatMap((field) => pathsOfDifferences(wanted[field], found[field], field))];
-}
-
-function pathsOfDifferences(wanted: unknown, found: unknown, path: string): string[] {
-  if (typeof wanted === 'object' && wanted !== null && typeof found === 'object' && found !== null) {
-    const [ours, theirs] = [wanted, found] as Array<Record<string, unknown>>;
-    if (Array.isArray(ours) && ours.length !== theirs.length) {
-      return [path];
-    }
-    return [...new Set([...Object.keys(ours), ...Object.keys(theirs)])]
-      .flatMap((key) => pathsOfDifferences(ours[key], theirs[key], Array.isArray(ours) ? `${path}[${key}]` : `${path}.${key}`));
-  }
-  // The server drops what is empty, except in a network peer, where an empty selector selects all.
-  const isNothing = (value: unknown): boolean => value === undefined || value === null || (typeof value === 'object' && isEmpty(value) && !/\]\.\w+Selector$/.test(path));
-  const sameAmount = path.startsWith('spec.hard.') && parseQuantity(String(wanted)) === parseQuantity(String(found));
-  return wanted === found || sameAmount || (isNothing(wanted) && isNothing(found)) ? [] : [path];
 }

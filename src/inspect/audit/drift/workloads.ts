@@ -4,16 +4,17 @@ import { nodeLabels, nodeTaints } from '../../../model/membership';
 import { routesOf } from '../../../model/placement';
 import { ClusterModel, PoolModel } from '../../../model/types';
 import { unitsOf } from '../../../model/units';
+import { Refusal } from '../../admit';
 import { describeTaint } from '../../node-setup';
 import { describeRef, ObjectRef, refOf } from '../../references';
 import { AuditFinding, finding } from '../findings';
-import { Judge, PodFacts, Refusal } from '../snapshot/pods';
+import { PodFacts } from '../snapshot/pods';
 import { repelling, selects, steeringOf, untolerated } from '../snapshot/scheduling';
 import { namespaceRef, NodeFacts, nodeRef, podRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 
 function refusal(workload: ObjectRef, object: ObjectRef, refusals: readonly Refusal[]): AuditFinding {
-  return finding('would-refuse', [object], `new pods of ${describeRef(workload)} would be refused: ${refusals.map(({ rule, cause }) => `[${rule}] ${cause}`).join('; ')}`,
+  return finding('would-refuse', [object], `new pods of ${describeRef(workload)} would be refused: ${[...new Set(refusals.map(({ message }) => message))].join('; ')}`,
     'change the workload (tenant.place() pins it), allow the exception on its tenant, or stage the tenant with the adoption prop');
 }
 
@@ -83,7 +84,7 @@ function* overGrantFindings(view: ClusterView, model: ClusterModel): Iterable<Au
   }
 }
 
-export function* daemonSetFindings(view: ClusterView, model: ClusterModel, judge: Judge): Iterable<AuditFinding> {
+export function* daemonSetFindings(view: ClusterView, model: ClusterModel): Iterable<AuditFinding> {
   const { snapshot } = view;
   const daemons = groupBy([...snapshot.pods.values()].filter(({ workload }) => workload.kind === 'DaemonSet'), ({ workload }) => describeRef(workload));
   const poolNodes = [...futureNodes(view, model).values()].filter(({ name }) => view.poolOf(name));
@@ -91,7 +92,7 @@ export function* daemonSetFindings(view: ClusterView, model: ClusterModel, judge
     const ref = refOf(daemonSet);
     const { namespace = 'default' } = ref;
     const template = daemonSet.spec?.template ?? {};
-    const refusals = judge(namespace, template, Boolean(template.spec?.nodeName));
+    const refusals = snapshot.judge?.(namespace, template, Boolean(template.spec?.nodeName)) ?? [];
     if (refusals.length > 0) {
       yield refusal(ref, ref, refusals);
     }

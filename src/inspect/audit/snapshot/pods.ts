@@ -1,21 +1,17 @@
 // A pod, cut down to what the checks read, so that a large cluster's pods fit in memory.
 import { posix } from 'node:path';
 import { Steering, steeringOf } from './scheduling';
-import { Container, PodSpec, PodTemplate, Typed } from './shapes';
 import { NVIDIA } from '../../../model/names';
 import { parseQuantity } from '../../../model/quantity';
 import { Counts } from '../../../model/types';
+import { Refusal } from '../../admit';
 import { ObjectRef } from '../../references';
+import { Container, PodSpec, PodTemplate, Typed } from '../../shapes';
 
 /** A way to a node's GPUs other than a request. */
 export interface Exposure {
   /** `variable` and `runtime` work only where the container toolkit obeys NVIDIA_VISIBLE_DEVICES. */
   readonly via: 'host' | 'variable' | 'runtime';
-  readonly cause: string;
-}
-
-export interface Refusal {
-  readonly rule: string;
   readonly cause: string;
 }
 

@@ -1,6 +1,6 @@
 // The scheduler's rules on which nodes a pod may go to.
-import { NodeTaint, NodeTerm, PodSpec, Toleration } from './shapes';
 import { Labels } from '../../../model/types';
+import { NodeTaint, NodeTerm, PodSpec, Toleration } from '../../shapes';
 
 export interface Steering {
   readonly selector?: Labels;

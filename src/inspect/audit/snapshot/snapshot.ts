@@ -1,12 +1,13 @@
 import { allContainers, Judge, PodFacts, podFacts } from './pods';
 import { repelling } from './scheduling';
-import { NodeTaint, Typed } from './shapes';
 import { KubeObject } from '../../../files';
 import { parseQuantity } from '../../../model/quantity';
 import { Counts, Labels } from '../../../model/types';
 import { NvidiaComponent } from '../../../model/versions';
 import { Kind, kindOf } from '../../live/kinds';
+import { groupOf } from '../../objects';
 import { ObjectRef } from '../../references';
+import { NodeTaint, Typed } from '../../shapes';
 
 export interface NodeFacts {
   readonly name: string;
@@ -34,10 +35,10 @@ export class Snapshot {
   public readonly pods = new Map<string, PodFacts>();
   public readonly images: RunningImage[] = [];
   /** The kinds whose objects are all here. */
-  public readonly known = new Set<Kind>();
-  private readonly whole = new Map<Kind, Map<string, KubeObject>>();
+  public readonly known = new Set<string>();
+  private readonly whole = new Map<string, Map<string, KubeObject>>();
 
-  constructor(private readonly judge?: Judge) {}
+  constructor(public readonly judge?: Judge) {}
 
   public add(object: KubeObject): void {
     const kind = kindOf(object);
@@ -49,10 +50,17 @@ export class Snapshot {
       const extended = Object.entries(status?.capacity ?? status?.allocatable ?? {}).filter(([resource]) => resource.includes('/'));
       const capacity = Object.fromEntries(extended.map(([resource, amount]) => [resource, parseQuantity(amount)] as const).filter(([, amount]) => amount > 0));
       this.nodes.set(name, { name, labels, taints, guards: repelling(taints), capacity });
-    } else if (kind) {
-      const objects = this.whole.get(kind) ?? new Map<string, KubeObject>();
-      this.whole.set(kind, objects.set(`${namespace}/${name}`, { ...object, metadata: { ...object.metadata, managedFields: undefined } }));
+    } else {
+      // Another project's kind may have the name of one that the checks read.
+      const key = kind ?? `${object.kind} of ${groupOf(object)}`;
+      const objects = this.whole.get(key) ?? new Map<string, KubeObject>();
+      this.whole.set(key, objects.set(`${namespace}/${name}`, { ...object, metadata: { ...object.metadata, managedFields: undefined } }));
     }
+  }
+
+  /** All but the pods and the nodes. */
+  public objects(): KubeObject[] {
+    return [...this.whole.values()].flatMap((objects) => [...objects.values()]);
   }
 
   public all<K extends KeptWhole>(kind: K): Array<Typed<K>> {

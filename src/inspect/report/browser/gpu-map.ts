@@ -56,7 +56,7 @@ export class GpuMap {
     const pager = this.nodePagers.get(pool.name) as Pager;
     const holders = this.holdersOf(pool);
     const named = this.unfolded.has(pool) ? holders : holders.slice(0, PAGE.holders);
-    const holdersByUnit = new Map(pool.units.map(({ id }) => [id, this.holdersOf(pool, id)]));
+    const holdersByUnit = new Map(pool.units.map(({ id, takers }) => [id, [...new Set([...this.holdersOf(pool, id), ...takers])]]));
     const usage = pool.units.map(({ id, noun, perNode }) => (
       `${noun.endsWith(' slice') ? id : `${noun}s`} ${sum(pods.filter(({ unit }) => unit === id).map(({ count }) => count))} of ${perNode * pool.nodeCount}`
     ));

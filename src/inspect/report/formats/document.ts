@@ -60,12 +60,13 @@ function summaryOf(report: Report): Omit<Document, 'sections'> {
 }
 
 export function documentOf(report: Report): Document {
-  const { gaps, scheduling, isolation, exceptions, warnings, controls, limits } = report;
+  const { gaps, stricter, scheduling, isolation, exceptions, warnings, controls, limits } = report;
   const table = (head: string[], rows: Cell[][]): Block => (rows.length > 0 ? { kind: 'table', head, rows } : paragraph('None.'));
   const cards = (intro: string, items: Card[]): Block[] => [paragraph(intro), items.length > 0 ? { kind: 'cards', cards: items } : paragraph('None.')];
   const weakestFirst = BASES.flatMap((basis) => isolation.tenants.filter((tenant) => tenant.basis === basis));
   const sections: Section[] = [
     { id: 'gaps', title: 'Gaps', blocks: [table(['Object', 'Problem'], gaps.map(({ object, problem }) => [object, problem]))] },
+    { id: 'stricter', title: 'Stricter than declared', blocks: [table(['Object', 'Difference'], stricter.map(({ object, problem }) => [object, problem]))] },
     {
       id: 'scheduling',
       title: 'Scheduling',
@@ -87,7 +88,7 @@ export function documentOf(report: Report): Document {
     { id: 'controls', title: 'Controls', blocks: cards('Evidence for an assessor. It claims no compliance and no certification.', controls.map(controlCard)) },
     { id: 'limits', title: 'What manifests cannot give', blocks: [{ kind: 'list', items: limits }] },
   ];
-  return { ...summaryOf(report), sections: sections.filter(({ id }) => id !== 'gaps' || gaps.length > 0) };
+  return { ...summaryOf(report), sections: sections.filter(({ id }) => (id !== 'gaps' || gaps.length > 0) && (id !== 'stricter' || stricter.length > 0)) };
 }
 
 function poolCard(pool: PoolReport): Card {
@@ -101,6 +102,7 @@ function poolCard(pool: PoolReport): Card {
       `One unit is ${unit.meaning}.`,
       `Capacity ${unit.capacity}, granted ${unit.granted}, guaranteed ${unit.guaranteed}.`,
       ...(unit.oversubscribed > 0 ? [`Oversubscribed by ${describeAmount(unit.id, unit.oversubscribed)}: pods can wait while under quota.`] : []),
+      ...(unit.takers.length > 0 ? [`Nothing keeps ${listSome(unit.takers)} from taking it beyond any grant.`] : []),
       ...(unit.unreachable > 0 ? [`Out of everyone's reach: ${describeAmount(unit.id, unit.unreachable)}.`] : []),
       ...(unit.grants.length > 0 ? [`Grants: ${unit.grants.map(({ tenant, amount, guaranteed }) => `${tenant} ${amount}${guaranteed ? ` (${guaranteed} guaranteed)` : ''}`).join(', ')}.`] : []),
     ]]),

@@ -7,6 +7,8 @@ export interface SimUnit {
   readonly perNode: number;
   readonly shared: boolean;
   readonly quotaKey: string;
+  /** Tenants that can take it beyond their grants. */
+  readonly takers: readonly string[];
 }
 
 /** One unit's place on a GPU. */

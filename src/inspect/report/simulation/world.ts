@@ -3,38 +3,45 @@ import { isEmpty } from '../../../model/collections';
 import { LABELS } from '../../../model/names';
 import { routesOf } from '../../../model/placement';
 import { quotaKeyOf } from '../../../model/quotas';
-import { ClusterSettings, PoolModel, TenantModel } from '../../../model/types';
+import { PoolModel, TenantModel } from '../../../model/types';
 import { describeAmount, GPUS, layoutsPerGpu, nodeCount, SHARES, unitsOf } from '../../../model/units';
-import { Review } from '../checks';
-import { classesCountedBy, limitsOf } from '../checks/quota';
+import { Conformance } from '../../conformance';
+import { arePodsJudged } from '../../conformance/safeguards';
+import { classesCountedBy, limitsOf } from '../quota-limits';
+import { takersOf } from '../takers';
 import { describePool } from '../wording';
 
 /** Puts gpu-2 before gpu-10. */
 const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Quotas come from the ResourceQuotas themselves, and grants bind only where admission is in force, so edits show in the simulator. */
-export function worldOf(review: Review): World {
-  const { settings, pools, tenants } = review.evidence.model;
-  const simulated = pools.filter(({ gpu }) => gpu).map((pool) => simPool(settings, pool));
+export function worldOf(conformance: Conformance): World {
+  const { settings, pools, tenants } = conformance.model;
+  const simulated = pools.filter(({ gpu }) => gpu).map((pool) => simPool(conformance, pool));
   const keys = new Set(simulated.flatMap(({ units }) => units.map(({ quotaKey }) => quotaKey)));
   return {
     pools: simulated,
-    namespaces: tenants.flatMap((tenant) => tenant.namespaces.map((namespace) => simNamespace(review, tenant, namespace, keys))),
+    namespaces: tenants.flatMap((tenant) => tenant.namespaces.map((namespace) => simNamespace(conformance, tenant, namespace, keys))),
     claims: settings.allocation === 'DRA',
     queueing: settings.queueing !== undefined,
   };
 }
 
-function simPool(settings: ClusterSettings, pool: PoolModel): SimPool {
+function simPool(conformance: Conformance, pool: PoolModel): SimPool {
   return {
     name: pool.name,
     description: describePool({ division: pool.division.kind, gpu: pool.gpu?.name, gpusPerNode: pool.gpusPerNode, nodes: nodeCount(pool) }),
     nodeCount: nodeCount(pool),
     nodeNames: 'names' in pool.nodes ? [...pool.nodes.names].sort(byNumber) : [],
     gpus: slotsOf(pool),
-    units: unitsOf(pool).filter(({ kind }) => kind !== 'extra').map((unit) => (
-      { id: unit.id, noun: describeAmount(unit.id, 1).slice('1 '.length), perNode: unit.perNode, shared: unit.shared, quotaKey: quotaKeyOf(settings, pool, unit) }
-    )),
+    units: unitsOf(pool).filter(({ kind }) => kind !== 'extra').map((unit) => ({
+      id: unit.id,
+      noun: describeAmount(unit.id, 1).slice('1 '.length),
+      perNode: unit.perNode,
+      shared: unit.shared,
+      quotaKey: quotaKeyOf(conformance.model.settings, pool, unit),
+      takers: takersOf(conformance, pool, unit),
+    })),
   };
 }
 
@@ -51,10 +58,10 @@ function slotsOf({ division, gpusPerNode, gpu }: PoolModel): SimSlot[][] {
   });
 }
 
-function simNamespace({ evidence, tenants }: Review, tenant: TenantModel, name: string, keys: ReadonlySet<string>): SimNamespace {
-  const { model } = evidence;
-  const judged = tenants.get(tenant)?.podsJudged ?? false;
-  const quotas = evidence.all('ResourceQuota', name);
+function simNamespace(conformance: Conformance, tenant: TenantModel, name: string, keys: ReadonlySet<string>): SimNamespace {
+  const { model, objects } = conformance;
+  const judged = arePodsJudged(conformance, tenant);
+  const quotas = objects.inNamespace('ResourceQuota', name);
   // Admission takes a namespace without this quota for one whose tenant was removed.
   const isRemoved = judged && !quotas.some(({ metadata }) => metadata.labels?.[LABELS.active] === 'true');
   return {

@@ -1,0 +1,63 @@
+// An object as the API server has it by the time that admission policies see it.
+import { KubeObject } from '../../files';
+import { isEmpty } from '../../model/collections';
+import { isPlainObject } from '../../model/input';
+import { canonicalQuantity } from '../../model/quantity';
+import { at, listAt, mapAt, textAt } from '../fields';
+
+type Fields = Record<string, unknown>;
+
+/** Fields that are maps in Kubernetes' types. An empty one is dropped, while an empty value in one is kept. */
+const TEXT_MAPS = ['labels', 'annotations', 'nodeSelector', 'matchLabels'];
+const QUANTITY_MAPS = ['limits', 'requests'];
+
+const LIFECYCLE_TAINTS = ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'];
+
+/** What the server's own admission plugins write into a new pod. */
+export interface PodDefaults {
+  readonly priorityClass?: string;
+  readonly runtimeClassNamed: (name: string) => KubeObject | undefined;
+}
+
+/** A copy with the defaults that our policies can see. */
+export function asStored(object: KubeObject, defaults: PodDefaults): KubeObject {
+  const stored = withoutEmpty(object) as KubeObject;
+  const spec = mapAt(stored, 'spec');
+  if (stored.kind === 'Pod') {
+    defaultPod(spec, defaults);
+  } else if (stored.kind === 'Service') {
+    spec.type ??= 'ClusterIP';
+  } else if (stored.kind === 'NetworkPolicy') {
+    const ports = [...listAt(spec, 'ingress'), ...listAt(spec, 'egress')].flatMap((rule) => listAt(rule, 'ports'));
+    ports.forEach((port) => mapAt(port).protocol ??= 'TCP');
+  }
+  return { ...stored, spec };
+}
+
+/** The server drops nulls, empty text and empty lists, and rewrites quantities. An empty object such as a selector stays. */
+export function withoutEmpty(value: unknown, field = ''): unknown {
+  if (Array.isArray(value)) {
+    return value.map((item) => withoutEmpty(item));
+  }
+  if (!isPlainObject(value)) {
+    return value;
+  }
+  if (TEXT_MAPS.includes(field) || QUANTITY_MAPS.includes(field)) {
+    const rewrite = QUANTITY_MAPS.includes(field) ? canonicalQuantity : String;
+    return isEmpty(value) ? undefined : Object.fromEntries(Object.keys(value).map((key) => [key, rewrite(textAt(value, key))]));
+  }
+  const isKept = (item: unknown): boolean => item !== undefined && item !== null && item !== '' && !(Array.isArray(item) && item.length === 0);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutEmpty(item, key)]).filter(([, item]) => isKept(item)));
+}
+
+function defaultPod(spec: Fields, { priorityClass, runtimeClassNamed }: PodDefaults): void {
+  const scheduling = mapAt(runtimeClassNamed(textAt(spec, 'runtimeClassName')), 'scheduling');
+  const tolerations = [...listAt(spec, 'tolerations'), ...listAt(scheduling, 'tolerations')];
+  const lacks = (key: string): boolean => !tolerations.some((toleration) => at(toleration, 'key') === key);
+  spec.tolerations = [...tolerations, ...LIFECYCLE_TAINTS.filter(lacks).map((key) => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300 }))];
+  if (scheduling.nodeSelector) {
+    spec.nodeSelector = { ...mapAt(scheduling, 'nodeSelector'), ...mapAt(spec, 'nodeSelector') };
+  }
+  spec.priorityClassName ??= priorityClass;
+  spec.terminationGracePeriodSeconds ??= 30;
+}

@@ -1,0 +1,82 @@
+// CEL as the API server runs it, as far as our policies use it.
+import type * as CelJs from '@marcbachmann/cel-js' with { 'resolution-mode': 'import' };
+import { isPlainObject } from '../../model/input';
+
+// The same file whether this runs from src or from lib.
+// eslint-disable-next-line @typescript-eslint/no-require-imports, import/no-restricted-paths
+const { Environment } = require('../../../lib/inspect/admit/cel-js.js') as typeof CelJs;
+
+/** What `authorizer` is asked: whether the requester may do this in every namespace. */
+export interface Permission {
+  readonly verb: string;
+  readonly group: string;
+  readonly resource: string;
+  readonly subresource?: string;
+}
+
+/** The value of `authorizer`, and of each step of a question to it. */
+export class Authorizer {
+  constructor(private readonly may: (permission: Permission) => boolean, private readonly asked: Partial<Permission> = {}) {}
+
+  public about(part: Partial<Permission>): Authorizer {
+    return new Authorizer(this.may, { ...this.asked, ...part });
+  }
+
+  public allowed(): boolean {
+    return this.may(this.asked as Permission);
+  }
+}
+
+/** Go's regular expressions know POSIX classes, and JavaScript's do not. */
+const regexOf = (pattern: string): RegExp => new RegExp(pattern.replaceAll('[:space:]', '\\t-\\r '), 'g');
+
+const environment = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false, enableOptionalTypes: true })
+  .registerType('Authorizer', Authorizer)
+  .registerFunction('Authorizer.group(string): Authorizer', (asker: Authorizer, group: string) => asker.about({ group }))
+  .registerFunction('Authorizer.resource(string): Authorizer', (asker: Authorizer, resource: string) => asker.about({ resource }))
+  .registerFunction('Authorizer.subresource(string): Authorizer', (asker: Authorizer, subresource: string) => asker.about({ subresource }))
+  .registerFunction('Authorizer.check(string): Authorizer', (asker: Authorizer, verb: string) => asker.about({ verb }))
+  .registerFunction('Authorizer.allowed(): bool', (asker: Authorizer) => asker.allowed())
+  .registerFunction('string.findAll(string): list<string>', (text: string, pattern: string) => text.match(regexOf(pattern)) ?? [])
+  .registerFunction('escapeKey(string): string', (key: string) => key.replaceAll('~', '~0').replaceAll('/', '~1'))
+  // Our policies compare optionals of text only.
+  .registerOperator('optional<A> == optional<A>', (a: CelJs.Optional, b: CelJs.Optional) => a.orValue(undefined) === b.orValue(undefined))
+  // The library has no message literals, so JSONPatch{op: …} is read as a map whose keys are these constants.
+  .registerConstant('op', 'string', 'op')
+  .registerConstant('path', 'string', 'path')
+  .registerConstant('value', 'string', 'value');
+
+export type Bindings = Readonly<Record<string, unknown>>;
+
+const programs = new Map<string, (bindings: Bindings) => unknown>();
+
+/** Throws where the expression cannot be parsed or evaluated. */
+export function evaluate(expression: string, bindings: Bindings): unknown {
+  let program = programs.get(expression);
+  if (!program) {
+    program = environment.parse(expression.replaceAll('JSONPatch{', '{').replaceAll('jsonpatch.escapeKey(', 'escapeKey('));
+    programs.set(expression, program);
+  }
+  return program(bindings);
+}
+
+/** Whole numbers become CEL's integers. Objects become Maps, so that a key such as `constructor` is only a key. */
+export function toCel(data: unknown): unknown {
+  if (Array.isArray(data)) {
+    return data.map(toCel);
+  }
+  if (isPlainObject(data)) {
+    return new Map(Object.entries(data).filter(([, value]) => value !== undefined).map(([key, value]) => [key, toCel(value)]));
+  }
+  return Number.isInteger(data) ? BigInt(data as number) : data;
+}
+
+export function fromCel(value: unknown): unknown {
+  if (Array.isArray(value)) {
+    return value.map(fromCel);
+  }
+  if (value instanceof Map || isPlainObject(value)) {
+    return Object.fromEntries([...value instanceof Map ? value : Object.entries(value)].map(([key, item]) => [key, fromCel(item)]));
+  }
+  return typeof value === 'bigint' ? Number(value) : value;
+}

@@ -1,0 +1,105 @@
+// Whether a pod that runs now would be admitted again. Replicas differ only in what no policy reads, so each distinct pod is judged once.
+import { indexOf } from '../../../model/holdings';
+import { KubeObject } from '../../../model/kube-object';
+import { KUEUE } from '../../../model/names';
+import { routesOf } from '../../../model/placement';
+import { Admission, Refusal } from '../../admit';
+import { podController } from '../../admit/requesters';
+import { isPolicyKind } from '../../conformance/policies';
+import { mapAt } from '../../fields';
+import { Container, PodTemplate } from '../../shapes';
+import { Synthesized } from '../../synthesized';
+import { Judge } from '../snapshot/pods';
+
+/** Pods come sorted by namespace, so forgetting the earlier ones costs little. */
+const MOST_REMEMBERED = 5000;
+
+/** A test checks that no policy reads these. */
+export const UNREAD_FIELDS = { pod: ['hostname', 'subdomain'], container: ['args', 'command', 'volumeMounts', 'envFrom'] } as const;
+
+const APP_ARMOR = 'container.apparmor.';
+
+export class Recreation {
+  /** Why some pod could not be judged. */
+  public readonly undecided = new Set<string>();
+  private readonly admission: Admission;
+  private readonly verdicts = new Map<string, readonly Refusal[]>();
+  private readonly mentions = new Map<string, boolean>();
+  private readonly policyText: string;
+
+  constructor(private readonly output: Synthesized) {
+    this.admission = new Admission(output);
+    this.policyText = JSON.stringify(output.objects.filter(({ kind }) => isPolicyKind(kind)));
+  }
+
+  public readonly judge: Judge = (namespace, template, setsNodeName) => {
+    const pod = this.essenceOf(namespace, template, setsNodeName);
+    const key = JSON.stringify(pod);
+    let refusals = this.verdicts.get(key);
+    if (!refusals) {
+      // Of Kubernetes' controllers, only the Job's may create a pod that Kueue has already admitted.
+      const verdict = this.admission.admit(pod, podController('job'), (object) => this.released(object));
+      verdict.undecided.forEach((why) => this.undecided.add(why));
+      refusals = verdict.refusals;
+      if (this.verdicts.size >= MOST_REMEMBERED) {
+        this.verdicts.clear();
+      }
+      this.verdicts.set(key, refusals);
+    }
+    return refusals;
+  };
+
+  /** A gated pod is judged as it would be on release. Kueue then marks it, and pins it to its queue's pool. */
+  private released(pod: KubeObject): KubeObject {
+    const { namespace = '', labels } = pod.metadata;
+    const { model } = this.output;
+    const tenant = indexOf(model).tenantsByNamespace.get(namespace);
+    const route = labels?.[KUEUE.queueLabel] && tenant ? routesOf(model, tenant, namespace).find(({ queue }) => queue === labels[KUEUE.queueLabel]) : undefined;
+    return {
+      ...pod,
+      metadata: { ...pod.metadata, labels: { ...labels, ...(route?.queue && { [KUEUE.admittedQueueLabel]: route.queue }) } },
+      spec: { ...mapAt(pod, 'spec'), schedulingGates: undefined, nodeSelector: { ...route?.selector, ...mapAt(pod, 'spec', 'nodeSelector') } },
+    };
+  }
+
+  private essenceOf(namespace: string, { metadata, spec = {} }: PodTemplate, setsNodeName: boolean): KubeObject {
+    const labels: Record<string, string> = {};
+    for (const key in metadata?.labels) {
+      if (this.isMentioned(key)) {
+        labels[key] = metadata.labels[key];
+      }
+    }
+    const annotations: Record<string, string> = {};
+    for (const key in metadata?.annotations) {
+      annotations[key] = this.isMentioned(key) || key.startsWith(APP_ARMOR) ? metadata.annotations[key] : '';
+    }
+    const essence: Record<string, unknown> = {
+      ...spec,
+      nodeName: setsNodeName ? spec.nodeName : undefined,
+      containers: spec.containers?.map(this.containerEssence),
+      initContainers: spec.initContainers?.map(this.containerEssence),
+      // They are added to a pod that runs, and never come with a new one.
+      ephemeralContainers: undefined,
+      volumes: spec.volumes?.filter((volume) => !('projected' in volume || 'persistentVolumeClaim' in volume)),
+    };
+    UNREAD_FIELDS.pod.forEach((field) => essence[field] = undefined);
+    return { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'pod', namespace, labels, annotations }, spec: essence };
+  }
+
+  private readonly containerEssence = (container: Container): object => {
+    // Only an update is judged by its images.
+    const essence: Record<string, unknown> = { ...container, image: undefined, env: container.env?.filter(({ name = '' }) => this.isMentioned(name)) };
+    UNREAD_FIELDS.container.forEach((field) => essence[field] = undefined);
+    return essence;
+  };
+
+  /** Our policies look at a label, a variable or an annotation's value only by its whole name. */
+  private isMentioned(name: string): boolean {
+    let isMentioned = this.mentions.get(name);
+    if (isMentioned === undefined) {
+      isMentioned = this.policyText.includes(`'${name}'`) || this.policyText.includes(`"${name}"`);
+      this.mentions.set(name, isMentioned);
+    }
+    return isMentioned;
+  }
+}

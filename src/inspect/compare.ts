@@ -1,0 +1,44 @@
+// Comparisons of plain data.
+
+const isMap = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Equal as JSON, whatever the order of keys. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) {
+    return true;
+  }
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => same(item, b[index]));
+  }
+  if (!isMap(a) || !isMap(b)) {
+    return false;
+  }
+  // This runs over every field of both outputs, so it allocates nothing.
+  for (const key in a) {
+    if (!same(a[key], b[key])) {
+      return false;
+    }
+  }
+  for (const key in b) {
+    if (b[key] !== undefined && !Object.hasOwn(a, key)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+export function changedKeys<T extends object>(a: T, b: T): Array<keyof T & string> {
+  return (Object.keys({ ...a, ...b }) as Array<keyof T & string>).filter((key) => !same(a[key], b[key]));
+}
+
+export function without(items: Iterable<string>, others: Iterable<string>): string[] {
+  const known = new Set(others);
+  return [...items].filter((item) => !known.has(item));
+}
+
+/** Each key of either map, with its value before and after. */
+export function* paired<T>(before: ReadonlyMap<string, T>, after: ReadonlyMap<string, T>): Iterable<[T | undefined, T | undefined, string]> {
+  for (const key of new Set([...before.keys(), ...after.keys()])) {
+    yield [before.get(key), after.get(key), key];
+  }
+}

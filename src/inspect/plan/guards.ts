@@ -1,0 +1,39 @@
+// Admission policies that change with the declaration or with the library, and not by a patch.
+import { Change, change, CLUSTER } from './change';
+import { policiesOf } from '../../admission/rule';
+import { namespaceDriftRule } from '../../admission/rules/namespace-drift';
+import { KubeObject } from '../../model/kube-object';
+import { RELEASE } from '../../model/release';
+import { atLeast } from '../../model/versions';
+import { same } from '../compare';
+import { Conformance } from '../conformance';
+import { isPolicyKind, logicOf, policyIdOf } from '../conformance/policies';
+import { listAt } from '../fields';
+import { describeRef } from '../references';
+
+export function* guardChanges(before: Conformance, after: Conformance): Iterable<Change> {
+  const [from, to] = [before.model.settings.writtenBy, after.model.settings.writtenBy];
+  if (from !== to && !(atLeast(to, from) && atLeast(RELEASE, to))) {
+    const why = atLeast(to, from) ? `is later than this command's ${RELEASE}; upgrade the command` : 'is earlier, and may refuse less';
+    yield change('guard-changed', CLUSTER, `the policies go from those of version ${from} to those of ${to}, which ${why}`);
+  }
+  for (const [identity, guard] of [...before.rendered.byIdentity].filter(([, { kind }]) => isPolicyKind(kind))) {
+    const next = after.rendered.byIdentity.get(identity);
+    const [was, is] = [before, after].map(({ objects }) => objects.byIdentity.get(identity));
+    if (!next && isLasting(guard)) {
+      yield change('guard-removed', identity, 'goes, and what it enforced with it');
+    }
+    // Another release's digest shows no edit that was stamped anew, but a change that the declaration does not explain does.
+    if (was && is && from === to && to !== RELEASE && same(guard, next) && !same(logicOf(was), logicOf(is)) && !isListed(after, identity)) {
+      yield change('guard-changed', identity, 'changes although the declaration does not, so review the difference');
+    }
+  }
+}
+
+/** Bindings for staged tenants, and the guards of Namespaces that something else creates, come and go with those tenants. */
+function isLasting({ kind, metadata: { name }, spec }: KubeObject): boolean {
+  const refuses = kind !== 'ValidatingAdmissionPolicyBinding' || listAt(spec, 'validationActions').includes('Deny');
+  return refuses && !policiesOf(namespaceDriftRule).some((id) => id === policyIdOf(name));
+}
+
+const isListed = ({ differences }: Conformance, identity: string): boolean => differences.some(({ object }) => describeRef(object) === identity);

@@ -1,0 +1,120 @@
+import { estate, ESTATES } from './estates';
+import { Enforcement, GpuCluster, GpuModel, Nodes, SharedTimeSlicedPool } from '../../../src';
+import { PROBES } from '../../../src/admission/probes';
+import { deviceOf, gpuPod, withSpec } from '../../../src/admission/probes/ordinary-pod';
+import { probeContext, ProbeRequest } from '../../../src/admission/probes/probe';
+import { rulesIn } from '../../../src/admission/rules';
+import { Admission } from '../../../src/inspect/admit';
+import { TENANT_ADMIN } from '../../../src/inspect/admit/requesters';
+import { Recreation, UNREAD_FIELDS } from '../../../src/inspect/audit/drift/recreation';
+import { synthesizedFrom } from '../../../src/inspect/synthesized';
+import { indexOf } from '../../../src/model/holdings';
+import { find, newCluster, synth, team, wholePool } from '../../support/declare';
+import { pod } from '../audit/fixtures';
+
+const outputOf = (cluster: GpuCluster) => synthesizedFrom('test', synth(cluster));
+const rulesOf = (refusals: ReadonlyArray<{ rule: string }>) => refusals.map(({ rule }) => rule);
+
+function verdicts(cluster: GpuCluster) {
+  const output = outputOf(cluster);
+  const admission = new Admission(output);
+  const rulesFor = ({ object }: ProbeRequest) => {
+    const { refusals, undecided } = admission.admit(object, TENANT_ADMIN);
+    return [...rulesOf(refusals), ...undecided];
+  };
+  return output.model.tenants.flatMap((tenant) => PROBES.flatMap((probe) => {
+    const context = probeContext(output.model, tenant);
+    const built = probe.build(context);
+    const isCreation = built && [built.allowed, built.refused].every(({ verb, subresource }) => verb === 'create' && !subresource);
+    // Quota depends on the other pods, so the verdict on one pod lets that probe through.
+    const goesThrough = probe.waived?.(context) || probe.rule === 'quota';
+    const rules = [probe.rule, ...probe.overlaps ?? []];
+    return isCreation ? [{ tenant: tenant.name, id: probe.id, rules, goesThrough, allowed: rulesFor(built.allowed), refused: rulesFor(built.refused) }] : [];
+  }));
+}
+
+test.each(ESTATES)('with %s, each probe is refused by its rule, and each ordinary request is admitted', (_, props, queueing) => {
+  const wrong = verdicts(estate(props, queueing))
+    .filter(({ rules, goesThrough, allowed, refused }) => allowed.length > 0 || (goesThrough ? refused.length > 0 : !rules.some((rule) => refused.includes(rule))));
+  expect(wrong).toEqual([]);
+});
+
+test('between them, those probes reach every rule on a new pod', () => {
+  const seen = new Set(ESTATES.slice(0, 2).flatMap(([, props, queueing]) => verdicts(estate(props, queueing))).flatMap(({ refused }) => refused));
+  const onPods = (['pods', 'baseline', 'unmanaged-pods'] as const).flatMap(rulesIn);
+  expect([...seen]).toEqual(expect.arrayContaining([...onPods.map(({ id }) => id), 'pod-security']));
+});
+
+const asking = (namespace: string, count = 1, spec = {}) => pod(namespace, 'p', undefined, { limits: { 'nvidia.com/gpu': count }, ...spec });
+
+test('mutation saves a pod that only asks for a GPU', () => {
+  const refusals = (mutation: boolean) => new Admission(outputOf(estate({ mutation }, false))).admit(asking('isolated'), TENANT_ADMIN).refusals;
+  expect([false, true].map(refusals).map(rulesOf)).toEqual([['pin-pool'], []]);
+});
+
+test('a staged tenant is only warned', () => {
+  const cluster = newCluster();
+  team(cluster, 'staged', { adoption: { admission: Enforcement.WARN, podSecurity: Enforcement.WARN } });
+  const { refusals, warnings } = new Admission(outputOf(cluster)).admit(pod('staged', 'p', 'node', { hostPID: true }), TENANT_ADMIN);
+  expect([refusals, rulesOf(warnings)]).toEqual([[], ['pod-security', 'node-name']]);
+});
+
+test('a key named like a member of every object is only a key', () => {
+  const written = { ...asking('isolated', 0, { nodeSelector: { 'constructor': 'x', 'gpu-tenancy/pool': 'isolated' } }) };
+  written.metadata.annotations = JSON.parse('{"constructor":"x","__proto__":"y"}');
+  expect(new Admission(outputOf(estate({}, false))).admit(written, TENANT_ADMIN)).toEqual({ refusals: [], warnings: [], undecided: [] });
+});
+
+test('a policy that cannot be run gives no verdict', () => {
+  const objects = synth(estate({}, false));
+  find(objects, 'ValidatingAdmissionPolicy', 'gpu-tenancy-pods').spec.validations[0].expression = 'unheardOf(object)';
+  const { undecided } = new Admission(synthesizedFrom('test', objects)).admit(asking('sharer', 0), TENANT_ADMIN);
+  expect(undecided).toEqual([expect.stringContaining('gpu-tenancy-pods could not be run')]);
+});
+
+describe('a pod that runs, if it were created again', () => {
+  const refusalsOf = (cluster: GpuCluster, { metadata, spec }: any) => rulesOf(new Recreation(outputOf(cluster)).judge(metadata.namespace, { metadata, spec }, false));
+
+  test('is not taken for a sharer where mutation sends it to whole GPUs of the same name', () => {
+    const cluster = newCluster({ mutation: true });
+    const tenant = team(cluster);
+    new SharedTimeSlicedPool(cluster, 'a-shared', { gpu: GpuModel.L4, gpusPerNode: 1, nodes: Nodes.named(['n']), replicas: 4, renameShares: false })
+      .grant(tenant, { shares: 4, isDefault: true });
+    wholePool(cluster).grant(tenant, { gpus: 2 });
+    expect(refusalsOf(cluster, asking('team', 2))).toEqual([]);
+    expect(refusalsOf(cluster, asking('team', 2, { nodeSelector: { 'gpu-tenancy/pool': 'a-shared' } }))).toEqual(['one-share']);
+  });
+
+  test('is refused for tolerating a reserved taint of the node\'s life cycle', () => {
+    const cluster = newCluster({ reservedTaints: ['node.kubernetes.io/unschedulable'] });
+    team(cluster);
+    const tolerating = (key: string) => refusalsOf(cluster, asking('team', 0, { tolerations: [{ key, operator: 'Exists' }] }));
+    expect(['node.kubernetes.io/unschedulable', 'node.kubernetes.io/disk-pressure'].map(tolerating)).toEqual([['reserved-toleration'], []]);
+  });
+
+  test('is judged as Kueue would release it', () => {
+    const cluster = estate({}, true);
+    const { model } = outputOf(cluster);
+    const context = probeContext(model, indexOf(model).tenants.get('isolated')!);
+    const stoppingIn = (seconds: number) => withSpec(gpuPod(context, deviceOf(context)!), { terminationGracePeriodSeconds: seconds, nodeSelector: undefined });
+    const limit = model.settings.queueing!.maxGraceSeconds;
+    expect([limit, limit + 1].map((seconds) => refusalsOf(cluster, stoppingIn(seconds)))).toEqual([[], ['queue']]);
+  });
+
+  test('shares its verdict with its replicas, since no policy reads what sets them apart', () => {
+    const output = outputOf(estate({ mutation: true }, true));
+    const policies = output.objects.filter(({ kind }) => kind.endsWith('AdmissionPolicy'));
+    const expressions = JSON.stringify(policies, (key, value) => (key.startsWith('message') ? undefined : value));
+    expect([...UNREAD_FIELDS.pod, ...UNREAD_FIELDS.container].filter((field) => new RegExp(`[.?]${field}\\b`).test(expressions))).toEqual([]);
+
+    const admit = jest.spyOn(Admission.prototype, 'admit');
+    const { judge } = new Recreation(output);
+    const replica = (serial: string, variable = 'SHARD') => ({
+      metadata: { labels: { index: serial }, annotations: { 'cni.example.com/ip': serial } },
+      spec: { nodeName: serial, hostname: serial, volumes: [{ name: serial, projected: {} }], containers: [{ args: [serial], env: [{ name: variable, value: serial }] }] },
+    });
+    expect([replica('1'), replica('2'), replica('all', 'NVIDIA_VISIBLE_DEVICES')].map((one) => rulesOf(judge('sharer', one, false)))).toEqual([[], [], ['device-env']]);
+    expect(admit).toHaveBeenCalledTimes(2);
+    admit.mockRestore();
+  });
+});

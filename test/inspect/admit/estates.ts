@@ -1,0 +1,49 @@
+// Clusters that between them give every rule something to refuse and something to allow.
+import {
+  Allocation, GpuClusterProps, GpuModel, GpuQueueing, IsolatedGpuTenant, NetworkPeer, Nodes, PodSecurity, Port,
+  SharedTimeSlicedPool, TaintEffect,
+} from '../../../src';
+import { PROBE_PRIORITY_CLASS } from '../../../src/admission/rules/priority-class';
+import { newCluster, team, wholePool } from '../../support/declare';
+
+export function estate(props: Partial<GpuClusterProps>, queueing: boolean) {
+  const cluster = newCluster(props);
+  const hardware = { gpu: GpuModel.A100_80GB, gpusPerNode: 4 };
+  new IsolatedGpuTenant(cluster, 'isolated', { ...hardware, adminGroups: ['isolated'], nodes: Nodes.named(['isolated-1']) });
+  const twoPools = team(cluster, 'two-pools', { podSecurity: PodSecurity.RESTRICTED });
+  wholePool(cluster, 'whole').grant(twoPools, { gpus: 3, isDefault: true });
+  const taints = [{ key: 'dedicated', value: 'gpu', effect: TaintEffect.NO_SCHEDULE }];
+  wholePool(cluster, 'old', { nodes: Nodes.existing({ count: 1, labels: { rack: 'old' }, taints }) }).grant(twoPools, { gpus: 3 });
+  team(cluster, 'ways-out', {
+    allowedCapabilities: ['IPC_LOCK'],
+    allowedPriorityClasses: [PROBE_PRIORITY_CLASS],
+    allowedDeviceClasses: ['nic.example.com'],
+    allowedNetworkAttachments: ['storage'],
+    allowedVolumeTypes: ['nfs'],
+    allowedRuntimeAnnotations: ['io.katacontainers.config.hypervisor.kernel_params'],
+  });
+  if (props.allocation !== Allocation.DRA) {
+    new SharedTimeSlicedPool(cluster, 'shared', { ...hardware, nodes: Nodes.named(['shared-1']), replicas: 2 }).grant(team(cluster, 'sharer'), { shares: 4 });
+    new IsolatedGpuTenant(cluster, 'kata', { ...hardware, adminGroups: ['kata'], nodes: Nodes.provisioned(2), sandboxRuntimeClass: 'kata' });
+    wholePool(cluster, 'vms', { nodes: Nodes.provisioned(2), sandboxRuntimeClass: 'kata' }).grant(team(cluster, 'visitor'), { gpus: 8 });
+  }
+  if (queueing) {
+    new GpuQueueing(cluster, 'queueing');
+  }
+  const talker = team(cluster, 'talker', { allowNodePorts: true, allowedExternalIps: ['192.0.2.1'], extraNamespaces: ['talker-dev'] });
+  talker.allowEgressTo(NetworkPeer.cidr('10.0.0.0/8', ['10.1.0.0/16']), [Port.tcp(80, 90)]);
+  talker.allowEgressTo(NetworkPeer.cidr('2001:db8::/32'));
+  talker.allowIngressFrom(NetworkPeer.namespace('ingress', { app: 'proxy' }));
+  team(cluster, 'external', { createNamespace: false });
+  return cluster;
+}
+
+export const ESTATES: Array<[string, Partial<GpuClusterProps>, boolean]> = [
+  ['the defaults', { reservedTaints: ['node.kubernetes.io/unschedulable'] }, false],
+  ['queueing', {}, true],
+  ['mutation', { mutation: true }, false],
+  ['mutation and queueing', { mutation: true }, true],
+  ['DRA', { allocation: Allocation.DRA }, false],
+  ['runtime classes for pools', { poolRuntimeHandler: 'runc' }, false],
+];
+
