@@ -37,7 +37,8 @@ function writeValues(cluster: GpuCluster): string[] {
 
 /** OpenShift's operators come from its catalogue, and take patches in place of values. */
 function writePatches(cluster: GpuCluster): string[] {
-  for (const [target, patch] of Object.entries({ 'discovery': cluster.discoveryPatch, 'cluster-policy': cluster.clusterPolicyPatch })) {
+  const patches = { 'discovery': cluster.discoveryPatch, 'cluster-policy': cluster.clusterPolicyPatch };
+  for (const [target, patch] of Object.entries(patches)) {
     const file = join(folder, `${cluster.node.id}-${target}-patch.json`);
     writeFileSync(file, JSON.stringify(patch, undefined, 2));
     console.log(`Wrote ${file}`);

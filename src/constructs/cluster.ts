@@ -84,7 +84,8 @@ export class GpuCluster extends Chart {
   /** A merge patch for OpenShift's NodeFeatureDiscovery, under which it reaches the pools' nodes and taints named ones. */
   public get discoveryPatch(): Record<string, any> {
     if (!this._declaration.settings.openShift) {
-      fail(this.node.path, 'unsupported-combination', 'only OpenShift has a NodeFeatureDiscovery to patch; set openShift, or use operatorValues');
+      fail(this.node.path, 'unsupported-combination',
+        'only OpenShift has a NodeFeatureDiscovery to patch; set openShift, or use operatorValues');
     }
     const read = (): Values => discoveryPatch(this._declaration.model(), this.mergedValues().merged);
     return this._declaration.handOut(this.node.path, 'discoveryPatch', read);

@@ -72,7 +72,8 @@ export interface KarpenterNodesOptions {
    */
   readonly requirements?: Record<string, string[]>;
   /**
-   * Taints that a new node carries until one of your agents removes them. The GPU Operator tolerates them; placed pods do not.
+   * Taints that a new node carries until one of your agents removes them.
+   * The GPU Operator tolerates them; placed pods do not.
    * @default - none
    */
   readonly startupTaints?: NodeTaint[];

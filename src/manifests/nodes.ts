@@ -90,7 +90,13 @@ function karpenterNodePool(settings: ClusterSettings, pool: PoolModel, nodes: Ka
     disruption: { consolidationPolicy: 'WhenEmpty', consolidateAfter: '10m', budgets: [{ nodes: '10%' }, { nodes: '0', reasons: ['Drifted'] }] },
     template: {
       metadata: { labels },
-      spec: { nodeClassRef: nodes.nodeClassRef, requirements, taints, startupTaints: taintList(startupTaints(pool)), expireAfter: 'Never' },
+      spec: {
+        nodeClassRef: nodes.nodeClassRef,
+        requirements,
+        taints,
+        startupTaints: taintList(startupTaints(pool)),
+        expireAfter: 'Never',
+      },
     },
   };
   return {

@@ -104,7 +104,8 @@ function checkFeatures(where: string, settings: ClusterSettings): void {
   }
   if (gke && isBefore(operator.operator.version, '26.3')) {
     fail(where, 'unsupported-version',
-      `the operator is pinned to ${operator.operator.version}, but its chart can carry the quota that GKE needs only from 26.3; raise the pin`);
+      `the operator is pinned to ${operator.operator.version}, but its chart can carry the quota that GKE needs `
+      + 'only from 26.3; raise the pin');
   }
   if (poolRuntimeHandler?.startsWith('nvidia')) {
     fail(where, 'invalid-value', `poolRuntimeHandler is '${poolRuntimeHandler}', which can expose every GPU of a node; use the ordinary handler, such as runc`);

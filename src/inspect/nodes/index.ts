@@ -20,7 +20,8 @@ export function nodeInstructions(settings: ClusterSettings, pools: readonly Pool
   return { text: [provisioner.header, ...parts.map(({ text }) => text)].join('\n\n'), problems: parts.flatMap(({ problems }) => problems) };
 }
 
-function instructionsFor(marked: Marked, target: Target, { canSetLabel, taintProblems, dividesGpus, section }: Provisioner): NodeInstructions {
+function instructionsFor(marked: Marked, target: Target, provisioner: Provisioner): NodeInstructions {
+  const { canSetLabel, taintProblems, dividesGpus, section } = provisioner;
   const { settings, pool } = marked;
   const title = `# Pool ${pool.name}`;
   if (pool.nodes.kind === 'karpenter' && target !== 'kubectl') {
@@ -31,7 +32,8 @@ function instructionsFor(marked: Marked, target: Target, { canSetLabel, taintPro
   ));
   refusals.push(...taintProblems?.(marked.taints) ?? []);
   const { notes = [], body } = section({ ...marked, labels: Object.fromEntries(Object.entries(marked.labels).filter(([key]) => canSetLabel(key))) });
-  const isDividedByOthers = !dividesGpus && settings.gpuStack === 'EXTERNAL' && pool.gpu !== undefined && pool.division.kind !== 'whole';
+  const isDivided = pool.gpu !== undefined && pool.division.kind !== 'whole';
+  const isDividedByOthers = isDivided && settings.gpuStack === 'EXTERNAL' && !dividesGpus;
   const remarks = [...refusals, ...notes, ...(isDividedByOthers ? ['the stack is external, so divide its GPUs with your provider\'s own options'] : [])];
   return {
     text: [title, ...remarks.map((remark) => `# - ${remark}`), body].filter(Boolean).join('\n'),

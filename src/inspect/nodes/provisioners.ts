@@ -76,7 +76,8 @@ function gkeDivision(pool: PoolModel): string[] | undefined {
     options.push(`gpu-partition-size=${profile.name}`);
   }
   if (replicas !== undefined) {
-    options.push(`gpu-sharing-strategy=${kind === 'mps' ? 'mps' : 'time-sharing'}`, `max-shared-clients-per-gpu=${Number(replicas)}`);
+    options.push(`gpu-sharing-strategy=${kind === 'mps' ? 'mps' : 'time-sharing'}`);
+    options.push(`max-shared-clients-per-gpu=${Number(replicas)}`);
   }
   return options;
 }
@@ -91,7 +92,7 @@ function gkeNotes(marked: Marked): string[] {
     notes.push('apply Google\'s driver installer DaemonSet: GKE installs no driver where its device plugin is off');
   }
   if (pool.gpu && !runsOperator(marked) && !gkeDivision(pool)) {
-    notes.push('GKE fills every GPU with one MIG profile, so it cannot make this layout; change the layout, or use the GPU Operator');
+    notes.push('GKE fills every GPU with one MIG profile, so it cannot make this layout; change it, or use the operator');
   }
   return notes;
 }

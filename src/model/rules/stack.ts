@@ -86,8 +86,8 @@ function* sandboxes(model: ClusterModel): Iterable<ModelFinding> {
   const modes = confidentialModes(model);
   if (modes.size > 0 && !atLeast(settings.kubernetesVersion, '1.34')) {
     yield about('cluster', settings, 'sandbox-needs-setup',
-      `Kata finds a pod's GPUs through the kubelet's feature gate KubeletPodResourcesGet, which is off in ${settings.kubernetesVersion}; `
-      + 'switch it on for the sandboxed nodes, then acknowledge this');
+      'Kata finds a pod\'s GPUs through the kubelet\'s feature gate KubeletPodResourcesGet, '
+      + 'which is off before 1.34; switch it on for the sandboxed nodes, then acknowledge this');
   }
   if (modes.has('off') && modes.size > 1) {
     yield about('cluster', settings, 'sandbox-needs-setup',
