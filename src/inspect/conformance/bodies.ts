@@ -1,5 +1,6 @@
 // Compares objects field by field, for the kinds and the fields whose meaning no other comparison knows.
-import { Area, Comparison, Deviation, Effect, effectOfMove } from './difference';
+import { Area } from './area';
+import { Comparison, Deviation, Effect, effectOfMove } from './difference';
 import { isEmpty } from '../../model/collections';
 import { isPlainObject } from '../../model/input';
 import { KubeObject } from '../../model/kube-object';

@@ -1,3 +1,4 @@
+import { Area } from './area';
 import { Rendered } from '../../manifests/render';
 import { sortedUnique } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
@@ -8,9 +9,6 @@ import { ObjectRef } from '../references';
 
 /** What a difference does to what was declared. `unknown` is never taken for harmless. */
 export type Effect = 'looser' | 'stricter' | 'unknown';
-
-/** The part of the declaration that an object upholds. */
-export type Area = 'admission' | 'pod-security' | 'quota' | 'network' | 'nodes' | 'access' | 'integrity';
 
 /**
  * What isolation rests on.

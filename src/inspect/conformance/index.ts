@@ -1,5 +1,6 @@
 // What the model renders, against the objects that are there. Every checker presents this one list, and keeps no checks of its own.
-import { Area, Context, Deviation, Difference, holdersOfPools, isFault, namesOf, Owner, Safeguard } from './difference';
+import { Area } from './area';
+import { Context, Deviation, Difference, holdersOfPools, isFault, namesOf, Owner, Safeguard } from './difference';
 import { comparisonOf, foreignReadingOf } from './kinds';
 import { compareMetadata, isKept } from './metadata';
 import { recordDifferences, unrecordedTenants } from './records';

@@ -1,5 +1,6 @@
 // Admission policies and their bindings.
-import { Area, Comparison, Context, Deviation, namesOf, Purpose, Safeguard } from './difference';
+import { Area } from './area';
+import { Comparison, Context, Deviation, namesOf, Purpose, Safeguard } from './difference';
 import { POLICIES, PolicyId } from '../../admission/policies';
 import { Rendered } from '../../manifests/render';
 import { digestOf } from '../../model/digest';

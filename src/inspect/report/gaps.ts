@@ -3,7 +3,8 @@ import { Exception, Gap } from './types';
 import { rulesIn } from '../../admission/rules';
 import { groupBy, listSome } from '../../model/collections';
 import { Conformance } from '../conformance';
-import { Area, Difference, isFault } from '../conformance/difference';
+import { Area } from '../conformance/area';
+import { Difference, isFault } from '../conformance/difference';
 import { isPolicyKind, policyIdOf } from '../conformance/policies';
 import { describeRef } from '../references';
 

@@ -1,6 +1,6 @@
 // The report as data, which `--format json` prints. Add fields freely; a rename needs a new formatVersion.
 import { Division, IsolationLevel } from '../../model/types';
-import type { Area } from '../conformance/difference';
+import { Area } from '../conformance/area';
 
 /** What stands between a tenant and the tenants outside its trust domain, weakest first. */
 export const BASES = ['placement-only', 'shared-gpu', 'partitioning', 'device', 'node', 'cluster'] as const;
