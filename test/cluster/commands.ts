@@ -1,12 +1,17 @@
 // Runs audit and verify as a user does, always with the kubeconfig and the kubectl of a test's own control plane.
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ControlPlane } from './harness';
+import { ControlPlane, KubeObject } from './harness';
 import { run } from '../../src/cli/run';
 import { parseManifests } from '../../src/files';
 import { planOf } from '../../src/inspect/plan';
 import { describeRef } from '../../src/inspect/references';
 import { synthesizedFrom } from '../../src/inspect/synthesized';
+import { Kubectl } from '../../src/inspect/live/kubectl';
+import { runPods, RunPodsOptions } from '../../src/inspect/verify/pods';
+import { RUN_LABEL } from '../../src/inspect/verify/pods/check-pods';
+import { POD_RULES } from '../../src/inspect/verify/pods/rules';
+import { ClusterModel } from '../../src/model/types';
 
 /** A file that goes when the control plane does. */
 export function scratchFile(plane: ControlPlane, content: unknown): string {
@@ -35,6 +40,26 @@ export async function runOn(plane: ControlPlane, command: 'audit' | 'verify', ..
   const text = printed.join('\n');
   const { findings = [], gaps = [], results = [] }: Record<string, any[]> = text.startsWith('{') ? JSON.parse(text) : {};
   return { code, text, findings, gaps, results, notes: notes.join('\n') };
+}
+
+/** The pods of `verify --run-pods` alone, without the dry runs before them. */
+export async function runPodsOn(plane: ControlPlane, model: ClusterModel, names: string[], options: Partial<RunPodsOptions> = {}) {
+  const [, kubeconfig, , program] = connectionFlags(plane);
+  const kubectl = await Kubectl.connect({ kubeconfig, kubectl: program }, () => {});
+  const tenants = model.tenants.filter(({ name }) => names.includes(name));
+  const defaults = { image: 'busybox:1.36', timeoutSeconds: 120, outsideNamespace: 'default' };
+  return (await runPods(kubectl, model, tenants, { ...defaults, ...options }, () => {})).results;
+}
+
+/** A tenant's results from real pods, as `status: detail` by probe. It takes those of the command and of `runPodsOn`. */
+export function podResults(results: any[], tenant: string): Record<string, string> {
+  const probes = results.filter((result) => result.tenant === tenant && result.rule in POD_RULES).flatMap((result) => result.probes ?? result);
+  return Object.fromEntries(probes.map(({ probe, status, detail }) => [probe, `${status}: ${detail}`]));
+}
+
+/** What `verify` has created in the cluster. */
+export async function leftovers(plane: ControlPlane, namespace?: string): Promise<KubeObject[]> {
+  return (await Promise.all(['Pod', 'ConfigMap'].map((kind) => plane.list(kind, { namespace, labelSelector: RUN_LABEL })))).flat();
 }
 
 export const objectsOf = (finding: any): string[] => finding.objects.map(describeRef);

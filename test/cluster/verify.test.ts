@@ -1,8 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { chmodSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { atRest, connectionFlags, everything, kubeconfigAs, runOn, scratchFile } from './commands';
+import { atRest, everything, kubeconfigAs, leftovers, podResults, runOn, runPodsOn, scratchFile } from './commands';
 import { ControlPlane, KubeObject, pod, ref, startControlPlane } from './harness';
 import { EVERYTHING } from './run-probes';
 import { deploy, runtimeClass } from './support';
@@ -11,9 +7,6 @@ import { PolicyId } from '../../src/admission/policies';
 import { PROBES } from '../../src/admission/probes';
 import { probeContext } from '../../src/admission/probes/probe';
 import { rulesIn } from '../../src/admission/rules';
-import { Kubectl } from '../../src/inspect/live/kubectl';
-import { EXIT, RUN_LABEL } from '../../src/inspect/verify/check-pods';
-import { runPods } from '../../src/inspect/verify/run-pods';
 import { policyName, poolLabelKey } from '../../src/model/names';
 import { readModel } from '../../src/model/records';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
@@ -126,81 +119,52 @@ test('a restricted user gets exit 2 and the permission that is missing', async (
   expect(results.filter(({ status }) => status === 'pass')).toEqual([]);
 });
 
-describe('with --run-pods, where the test stands in for the kubelet', () => {
-  const ours = async () => (await Promise.all(['Pod', 'ConfigMap'].map((kind) => plane.list(kind, { labelSelector: RUN_LABEL })))).flat();
-  const ADDRESSES: Record<string, string> = { plain: '192.0.2.1', strong: '192.0.2.2' };
-
-  /** Runs a client's real script, with an `nc` that opens no socket and "reaches" the given addresses. */
-  function runClient({ command, env }: any, reachable: string[]): number | null {
-    const folder = dirname(scratchFile(plane, ''));
-    for (const [name, script] of Object.entries({ sleep: '', nc: `case " ${reachable.join(' ')} " in *" $4 "*) exit 0;; esac; exit 1` })) {
-      writeFileSync(join(folder, name), `#!/bin/sh\n${script}\n`);
-      chmodSync(join(folder, name), 0o755);
-    }
-    return spawnSync('/bin/sh', command.slice(1), { env: { PATH: folder, ...Object.fromEntries(env.map(({ name, value }: any) => [name, value])) } }).status;
-  }
-
-  /** The pods alone, without the dry runs before them. */
-  async function podsOnly(names: string[], timeoutSeconds: number) {
-    const kubectl = await Kubectl.connect({ kubeconfig: plane.kubeconfig, kubectl: join(plane.binaries, 'kubectl') }, () => {});
-    return runPods(kubectl, model, model.tenants.filter(({ name }) => names.includes(name)), { image: 'busybox', timeoutSeconds }, () => {});
-  }
-
-  async function asKubelet<T extends { results: any[] }>(running: Promise<T>, exitCodeOf: (pod: KubeObject) => number | null) {
-    let outcome: unknown;
-    void running.then((result) => outcome = result, (error) => outcome = error);
-    await plane.waitFor('verify to finish', async () => {
-      for (const each of (await ours()).filter(({ spec, status }) => spec?.nodeName && status.phase === 'Pending')) {
-        const status = each.metadata.name.endsWith('-server')
-          ? { phase: 'Running', podIP: ADDRESSES[each.metadata.namespace], conditions: [{ type: 'Ready', status: 'True' }] }
-          : { phase: 'Failed', containerStatuses: [{ name: 'main', image: 'any', imageID: '', ready: false, restartCount: 0, state: { terminated: { exitCode: exitCodeOf(each) } } }] };
-        await plane.try.patch(each, { status }, { subresource: 'status' });
-      }
-      return outcome;
-    }, 170_000);
-    expect(await ours()).toEqual([]);
-    const { results, ...rest } = await running;
-    return { ...rest, plain: statusesOf(results, 'plain'), strong: statusesOf(results, 'strong') };
-  }
+// What the pods then find is in test/nodes.
+describe('--run-pods, on nodes where no pod starts', () => {
+  const onPool = { nodeSelector: { [poolLabelKey(model.settings)]: 'pool' }, tolerations: [{ key: poolLabelKey(model.settings), value: 'pool' }] };
+  const resultsOf = async (tenant: string, declared = model, outsideNamespace = 'default') => (
+    podResults(await runPodsOn(plane, declared, [tenant], { timeoutSeconds: 1, outsideNamespace }), tenant)
+  );
+  const PENDING = expect.stringMatching(/^unknown: .*its pod is still Pending after 1 s$/);
 
   beforeAll(() => plane.policiesSettled());
 
-  test('blocked traffic and hidden GPUs pass, from pods that admission accepts and that run on the pool', async () => {
-    const gpuPods: KubeObject[] = [];
-    const outcome = await asKubelet(verify('--run-pods', '--tenant', 'plain,strong'), (each) => {
-      if (each.metadata.name.endsWith('-client')) return runClient(each.spec.containers[0], [ADDRESSES[each.metadata.namespace]]);
-      gpuPods.push(each);
-      return EXIT.held;
-    });
-    const held = { 'network-blocked': 'pass', 'gpu-hidden': 'pass' };
-    expect(outcome).toMatchObject({ code: 0, plain: held, strong: held });
-    expect(gpuPods.map(({ spec }) => [spec.nodeName, spec.runtimeClassName, spec.containers[0].resources.limits])).toEqual(Array(2).fill(['pool-1', 'nvidia', undefined]));
+  test('admission accepts every pod, one that never starts is no pass, and all are removed', async () => {
+    const results = await resultsOf('plain');
+    expect(Object.keys(results).sort()).toEqual(['ask', 'connect', 'connect-in', 'connect-inside', 'connect-out', 'look', 'open']);
+    Object.values(results).forEach((result) => expect(result).toEqual(PENDING));
+    // No kubelet ends the grace period of a pod that holds a GPU.
+    expect((await leftovers(plane)).filter(({ metadata }) => !metadata.deletionTimestamp)).toEqual([]);
+    await plane.deletePods('plain');
   });
 
-  test('a connection or a visible GPU fails, and a dead network or a crash is no pass', async () => {
-    expect(await asKubelet(podsOnly(['plain', 'strong'], 120), ({ metadata: { name, namespace }, spec }) => {
-      const isPlain = namespace === 'plain';
-      return name.endsWith('-client') ? runClient(spec.containers[0], isPlain ? Object.values(ADDRESSES) : []) : isPlain ? EXIT.breached : 0;
-    })).toMatchObject({ plain: { 'network-blocked': 'fail', 'gpu-hidden': 'fail' }, strong: { 'network-blocked': 'unknown', 'gpu-hidden': 'unknown' } });
+  test('it takes no GPU from a tenant that has none free, nor from a queue', async () => {
+    await plane.create(pod('plain', 'busy', { limits: { 'nvidia.com/gpu': '2' }, ...onPool }));
+    expect((await resultsOf('plain')).ask).toMatch(/^unknown: no pod got a GPU of pool pool: .*exceeded quota/);
+    await plane.deletePods('plain');
+
+    const queueing = { priorities: {}, unrationed: [], maxGraceSeconds: 30 };
+    const queued = await resultsOf('plain', { ...model, settings: { ...model.settings, queueing } });
+    expect(queued).toMatchObject({ look: PENDING, ask: expect.stringMatching(/^not-tried: pool pool is queued/) });
+    expect(await leftovers(plane)).toEqual([]);
   });
 
-  test('a pod that never starts is no pass, and is removed', async () => {
-    const { results } = await podsOnly(['plain'], 1);
-    expect(results).toMatchObject([{ status: 'not-tried' }, { status: 'unknown', detail: expect.stringContaining('still Pending after 1 s') }]);
-    expect(await ours()).toEqual([]);
+  test.each([
+    [8, 'has no free nvidia.com/gpu'],
+    [1, 'runs a pod of lower priority, which could be preempted'],
+  ])('it preempts no pod of lower priority that holds %i GPUs', async (gpus, obstacle) => {
+    await plane.apply([{ ...ref('PriorityClass', 'low'), value: -1 }]);
+    const victim = pod('gpu-operator', 'victim', { limits: { 'nvidia.com/gpu': String(gpus) }, priorityClassName: 'low', ...onPool });
+    await plane.waitFor('the priority class', async () => (await plane.try.create(victim)).ok);
+    await plane.bound('gpu-operator', 'victim');
+    expect((await resultsOf('plain')).ask).toBe(`unknown: no pod got a GPU of pool pool: every node of pool pool ${obstacle}`);
+    expect((await plane.get(victim)).metadata.deletionTimestamp).toBeUndefined();
+    await plane.deletePods('gpu-operator');
   });
 
-  test('Ctrl-C, which reaches kubectl too, removes what was created and exits with 2', async () => {
-    const main = join(__dirname, '../../src/cli/main.ts');
-    const args = ['--require', 'ts-node/register/transpile-only', main, 'verify', ...connectionFlags(plane), '--run-pods', '--tenant', 'plain'];
-    const child = spawn(process.execPath, args, { env: process.env, stdio: 'ignore', detached: true });
-    const exit = once(child, 'exit');
-    try {
-      await plane.waitFor('its pods', async () => child.exitCode !== null || (await ours()).length === 2);
-    } finally {
-      process.kill(-child.pid!, 'SIGINT');
-    }
-    expect(await exit).toEqual([2, null]);
-    expect(await ours()).toEqual([]);
+  test('a namespace with policies of its own does not stand for the outside', async () => {
+    await plane.createNamespace('guarded');
+    await plane.create({ ...ref('NetworkPolicy', 'deny', 'guarded'), spec: { podSelector: {} } });
+    expect((await resultsOf('unowned', model, 'guarded'))['connect-in']).toMatch(/^unknown: namespace guarded has network policies.*--outside-namespace/);
   });
 });

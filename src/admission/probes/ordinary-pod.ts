@@ -32,7 +32,7 @@ export function deviceOf({ routes }: ProbeContext, test: (device: Device) => boo
 }
 
 /** Placed as `place` would, but pinned by its selector alone. */
-function placedPod({ tenant, namespace }: ProbeContext, route: Route | undefined, amounts: Array<{ unit: GrantedUnit; count: number }>): ProbePod {
+export function placedPod({ tenant, namespace }: ProbeContext, route: Route | undefined, amounts: Array<{ unit: GrantedUnit; count: number }>): ProbePod {
   const settings = route && podSettings({ route, amounts }, tenant.runtimeClass);
   const claims = settings?.resourceClaims ?? [];
   return {

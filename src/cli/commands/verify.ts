@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Kubectl } from '../../inspect/live/kubectl';
 import { EXIT_CODES, FORMATS, render } from '../../inspect/outcome';
 import { readSynthesized } from '../../inspect/synthesized';
@@ -5,7 +6,8 @@ import { resultTable, verify } from '../../inspect/verify';
 import { CLUSTER_OPTIONS, CLUSTER_USAGE, listed, progressOf } from '../cluster-options';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 
-const DEFAULTS = { concurrency: '4', image: 'busybox:1.36', timeout: '120' };
+const DEFAULTS = { 'concurrency': '4', 'image': 'busybox:1.36', 'timeout': '120', 'outside-namespace': 'default' };
+const POD_FLAGS = ['image', 'timeout', 'outside-namespace'] as const;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const usage = `usage: gpu-tenancy verify [OPTIONS]
@@ -17,8 +19,9 @@ Changes nothing, unless --run-pods is given.
   --against DIR           take the declaration from these manifests, not from the cluster's records
   --concurrency N         tenants to probe at once (${DEFAULTS.concurrency})
   --run-pods              also run short-lived pods, to try the network plugin and the container runtime
-  --image IMAGE           their image, with BusyBox's sh, httpd and nc (${DEFAULTS.image})
-  --timeout SECONDS       how long one may take to start or finish (${DEFAULTS.timeout})
+  --image IMAGE           their image, with BusyBox's tools (${DEFAULTS.image})
+  --timeout SECONDS       how long one may take to start (${DEFAULTS.timeout})
+  --outside-namespace NS  a namespace without network policies, for the pods outside every tenant (${DEFAULTS['outside-namespace']})
 ${CLUSTER_USAGE}`;
 
 function wholeNumber(flag: string, value: string, most: number): number {
@@ -33,10 +36,17 @@ export const command: Command = {
   async run(args, output) {
     const text = { type: 'string' } as const;
     const { values, positionals } = parseCommandLine(args, {
-      ...CLUSTER_OPTIONS, 'tenant': { ...text, multiple: true }, 'against': text, 'concurrency': text, 'run-pods': { type: 'boolean' }, 'image': text, 'timeout': text,
+      ...CLUSTER_OPTIONS,
+      'tenant': { ...text, multiple: true },
+      'against': text,
+      'concurrency': text,
+      'run-pods': { type: 'boolean' },
+      'image': text,
+      'timeout': text,
+      'outside-namespace': text,
     });
     const format = choice('--format', values.format, FORMATS);
-    const misplaced = (['image', 'timeout'] as const).find((flag) => values[flag] !== undefined && !values['run-pods']);
+    const misplaced = POD_FLAGS.find((flag) => values[flag] !== undefined && !values['run-pods']);
     if (positionals.length > 0 || misplaced) {
       throw new UsageError(misplaced ? `--${misplaced} is for --run-pods; add that, or leave it out` : `unexpected '${positionals[0]}'; name manifests with --against`);
     }
@@ -44,28 +54,31 @@ export const command: Command = {
     if (tenants?.length === 0) {
       throw new UsageError('--tenant is empty; name a tenant, or leave it out');
     }
-    const { image, timeout, concurrency } = { ...DEFAULTS, ...values };
-    const interruption = new AbortController();
+    const empty = POD_FLAGS.find((flag) => values[flag] === '');
+    if (empty) {
+      throw new UsageError(`--${empty} is empty; give it a value, or leave it out`);
+    }
+    const { image, timeout, concurrency, 'outside-namespace': outsideNamespace } = { ...DEFAULTS, ...values };
     const options = {
       tenants,
       concurrency: wholeNumber('--concurrency', concurrency, 64),
-      pods: values['run-pods'] ? { image, timeoutSeconds: wholeNumber('--timeout', timeout, 3600), signal: interruption.signal } : undefined,
+      pods: values['run-pods'] ? { image, timeoutSeconds: wholeNumber('--timeout', timeout, 3600), outsideNamespace } : undefined,
       model: values.against === undefined ? undefined : readSynthesized(values.against).model,
       progress: progressOf(output, values.quiet),
     };
 
     const kubectl = await Kubectl.connect(values, output.note);
-    const interrupt = (signal: string): void => {
+    const interruption = new AbortController();
+    // Every call that is under way listens.
+    setMaxListeners(0, interruption.signal);
+    const interrupt = (): void => {
       interruption.abort();
-      // After a hang-up the terminal is gone, and a write to it would end the process before it has cleaned up.
-      if (signal !== 'SIGHUP') {
-        output.note('interrupted; removing what was created');
-      }
+      output.note('stopping, and removing what was created');
     };
     const signals = options.pods ? SIGNALS : [];
     signals.forEach((signal) => process.on(signal, interrupt));
     try {
-      const outcome = await verify(kubectl, options);
+      const outcome = await verify(kubectl.until(interruption.signal), options);
       output.print(render(outcome, format, { preface: resultTable(outcome.results), artifact: values.against === '-' ? undefined : values.against }));
       return EXIT_CODES[outcome.status];
     } finally {

@@ -17,3 +17,14 @@ export async function mapLimited<T, R>(items: readonly T[], limit: number, work:
   await Promise.all(Array.from({ length: limit }, worker));
   return results;
 }
+
+/** Runs tasks at the same time, except that those which use the same thing go in the order in which they came. */
+export class Turns {
+  private readonly lastUser = new Map<string, Promise<unknown>>();
+
+  public take<T>(things: readonly string[], task: () => Promise<T>): Promise<T> {
+    const result = Promise.all(things.map((thing) => this.lastUser.get(thing))).then(task);
+    things.forEach((thing) => this.lastUser.set(thing, result));
+    return result;
+  }
+}

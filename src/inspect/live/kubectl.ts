@@ -36,6 +36,12 @@ export interface Api {
   send(request: ApiRequest): Promise<Reply>;
 }
 
+export class Interrupted extends Error {
+  constructor() {
+    super('interrupted');
+  }
+}
+
 const VERBS = { GET: ['get'], POST: ['create'], PUT: ['replace', '--validate=false'], DELETE: ['delete'] };
 const TIMEOUT_SECONDS = 180;
 const PROMPT_DELAY_MS = 2000;
@@ -57,7 +63,12 @@ export class Kubectl implements Api {
     return kubectl;
   }
 
-  private constructor(private readonly connection: Connection) {}
+  private constructor(private readonly connection: Connection, public readonly signal?: AbortSignal) {}
+
+  /** The same connection, whose calls end at once with `Interrupted` when the signal fires. */
+  public until(signal: AbortSignal | undefined): Kubectl {
+    return new Kubectl(this.connection, signal);
+  }
 
   public send({ method, path, body, as }: ApiRequest): Promise<Reply> {
     return this.run([...VERBS[method], `--raw=${path}`], { body, as });
@@ -67,9 +78,15 @@ export class Kubectl implements Api {
   public run(command: readonly string[], { body, as }: Pick<ApiRequest, 'body' | 'as'>, showPrompt?: (text: string) => void): Promise<Reply> {
     const { kubectl = 'kubectl', kubeconfig, context } = this.connection;
     const flags = [['filename', body && '-'], ['kubeconfig', kubeconfig], ['context', context], ['as', as?.user], ...(as?.groups ?? []).map((group) => ['as-group', group])];
-    const args = [...command, ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`))];
+    // What follows a `--` is not for kubectl, so the flags go before it.
+    const end = command.includes('--') ? command.indexOf('--') : command.length;
+    const args = [...command.slice(0, end), ...flags.flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`)), ...command.slice(end)];
+    if (this.signal?.aborted) {
+      return Promise.reject(new Interrupted());
+    }
     return new Promise((resolve, reject) => {
-      const child = spawn(kubectl, args, { env: process.env, stdio: [body ? 'pipe' : showPrompt ? 'inherit' : 'ignore', 'pipe', 'pipe'] });
+      const input = showPrompt ? 'inherit' : 'ignore';
+      const child = spawn(kubectl, args, { env: process.env, stdio: [body ? 'pipe' : input, 'pipe', 'pipe'], signal: this.signal, killSignal: 'SIGKILL' });
       const [stdout, stderr]: Buffer[][] = [[], []];
       const timers = [setTimeout(() => {
         child.kill('SIGKILL');
@@ -89,7 +106,11 @@ export class Kubectl implements Api {
       child.stdin?.on('error', () => {}).end(JSON.stringify(body));
       child.on('error', (error: NodeJS.ErrnoException) => {
         timers.forEach(clearTimeout);
-        reject(new Error(`cannot run ${kubectl}: ${error.code === 'ENOENT' ? 'not found' : error.message}; install kubectl, or give its path with --kubectl`));
+        // A credential plugin that outlives kubectl would hold these open, and this process with them.
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+        const cause = error.code === 'ENOENT' ? 'not found' : error.message;
+        reject(this.signal?.aborted ? new Interrupted() : new Error(`cannot run ${kubectl}: ${cause}; install kubectl, or give its path with --kubectl`));
       });
       child.on('close', (code, signal) => {
         timers.forEach(clearTimeout);

@@ -1,9 +1,11 @@
 import { Installed, rulesWithoutProbe, unboundRules } from './bindings';
+import { runPods, RunPodsOptions } from './pods';
+import { POD_RULES, PodRule } from './pods/rules';
 import { ProbeResult, RuleResult, STATUSES, VerifiedRule } from './results';
-import { runPods, RunPodsOptions } from './run-pods';
 import { ProbeRunner } from './run-probes';
 import { RuleId, RULES } from '../../admission/rules';
 import { groupBy, listSome, plural, sortedBy, sortedUnique } from '../../model/collections';
+import { digestOf } from '../../model/digest';
 import { indexOf } from '../../model/holdings';
 import { LABELS } from '../../model/names';
 import { readModel } from '../../model/records';
@@ -27,6 +29,10 @@ export interface VerifyOptions {
 }
 
 export interface Verification extends Outcome {
+  /** Which declaration was tried, so that a report can tell whether this is evidence for its own. */
+  readonly declaration: { readonly cluster: string; readonly digest: string };
+  /** When the run began, in ISO 8601. */
+  readonly startedAt: string;
   readonly results: readonly RuleResult[];
 }
 
@@ -34,17 +40,14 @@ const SUMMARIES: Record<VerifiedRule, string> = {
   ...Object.fromEntries(RULES.map(({ id, summary }) => [id, summary])) as Record<RuleId, string>,
   'pod-security': 'Pod Security keeps pods off the host',
   'quota': 'a tenant gets no more than its grant',
-  'network-blocked': 'the network plugin blocks traffic between tenants',
-  'gpu-hidden': 'a pod without a request sees no GPU',
+  ...Object.fromEntries(Object.entries(POD_RULES).map(([id, { summary }]) => [id, summary])) as Record<PodRule, string>,
 };
 
-const FIXES: Partial<Record<VerifiedRule, string>> = {
-  'network-blocked': 'use a network plugin that enforces NetworkPolicy, and turn that on',
-  'gpu-hidden': 'install the GPU Operator with operatorValues, or set accept-nvidia-visible-devices-envvar-when-unprivileged = false on the hosts',
-};
+const FIXES: Partial<Record<VerifiedRule, { readonly fix: string }>> = POD_RULES;
 
 export async function verify(kubectl: Kubectl, options: VerifyOptions): Promise<Verification> {
   const { concurrency, pods, progress } = options;
+  const startedAt = new Date().toISOString();
   const model = options.model ?? await recordedModel(kubectl);
   const tenants = chosenTenants(model, options.tenants);
   const installed = await installedPolicies(kubectl);
@@ -53,9 +56,6 @@ export async function verify(kubectl: Kubectl, options: VerifyOptions): Promise<
   let done = 0;
   const subjects = [...tenants, ...(options.tenants ? [] : [undefined])];
   const probed = await mapLimited(subjects, concurrency, async (tenant) => {
-    if (pods?.signal?.aborted) {
-      throw new Error('interrupted before anything was created');
-    }
     const results = [...await (tenant ? runner.probeTenant(tenant) : runner.probeCluster()), ...rulesWithoutProbe(tenant)];
     progress(`probed ${tenant?.name ?? 'the cluster\'s own rules'} (${++done} of ${subjects.length})`);
     return [...results, ...unboundRules(installed, model, tenant, new Set(results.map(({ rule }) => rule)))];
@@ -74,6 +74,8 @@ export async function verify(kubectl: Kubectl, options: VerifyOptions): Promise<
     findings,
     gaps,
     summaries: SUMMARIES,
+    declaration: { cluster: model.settings.name, digest: digestOf(model) },
+    startedAt,
     results,
   };
 }
@@ -124,7 +126,7 @@ function findingsOf(model: ClusterModel, results: readonly RuleResult[]): Findin
       id: rule,
       level: 'error',
       message: `${subject(tenant)}: ${listSome([...new Set(failed)], 4)}`,
-      fix: FIXES[rule] ?? 'apply the manifests again; gpu-tenancy audit --against DIR shows what differs',
+      fix: FIXES[rule]?.fix ?? 'apply the manifests again; gpu-tenancy audit --against DIR shows what differs',
       objects: objectsOf(tenant),
     };
   });

@@ -1,11 +1,11 @@
+import { PodRule } from './pods/rules';
 import { ProbeRule } from '../../admission/probes';
 
 /** Worst first. A rule has the worst status of its probes. */
 export const STATUSES = ['fail', 'unknown', 'staged', 'pass', 'waived', 'not-tried'] as const;
 export type Status = typeof STATUSES[number];
 
-/** The last two are tried with real pods. */
-export type VerifiedRule = ProbeRule | 'network-blocked' | 'gpu-hidden';
+export type VerifiedRule = ProbeRule | PodRule;
 
 export interface Verdict {
   readonly status: Status;
