@@ -43,7 +43,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
       sandboxInjectedGlobals: ['Math', 'Number'],
       globalSetup: bundle,
       // These folders need more than Node, so each has a task of its own.
-      testPathIgnorePatterns: ['/node_modules/', '/test/cluster/', '/test/tools/', '/test/package/'],
+      testPathIgnorePatterns: ['/node_modules/', '/test/cluster/', '/test/nodes/', '/test/tools/', '/test/package/'],
       moduleNameMapper,
       roots: ['<rootDir>/src', '<rootDir>/test', '<rootDir>/examples', '<rootDir>/starter'],
     },
@@ -85,7 +85,7 @@ project.testTask.execArgs(['jest', '--ci'], { receiveArgs: true });
 project.tasks.tryFind('test:update')?.reset('jest --updateSnapshot', { receiveArgs: true });
 
 /** Adds the task `test:<name>`, which runs the tests in test/<name>. */
-function addSuite(name: string, description: string, config: object): void {
+function addSuite(name: string, description: string, config: object, jest = ['jest']): void {
   const file = new JsonFile(project, `test/${name}/jest.config.json`, {
     // jest warns of the marker as an unknown option.
     marker: false,
@@ -98,7 +98,7 @@ function addSuite(name: string, description: string, config: object): void {
       ...config,
     },
   });
-  project.addTask(`test:${name}`, { description, execArgs: ['jest', '--ci', '--config', file.path], receiveArgs: true });
+  project.addTask(`test:${name}`, { description, execArgs: [...jest, '--ci', '--config', file.path], receiveArgs: true });
 }
 
 addSuite('cluster', 'Run the tests that need a Kubernetes control plane', {
@@ -107,6 +107,11 @@ addSuite('cluster', 'Run the tests that need a Kubernetes control plane', {
   // These tests mostly wait, so two files at once pay off even on two cores.
   maxWorkers: 2,
 });
+addSuite('nodes', 'Run the tests that need real kubelets and containers, as root', {
+  globalSetup: bundle,
+  setupFilesAfterEnv: ['<rootDir>/test/cluster/harness/stop-after-file.ts'],
+  maxWorkers: 2,
+}, ['ts-node', '--transpile-only', '--project', 'test/tsconfig.json', 'test/nodes/harness/jest-in-sandbox.ts']);
 addSuite('tools', 'Run the tests that need kustomize, promtool or chromium', { globalSetup: bundle });
 
 // jsii refuses the DOM library, so the report's browser script is checked and bundled apart from it.

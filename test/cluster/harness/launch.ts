@@ -14,6 +14,8 @@ export interface LaunchOptions {
   mutation?: boolean;
   /** Give pods a toleration for each extended resource that they request, as GKE does. */
   extendedResourceToleration?: boolean;
+  /** Serve real kubelets at this address instead of loopback. It is for test/nodes, which has a network namespace of its own. */
+  addressForKubelets?: string;
 }
 
 export interface Launched {
@@ -46,7 +48,8 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
     return path(name);
   };
   const [etcdPort, peerPort, apiPort] = await freePorts(3);
-  const [etcd, peer, server] = [`http://${LOOPBACK}:${etcdPort}`, `http://${LOOPBACK}:${peerPort}`, `https://${LOOPBACK}:${apiPort}`];
+  const address = options.addressForKubelets ?? LOOPBACK;
+  const [etcd, peer, server] = [`http://${LOOPBACK}:${etcdPort}`, `http://${LOOPBACK}:${peerPort}`, `https://${address}:${apiPort}`];
   const token = randomUUID();
   const key = write('accounts.key', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }));
 
@@ -64,8 +67,9 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
   });
   processes.start(join(binaries, 'kube-apiserver'), {
     'etcd-servers': etcd,
-    'bind-address': LOOPBACK,
-    'advertise-address': LOOPBACK,
+    'bind-address': address,
+    'advertise-address': address,
+    'kubelet-preferred-address-types': 'InternalIP',
     'secure-port': apiPort,
     'endpoint-reconciler-type': 'none',
     'cert-dir': processes.folder,
@@ -103,7 +107,8 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
   const clientFlags = { kubeconfig, 'secure-port': 0, 'leader-elect': false, 'kube-api-qps': 1000, 'kube-api-burst': 2000 };
   processes.start(join(binaries, 'kube-controller-manager'), {
     ...clientFlags,
-    'controllers': '*,-node-lifecycle-controller,-root-ca-certificate-publisher-controller',
+    // A kubelet starts no pod with a token until the cluster's certificate is published.
+    'controllers': `*,-node-lifecycle-controller${options.addressForKubelets ? '' : ',-root-ca-certificate-publisher-controller'}`,
     'use-service-account-credentials': true,
     'service-account-private-key-file': key,
     'flex-volume-plugin-dir': path('volume-plugins'),

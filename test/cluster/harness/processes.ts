@@ -7,7 +7,7 @@ import { basename, join } from 'node:path';
 const RUN_UNTIL_EOF = 'exec 3<&0; (read -r _ <&3; kill -9 $$) & exec "$@" 3<&-';
 const REMOVE_AT_EOF = 'read -r _; rm -rf "$1" || { sleep 1; rm -rf "$1"; }';
 
-interface Started {
+export interface Started {
   child: ChildProcess;
   exited: Promise<unknown>;
 }
@@ -29,10 +29,12 @@ export class ProcessSet {
   }
 
   public start(program: string, flags: Record<string, string | number | boolean>): void {
-    const name = basename(program);
+    this.run(basename(program), [program, ...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`)]);
+  }
+
+  public run(name: string, command: string[]): void {
     const log = openSync(this.logOf(name), 'w');
-    const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    this.programs.set(name, shell(RUN_UNTIL_EOF, [program, ...args], log));
+    this.programs.set(name, shell(RUN_UNTIL_EOF, command, log));
     closeSync(log);
   }
 
@@ -56,7 +58,8 @@ export class ProcessSet {
   }
 }
 
-function shell(script: string, args: string[], output: number | 'ignore'): Started {
+/** Runs a script that cleans up when its standard input closes. */
+export function shell(script: string, args: string[], output: number | 'ignore'): Started {
   // Detached, or Ctrl-C would end the script before it has cleaned up.
   const child = spawn('/bin/sh', ['-c', script, 'sh', ...args], {
     detached: true,
@@ -66,7 +69,7 @@ function shell(script: string, args: string[], output: number | 'ignore'): Start
   return { child, exited: new Promise(resolve => child.once('exit', resolve)) };
 }
 
-function end({ child, exited }: Started): Promise<unknown> {
+export function end({ child, exited }: Started): Promise<unknown> {
   child.stdin?.destroy();
   return exited;
 }

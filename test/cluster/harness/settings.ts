@@ -15,6 +15,9 @@ function folderSetting(name: string): string | undefined {
 
 const ownBinaries = folderSetting('KUBE_TEST_BINARIES');
 
+/** Where packages are installed. */
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'cdk8s-gpu-tenancy');
+
 /** The folder of upstream CRDs, if there is one. */
 export const CRD_FOLDER = folderSetting('KUBE_TEST_CRDS');
 
@@ -27,13 +30,12 @@ export function binariesFor(version: string): string {
     if (version === VERSIONS[0]) return ownBinaries;
     throw new Error(`this test needs Kubernetes ${version}, but KUBE_TEST_BINARIES holds ${VERSIONS[0]}`);
   }
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'cdk8s-gpu-tenancy');
-  const prefix = join(cache, `kubernetes-${releaseOf(version)}`);
-  if (!isInstalled(prefix)) install(releaseOf(version), cache, prefix);
+  const prefix = join(CACHE, `kubernetes-${releaseOf(version)}`);
+  if (!isInstalled(prefix)) install(releaseOf(version), prefix);
   return join(prefix, 'bin');
 }
 
-function releaseOf(version: string): string {
+export function releaseOf(version: string): string {
   if (!Object.hasOwn(RELEASES, version)) {
     throw new Error(`cannot install Kubernetes "${version}"; choose from ${Object.keys(RELEASES).join(', ')}, or set KUBE_TEST_BINARIES`);
   }
@@ -63,22 +65,31 @@ function versionIn(folder: string): string {
   return `1.${minor}`;
 }
 
-/** Installs beside the final folder and then renames, so that an interrupted install never looks finished. */
-function install(release: string, cache: string, prefix: string): void {
-  mkdirSync(cache, { recursive: true });
-  const staging = mkdtempSync(join(cache, 'partial-'));
-  const packages = [`kubernetes-server=${release}`, `kubernetes-client=${release}`, 'etcd'];
+function install(release: string, prefix: string): void {
+  process.stderr.write(`Kubernetes ${release} is not in ${CACHE}; installing it from conda-forge.\n`);
   try {
-    process.stderr.write(`Kubernetes ${release} is not in ${cache}; installing it from conda-forge.\n`);
-    const args = ['create', '--yes', '--quiet', '--prefix', join(staging, 'env'), '--override-channels', '--channel', 'conda-forge'];
-    execFileSync('micromamba', [...args, ...packages], { stdio: 'inherit' });
-    if (isInstalled(prefix)) return; // Another run got there first.
-    rmSync(prefix, { recursive: true, force: true });
-    renameSync(join(staging, 'env'), prefix);
+    installInto(prefix, isInstalled, folder => installConda(folder, [`kubernetes-server=${release}`, `kubernetes-client=${release}`, 'etcd']));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const cause = code === 'ENOENT' ? 'micromamba is not on PATH; install it' : `${message}\nmend that`;
     throw new Error(`cannot install Kubernetes ${release}: ${cause}, or set KUBE_TEST_BINARIES to a folder with ${PROGRAMS.join(', ')}`);
+  }
+}
+
+export function installConda(prefix: string, packages: string[]): void {
+  const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
+  execFileSync('micromamba', [...args, ...packages], { stdio: 'inherit' });
+}
+
+/** Fills a folder beside the final one and then renames it, so that an interrupted install never looks finished. */
+export function installInto(prefix: string, isComplete: (prefix: string) => boolean, fill: (folder: string) => void): void {
+  mkdirSync(CACHE, { recursive: true });
+  const staging = mkdtempSync(join(CACHE, 'partial-'));
+  try {
+    fill(join(staging, 'env'));
+    if (isComplete(prefix)) return; // Another run got there first.
+    rmSync(prefix, { recursive: true, force: true });
+    renameSync(join(staging, 'env'), prefix);
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }

@@ -6,9 +6,9 @@ import { KubeObject } from '../../../files';
 import { parseQuantity } from '../../../model/quantity';
 import { devicesOf } from '../../audit/snapshot/pods';
 import { selects, steeringOf, untolerated } from '../../audit/snapshot/scheduling';
-import { NodeTaint, PodSpec } from '../../audit/snapshot/shapes';
 import { Api } from '../../live/kubectl';
 import { listAll } from '../../live/list';
+import { NodeTaint, PodSpec } from '../../shapes';
 
 interface Node extends KubeObject {
   readonly spec?: { readonly unschedulable?: boolean; readonly taints?: readonly NodeTaint[] };

@@ -1,7 +1,7 @@
 import { KubeObject, ofKind } from '../objects';
 import { cardOf } from './cards';
 import { configMapData } from './config';
-import { advertised, runDevicePlugin } from './device-plugin';
+import { advertised, Device, devicesOf, runDevicePlugin } from './device-plugin';
 import { draObjects } from './dra';
 import { gfdLabels } from './gfd';
 import { partition, wholeGpus } from './mig-manager';
@@ -13,6 +13,8 @@ export interface DerivedNode {
   taints: Taint[];
   /** The GPU resources that the node advertises. */
   resources: Record<string, string | number>;
+  /** What is behind them, where NVIDIA's device plugin runs. */
+  devices: Device[];
   /** What the DRA driver publishes. */
   objects: KubeObject[];
 }
@@ -43,7 +45,7 @@ export function derive(node: NodeSpec, stack: Stack = {}): DerivedNode {
     ...discovered.labels,
   };
 
-  const bare = { labels, taints, resources: node.advertises ?? {}, objects: [] };
+  const bare = { labels, taints, resources: node.advertises ?? {}, devices: [], objects: [] };
   const agentsRun = toleratesAll(workerTolerations, taints)
     && toleratesAll(values.daemonsets?.tolerations ?? OPERAND_TOLERATIONS, taints)
     && labels['nvidia.com/gpu.deploy.operands'] !== 'false';
@@ -74,7 +76,7 @@ function runAgents(node: NodeSpec, labels: Labels, stack: Stack): Partial<Derive
   if (!runs('device-plugin', devicePlugin?.enabled)) return { labels: migLabels };
 
   const plugin = runDevicePlugin(gpus, card, labels, stack);
-  return { resources: advertised(plugin), labels: { ...migLabels, ...gfdLabels(card, node.gpus, plugin) } };
+  return { resources: advertised(plugin), devices: devicesOf(gpus, plugin), labels: { ...migLabels, ...gfdLabels(card, node.gpus, plugin) } };
 }
 
 function toleratesAll(tolerations: Toleration[], taints: Taint[]): boolean {

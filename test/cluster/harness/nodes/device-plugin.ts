@@ -24,6 +24,14 @@ export interface DeviceGroup {
   renamed: boolean;
 }
 
+export interface Device {
+  resource: string;
+  /** The index of its card. */
+  gpu: number;
+  /** For a MIG slice, its index on the card. */
+  instance?: number;
+}
+
 export interface PluginState {
   migStrategy: string;
   sharing: 'time-slicing' | 'mps';
@@ -53,8 +61,19 @@ export function runDevicePlugin(gpus: Gpu[], card: Card, labels: Labels, stack: 
   return { migStrategy, sharing: mps ? 'mps' : 'time-slicing', groups };
 }
 
+const advertisedName = ({ resource, renamed }: DeviceGroup) => resource + (renamed ? '.shared' : '');
+
 export function advertised({ groups }: PluginState): Record<string, number> {
-  return Object.fromEntries(groups.map(group => [group.resource + (group.renamed ? '.shared' : ''), group.devices * group.replicas]));
+  return Object.fromEntries(groups.map(group => [advertisedName(group), group.devices * group.replicas]));
+}
+
+/** What is behind each unit that the plugin advertises. */
+export function devicesOf(gpus: Gpu[], { groups, migStrategy }: PluginState): Device[] {
+  return groups.flatMap(group => gpus.flatMap(({ instances }, gpu): Device[] => {
+    const resource = advertisedName(group);
+    if (!instances || migStrategy === 'none') return group.profile ? [] : [{ resource, gpu }];
+    return instances.flatMap((profile, instance) => profile === group.profile ? { resource, gpu, instance } : []);
+  }).flatMap(device => Array<Device>(group.replicas).fill(device)));
 }
 
 function deviceGroups(gpus: Gpu[], migStrategy: string): Pick<DeviceGroup, 'resource' | 'profile' | 'devices'>[] {

@@ -1,0 +1,4 @@
+export { withFirewall } from './firewall';
+export { IMAGES } from './images';
+export { startNode, startPlaneForNodes } from './node';
+export type { RealNode, RealNodeSpec } from './node';
