@@ -1,4 +1,5 @@
 import { InputError } from './input-error';
+import { noteOrigin, Origin } from './locations';
 import { Document, Source, SPACE } from './source';
 import { IS_TEMPLATE } from './templates';
 import { KubeMetadata, KubeObject } from '../model/kube-object';
@@ -30,8 +31,8 @@ export function extractObjects(source: Source, documents: readonly Document[]): 
   if (entries.length > 0 && !entries.some(isMeantAsObject)) {
     throw new NotManifestsError(source.error(filled[0].offset, `${whyNotAnObject(entries[0])}; name a file of manifests`).message);
   }
-  return filled.flatMap(({ value, offset }) => objectsOf(value, problem => {
-    throw source.error(offset, problem);
+  return filled.flatMap(document => objectsOf(document.value, { source, document, path: [] }, problem => {
+    throw source.error(document.offset, problem);
   }));
 }
 
@@ -58,8 +59,8 @@ function whyNotAnObject(value: unknown): string {
   return `not a Kubernetes object: it has no ${['apiVersion', 'kind'].filter(field => !isText(value[field])).join(' and no ')}`;
 }
 
-function objectsOf(value: unknown, refuse: Refuse): KubeObject[] {
-  if (Array.isArray(value)) return itemsOf(value, {}, refuse);
+function objectsOf(value: unknown, origin: Origin, refuse: Refuse): KubeObject[] {
+  if (Array.isArray(value)) return itemsOf(value, {}, origin, refuse);
   if (!isMap(value) || isToolConfig(value) || !isText(value.apiVersion) || !isText(value.kind)) {
     return refuse(`${whyNotAnObject(value)}; complete it or remove it`);
   }
@@ -71,14 +72,23 @@ function objectsOf(value: unknown, refuse: Refuse): KubeObject[] {
   if (kind === 'List' || (kind.endsWith('List') && !(isMap(metadata) && metadata.name))) {
     const items = value.items === null ? [] : value.items;
     if (!Array.isArray(items)) return refuse(`the ${kind} has no list of items; check that the file is complete`);
-    return itemsOf(items, kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) }, refuse);
+    const type = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
+    return itemsOf(items, type, inside(origin, 'items'), refuse);
   }
-  return [{ ...value, apiVersion, kind, metadata: metadataOf(kind, metadata, refuse) }];
+  const object = { ...value, apiVersion, kind, metadata: metadataOf(kind, metadata, refuse) };
+  noteOrigin(object, origin);
+  return [object];
+}
+
+function inside({ source, document, path }: Origin, step: string | number): Origin {
+  return { source, document, path: [...path, step] };
 }
 
 /** The API server leaves the type out of the items of a typed list. */
-function itemsOf(items: unknown[], type: Fields, refuse: Refuse): KubeObject[] {
-  return items.flatMap((item, i) => objectsOf(isMap(item) ? { ...type, ...item } : item, problem => refuse(`item ${i + 1}: ${problem}`)));
+function itemsOf(items: unknown[], type: Fields, origin: Origin, refuse: Refuse): KubeObject[] {
+  return items.flatMap((item, i) => (
+    objectsOf(isMap(item) ? { ...type, ...item } : item, inside(origin, i), problem => refuse(`item ${i + 1}: ${problem}`))
+  ));
 }
 
 function metadataOf(kind: string, metadata: unknown, refuse: Refuse): KubeMetadata {

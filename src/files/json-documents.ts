@@ -28,7 +28,8 @@ export function jsonDocuments(source: Source): Document[] | undefined {
       throw source.error(offset, 'not valid JSON: text follows the last closing bracket; remove it');
     }
     const found = outline(source, offset);
-    documents.push({ value: parseOutlined(source, found), offset });
+    const items = found.cuts.length > 0 ? { syntax: 'json' as const, cuts: found.cuts } : undefined;
+    documents.push({ value: parseOutlined(source, found), offset, end: found.end, items });
     offset = skipBlanks(bytes, found.end);
   }
   return documents;

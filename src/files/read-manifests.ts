@@ -6,9 +6,9 @@ import { InputError } from './input-error';
 import { KUSTOMIZATION_FILES, listedPaths } from './kustomization';
 import { INPUT_TOO_LARGE, MAX_INPUT_BYTES, MIB } from './limits';
 import { parseManifests } from './parse-manifests';
+import { STANDARD_INPUT } from './source';
 import { KubeObject } from '../model/kube-object';
 
-const STANDARD_INPUT = 'standard input';
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const PIPE_RETRY_MS = 5;
 

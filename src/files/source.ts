@@ -4,18 +4,26 @@ import { INPUT_TOO_LARGE, MAX_INPUT_BYTES, MAX_OBJECT_BYTES, MIB, OBJECT_TOO_LAR
 
 export const LINE_FEED = 0x0a;
 export const SPACE = 0x20;
+/** Stands for a file's name. */
+export const STANDARD_INPUT = 'standard input';
 const BOM = Buffer.from('\uFEFF');
+const LINE_COUNT_STEP = 4096;
 const SAVE_AS_UTF8 = 'save the file as UTF-8 text';
 
-/** One top-level value of a source, and the offset of its first byte. */
+/** One top-level value of a source, and the bytes that it was read from. */
 export interface Document {
   readonly value: unknown;
   readonly offset: number;
+  readonly end: number;
+  /** For a list that was read an item at a time: the offsets of the dashes, or brackets and commas, around the items. */
+  readonly items?: { readonly syntax: 'yaml' | 'json'; readonly cuts: readonly number[] };
 }
 
 /** A file's text as UTF-8. It stays in bytes because the dump of a large cluster is longer than a string can be. */
 export class Source {
   public readonly bytes: Buffer;
+  /** The line at each multiple of LINE_COUNT_STEP, as far as lines have been counted. */
+  private readonly lineCounts = [1];
 
   constructor(raw: Buffer, public readonly name: string) {
     this.checkSize(raw);
@@ -42,11 +50,26 @@ export class Source {
 
   /** An error that names the file, and the line that is `linesBelow` the one at `offset`. */
   public error(offset: number, problem: string, linesBelow = 0): InputError {
-    let line = 1 + linesBelow;
-    for (let i = 0; i < offset; i++) {
-      if (this.bytes[i] === LINE_FEED) line++;
+    return new InputError(`${this.name}:${this.lineAt(offset) + linesBelow}: ${problem}`);
+  }
+
+  /** The number of the line at `offset`, from 1. */
+  public lineAt(offset: number): number {
+    const { lineCounts } = this;
+    const step = Math.floor(offset / LINE_COUNT_STEP);
+    for (let i = lineCounts.length; i <= step; i++) {
+      lineCounts.push(lineCounts[i - 1] + this.lineFeeds((i - 1) * LINE_COUNT_STEP, i * LINE_COUNT_STEP));
     }
-    return new InputError(`${this.name}:${line}: ${problem}`);
+    return lineCounts[step] + this.lineFeeds(step * LINE_COUNT_STEP, offset);
+  }
+
+  private lineFeeds(start: number, end: number): number {
+    const { bytes } = this;
+    let count = 0;
+    for (let i = start; i < end; i++) {
+      if (bytes[i] === LINE_FEED) count++;
+    }
+    return count;
   }
 
   private checkSize(bytes: Buffer): void {

@@ -34,9 +34,9 @@ class YamlReader {
     const cuts = [0, ...this.documentStarts(), this.source.bytes.length];
     return cuts.slice(1).flatMap((end, i) => {
       const start = cuts[i];
-      const values = end - start > MAX_OBJECT_BYTES ? [this.loadLongList(start, end)] : this.load(start, end);
       const offset = this.firstContent(start, end);
-      return values.map(value => ({ value, offset }));
+      if (end - start > MAX_OBJECT_BYTES) return [{ ...this.loadLongList(start, end), offset, end }];
+      return this.load(start, end).map(value => ({ value, offset, end }));
     });
   }
 
@@ -60,7 +60,7 @@ class YamlReader {
   }
 
   /** Reads a block list under `items:`, as kubectl prints it. */
-  private loadLongList(start: number, end: number): unknown {
+  private loadLongList(start: number, end: number): Pick<Document, 'value' | 'items'> {
     const { source } = this;
     let key = start;
     while (key < end && !/^items:\s*(#|$)/.test(this.head(key))) key = source.nextLine(key);
@@ -84,7 +84,7 @@ class YamlReader {
     if (typeof after === 'string' || Object.keys(after ?? {}).some(field => field in (before as object))) {
       throw source.error(line, 'not valid YAML: what follows the items is not the rest of their list; put a line of --- between documents');
     }
-    return { ...before as object, ...after as object, items };
+    return { value: { ...before as object, ...after as object, items }, items: { syntax: 'yaml', cuts } };
   }
 
   private head(line: number): string {

@@ -10,6 +10,9 @@ export interface Finding<Id extends string = string> {
   readonly message: string;
   readonly fix: string;
   readonly objects: readonly ObjectRef[];
+  /** Where to mend it, when it was read from a file. */
+  readonly file?: string;
+  readonly line?: number;
 }
 
 export interface Outcome {

@@ -1,19 +1,19 @@
 import { createHash } from 'node:crypto';
 import { Finding, Outcome } from './outcome';
+import { STANDARD_INPUT } from '../../files';
 import { sortedUnique } from '../../model/collections';
 import { describeRef } from '../references';
 
-/** SARIF 2.1.0. Code scanning services drop a result without a file, so each is placed in `artifact`. */
+/** SARIF 2.1.0. Code scanning services drop a result without a file, so one that has none is placed in `artifact`. */
 export function toSarif({ command, status, findings, gaps, summaries }: Outcome, artifact: string): object {
   const ids = sortedUnique(findings.map(({ id }) => id));
-  const uri = artifact.split(/[\\/]/).map(encodeURIComponent).join('/');
   const result = (finding: Finding): object => ({
     ruleId: finding.id,
     ruleIndex: ids.indexOf(finding.id),
     level: finding.level,
     message: plainText(`${finding.message}. Fix: ${finding.fix}.`),
     locations: [{
-      physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } },
+      physicalLocation: physicalLocation(finding, artifact),
       logicalLocations: finding.objects.map((object) => ({ name: object.name, fullyQualifiedName: describeRef(object), kind: 'resource' })),
     }],
     partialFingerprints: { 'finding/v1': createHash('sha256').update(`${finding.id} ${finding.message}`).digest('hex') },
@@ -30,6 +30,11 @@ export function toSarif({ command, status, findings, gaps, summaries }: Outcome,
       results: findings.map(result),
     }],
   };
+}
+
+function physicalLocation({ file, line = 1 }: Finding, artifact: string): object {
+  const [path, startLine] = file && file !== STANDARD_INPUT ? [file, line] : [artifact, 1];
+  return { artifactLocation: { uri: path.split(/[\\/]/).map(encodeURIComponent).join('/') }, region: { startLine } };
 }
 
 /** In a message, SARIF reads square brackets as a link and braces as a placeholder. */

@@ -21,8 +21,14 @@ export function toText(outcome: Outcome, preface: readonly string[] = []): strin
   return lines.map(printable).join('\n');
 }
 
-function findingLines({ id, level, message, objects, fix }: Finding): string[] {
-  return [`${level} [${id}] ${message}`, ...(objects.length > 0 ? [`  objects: ${listSome(objects.map(describeRef))}`] : []), `  fix: ${fix}`, ''];
+function findingLines({ id, level, message, objects, fix, file, line }: Finding): string[] {
+  return [
+    `${level} [${id}] ${message}`,
+    ...(file ? [`  at: ${file}${line ? `:${line}` : ''}`] : []),
+    ...(objects.length > 0 ? [`  objects: ${listSome(objects.map(describeRef))}`] : []),
+    `  fix: ${fix}`,
+    '',
+  ];
 }
 
 function verdict({ status, findings }: Outcome): string {

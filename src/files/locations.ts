@@ -1,0 +1,59 @@
+// Where each object was read. Reading notes only the document; lines are worked out for the few objects that need one.
+import { FieldPath, lineIn, OutlineNode, outlineOf } from './outline';
+import { Document, Source, SPACE } from './source';
+
+export interface FileLocation {
+  readonly file: string;
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+export interface Origin {
+  readonly source: Source;
+  readonly document: Document;
+  /** From the top of the document to the object. */
+  readonly path: FieldPath;
+}
+
+const origins = new WeakMap<object, Origin>();
+const outlines = new WeakMap<Document, OutlineNode | undefined>();
+
+export function noteOrigin(object: object, origin: Origin): void {
+  origins.set(object, origin);
+}
+
+/**
+ * The file and line of an object that the reader returned, or of a field in it, such as `['spec', 'containers', 0]`.
+ * The path may go on into YAML that a `|` block holds. A field that is absent gives the nearest one above it.
+ * A copy of an object has no location.
+ */
+export function locationOf(object: object, field: FieldPath = []): FileLocation | undefined {
+  const origin = origins.get(object);
+  if (!origin) return undefined;
+  const { source, document } = origin;
+  const { start, end, path } = spanOf(origin);
+  const whole = [...path, ...field];
+  const below = whole.length === 0 ? undefined : lineIn(cachedOutline(source, document, start, end), whole);
+  return { file: source.name, line: source.lineAt(start) + (below ?? 0) };
+}
+
+/** The bytes to parse again: the object's own item, if its list was read an item at a time. */
+function spanOf({ source, document: { offset, end, items }, path }: Origin): { start: number; end: number; path: FieldPath } {
+  const at = path.findIndex(step => typeof step === 'number');
+  if (!items || at < 0) return { start: offset, end, path };
+  const index = path[at] as number;
+  let start = items.cuts[index];
+  if (items.syntax === 'yaml') {
+    // With its dash, the item is a list of one.
+    return { start, end: items.cuts[index + 1], path: [0, ...path.slice(at + 1)] };
+  }
+  do start++; while (source.bytes[start] <= SPACE);
+  return { start, end: items.cuts[index + 1], path: path.slice(at + 1) };
+}
+
+function cachedOutline(source: Source, document: Document, start: number, end: number): OutlineNode | undefined {
+  // The items of a long list are too many to keep.
+  if (document.items) return outlineOf(source.text(start, end));
+  if (!outlines.has(document)) outlines.set(document, outlineOf(source.text(start, end)));
+  return outlines.get(document);
+}

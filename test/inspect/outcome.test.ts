@@ -1,0 +1,21 @@
+import { Finding, render } from '../../src/inspect/outcome';
+
+function rendered(format: 'text' | 'json' | 'sarif', where: Partial<Finding>) {
+  const finding = { id: 'x', level: 'error' as const, message: 'wrong', fix: 'mend it', objects: [], ...where };
+  return render({ command: 'audit', status: 'findings', scope: '', findings: [finding], gaps: [], summaries: { x: 'X' } }, format);
+}
+const sarifLocation = (where: Partial<Finding>) => JSON.parse(rendered('sarif', where)).runs[0].results[0].locations[0].physicalLocation;
+
+test('every format shows the file and line of a finding', () => {
+  const where = { file: 'my apps/job.yaml', line: 12 };
+  expect(rendered('text', where)).toContain('\n  at: my apps/job.yaml:12\n');
+  expect(JSON.parse(rendered('json', where)).findings[0]).toMatchObject(where);
+  expect(sarifLocation(where)).toEqual({ artifactLocation: { uri: 'my%20apps/job.yaml' }, region: { startLine: 12 } });
+});
+
+test('SARIF places a finding that has no file in the artifact', () => {
+  expect(rendered('text', {})).not.toContain('at:');
+  for (const where of [{}, { file: 'standard input', line: 3 }]) {
+    expect(sarifLocation(where)).toEqual({ artifactLocation: { uri: 'cluster' }, region: { startLine: 1 } });
+  }
+});
