@@ -12,16 +12,27 @@ import { KubeObject } from '../model/kube-object';
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const PIPE_RETRY_MS = 5;
 
-/** The Kubernetes objects in files, folders and standard input (`-`). A file that is reached twice is read once. */
-export function readManifests(paths: readonly string[]): KubeObject[] {
-  const reader = new PathReader();
-  return paths.flatMap(path => path === '-'
-    ? parseManifests(attempt(STANDARD_INPUT, () => readToEnd(0, STANDARD_INPUT)), STANDARD_INPUT)
-    : reader.read(path));
+type FileListener = (file: string, objects: readonly KubeObject[]) => void;
+
+/**
+ * The Kubernetes objects in files, folders and standard input (`-`). A file that is reached twice is read once.
+ * @param onFile hears which objects came from which file
+ */
+export function readManifests(paths: readonly string[], onFile: FileListener = () => {}): KubeObject[] {
+  const reader = new PathReader(onFile);
+  return paths.flatMap(path => path === '-' ? reader.readStandardInput() : reader.read(path));
 }
 
 class PathReader {
   private readonly visited = new Set<string>();
+
+  constructor(private readonly onFile: FileListener) {}
+
+  public readStandardInput(): KubeObject[] {
+    const objects = parseManifests(attempt(STANDARD_INPUT, () => readToEnd(0, STANDARD_INPUT)), STANDARD_INPUT);
+    this.onFile(STANDARD_INPUT, objects);
+    return objects;
+  }
 
   public read(path: string): KubeObject[] {
     const stats = attempt(path, () => fs.statSync(path));
@@ -35,6 +46,7 @@ class PathReader {
     if (stats.size > MAX_INPUT_BYTES) throw new InputError(`${path}: ${INPUT_TOO_LARGE}`);
     const objects = parseManifests(attempt(path, () => stats.isFile() ? fs.readFileSync(path) : readPipe(path)), path);
     this.visited.add(identity);
+    this.onFile(path, objects);
     return objects;
   }
 

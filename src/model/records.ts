@@ -106,6 +106,8 @@ function recordKindOf({ kind, metadata }: RecordCarrier): RecordKind | undefined
   return kind === 'ConfigMap' && (label === 'cluster' || label === 'pool') ? label : undefined;
 }
 
+export const isClusterRecord = (object: RecordCarrier): boolean => recordKindOf(object) === 'cluster';
+
 function decode(kind: RecordKind, object: RecordCarrier): Record<string, unknown> {
   const where = `${object.kind} ${object.metadata.name}`;
   const damaged = (): RecordError => new RecordError(`${where}: its ${kind} record is damaged; synthesize it again`);

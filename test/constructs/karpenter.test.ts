@@ -1,4 +1,7 @@
 import { CpuPool, GpuCluster, GpuModel, GpuStack, KarpenterNodesOptions, Nodes, SharedTimeSlicedPool, TaintEffect } from '../../src';
+import { conformanceOf } from '../../src/inspect/conformance';
+import { planOf } from '../../src/inspect/plan';
+import { synthesizedFrom } from '../../src/inspect/synthesized';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 const AWS = { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'gpu' };
@@ -114,4 +117,25 @@ test.each<[RegExp, () => unknown]>([
   }],
 ])('bad options are refused: %s', (message, declare) => {
   expect(declare).toThrow(message);
+});
+
+describe('the checkers', () => {
+  const startupTaints = [{ key: 'example.com/starting', effect: TaintEffect.NO_EXECUTE }];
+  const outputOf = (objects: any[]) => synthesizedFrom('test', objects);
+  const objectsWith = (options = {}) => synth(withPool({ instanceFamilies: ['g6'], ...options }));
+
+  test.each<[string, (template: any) => unknown, string[]]>([
+    ['nothing', () => {}, []],
+    ['its start-up taint', (template) => delete template.startupTaints, ['looser']],
+    ['the requirement on its card', (template) => template.requirements.splice(2, 1), ['unknown']],
+  ])('see a NodePool that has lost %s', (_, edit, effects) => {
+    const objects = objectsWith({ startupTaints });
+    edit(find(objects, 'NodePool', 'pool').spec.template.spec);
+    expect(conformanceOf(outputOf(objects)).differences.map(({ effect }) => effect)).toEqual(effects);
+  });
+
+  test('plan a new start-up taint as a change of nodes', () => {
+    const { changes } = planOf(outputOf(objectsWith()), outputOf(objectsWith({ startupTaints })));
+    expect(changes.map(({ id }) => id)).toEqual(['nodes-reconfigured']);
+  });
 });

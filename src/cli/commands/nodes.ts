@@ -1,23 +1,27 @@
+import { chooseClusters, readClusters } from '../../inspect/clusters';
 import { nodeInstructions, TARGETS } from '../../inspect/nodes';
-import { readSynthesized } from '../../inspect/synthesized';
 import { listSome } from '../../model/collections';
 import { show } from '../../model/input';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
+import { onlyCluster } from '../several-clusters';
 
 export const command: Command = {
-  usage: `usage: gpu-tenancy nodes DIR --for ${TARGETS.join('|')} [--pool POOL [--node NODE]...]
+  usage: `usage: gpu-tenancy nodes DIR --for ${TARGETS.join('|')} [--cluster NAME] [--pool POOL [--node NODE]...]
 
 Prints the commands or config that give each pool's nodes their labels and taints. It runs nothing.
 
-  DIR          one cluster's synthesized file or folder, or - for standard input
-  --for        what will set them
-  --pool POOL  only this pool
-  --node NODE  with --for kubectl, mark this node; may be repeated
+  DIR             a synthesized file or folder, or - for standard input
+  --for           what will set them
+  --cluster NAME  which of a folder's clusters; not needed if only one has the pool
+  --pool POOL     only this pool
+  --node NODE     with --for kubectl, mark this node; may be repeated
 
 Exits with 0, with 1 if the provisioner cannot set a label or a taint, and with 2 on bad input.`,
 
   run(args, output) {
-    const { values, positionals } = parseCommandLine(args, { for: { type: 'string' }, pool: { type: 'string' }, node: { type: 'string', multiple: true } });
+    const { values, positionals } = parseCommandLine(args, {
+      for: { type: 'string' }, cluster: { type: 'string' }, pool: { type: 'string' }, node: { type: 'string', multiple: true },
+    });
     if (positionals.length !== 1) {
       throw new UsageError(`expected one file or folder, got ${positionals.length}`);
     }
@@ -25,7 +29,9 @@ Exits with 0, with 1 if the provisioner cannot set a label or a taint, and with 
     if (values.node && (target !== 'kubectl' || values.pool === undefined)) {
       throw new UsageError('--node needs --for kubectl and --pool');
     }
-    const { settings, pools } = readSynthesized(positionals[0]).model;
+    const clusters = chooseClusters(positionals[0], readClusters(positionals[0]), values.cluster);
+    const withPool = clusters.filter(({ model }) => model.pools.some(({ name }) => name === values.pool));
+    const { settings, pools } = onlyCluster(withPool.length > 0 ? withPool : clusters, 'what this prints is run against one cluster').model;
     const chosen = pools.filter(({ name }) => name === (values.pool ?? name));
     if (chosen.length === 0) {
       throw new Error(pools.length === 0

@@ -127,11 +127,21 @@ function* compareRequirements(expected: KubeObject, found: KubeObject): Iterable
   }
 }
 
+/** One more only makes pods wait longer. Without a declared one, they can start before the node is ready for them. */
+function* compareStartupTaints(expected: KubeObject, found: KubeObject): Iterable<Deviation> {
+  const [declared, actual] = [expected, found].map((object) => marksIn({}, at(object, 'spec', 'template', 'spec', 'startupTaints')).taints);
+  const lost = without(declared, actual);
+  if (lost.length > 0) {
+    yield { field: 'lost startupTaints', found: lost, effect: 'looser', problem: `does not set the start-up taint ${lost.join(', ')}` };
+  }
+}
+
 function* compare({ object, pool = '' }: Rendered, found: KubeObject, { model }: Context): Iterable<Deviation> {
   const [first = { labels: {}, taints: [], nodes: [] }, ...further] = marksOf(found);
   yield* compareMarks(marksOf(object)[0], first, pool, model);
   yield* undeclaredMarks(further, model);
   yield* compareRequirements(object, found);
+  yield* compareStartupTaints(object, found);
   yield* compareBodies(object, found, MEANINGS[object.kind]);
 }
 

@@ -14,6 +14,7 @@ export const CHANGES = {
   'quota-lifted': 'weakening',
   'guard-removed': 'weakening',
   'guard-changed': 'weakening',
+  'cluster-removed': 'weakening',
   'object-patched': 'weakening',
   'object-unjudged': 'weakening',
   'first-install': 'disruptive',

@@ -1,4 +1,3 @@
-import { existsSync } from 'fs';
 import { aboutPool, aboutTenant, Change, change, CLUSTER, IMPACTS } from './change';
 import { clusterChanges } from './cluster-changes';
 import { configKeyChanges } from './config-keys';
@@ -9,12 +8,14 @@ import { nodeChanges } from './node-changes';
 import { otherObjectChanges } from './other-objects';
 import { sharingChanges } from './sharing';
 import { tenantChanges } from './tenant-changes';
-import { EmptySourceError, InputError, readManifests } from '../../files';
+import { InputError } from '../../files';
+import { sortedUnique } from '../../model/collections';
 import { ClusterModel } from '../../model/types';
+import { nameOf } from '../clusters';
 import { changedKeys } from '../compare';
 import { Conformance, conformanceOf } from '../conformance';
 import { identityOf } from '../objects';
-import { Synthesized, synthesizedFrom } from '../synthesized';
+import { Synthesized } from '../synthesized';
 
 export interface Plan {
   readonly cluster: string;
@@ -22,19 +23,24 @@ export interface Plan {
   readonly changes: readonly Change[];
 }
 
+const REMOVED = 'it leaves the output; pruning would take its admission policies and quotas away from namespaces that stay';
+
 export const isHarmless = ({ changes }: Plan): boolean => changes.every(({ impact }) => impact === 'harmless');
 
-/** The output that a change starts from. Undefined where the path is missing or holds no objects. */
-export function readBaseline(path: string): Synthesized | undefined {
-  try {
-    const objects = path === '-' || existsSync(path) ? readManifests([path]) : [];
-    return objects.length === 0 ? undefined : synthesizedFrom(path, objects);
-  } catch (error) {
-    if (error instanceof EmptySourceError) {
-      return undefined;
-    }
-    throw error;
+/**
+ * A plan for each cluster on either side. Clusters are paired by name, except that one cluster on each side is the same
+ * one, even if it was renamed.
+ */
+export function plansOf(previous: readonly Synthesized[], next: readonly Synthesized[], only?: string): Plan[] {
+  const isWanted = (...names: string[]): boolean => only === undefined || names.includes(only);
+  if (previous.length === 1 && next.length === 1) {
+    return isWanted(nameOf(previous[0]), nameOf(next[0])) ? [planOf(previous[0], next[0])] : [];
   }
+  const names = sortedUnique([...previous, ...next].map(nameOf)).filter((name) => isWanted(name));
+  return names.map((name) => {
+    const [before, after] = [previous, next].map((clusters) => clusters.find((cluster) => nameOf(cluster) === name));
+    return after ? planOf(before, after) : { cluster: name, changes: [change('cluster-removed', CLUSTER, REMOVED)] };
+  });
 }
 
 /** What it means to apply `next` in place of `previous`, or to a cluster that has none of it. */

@@ -124,7 +124,7 @@ function* sizeChanges(from: PoolModel, to: PoolModel): Iterable<Change> {
   if (!same(hardware(from), hardware(to))) {
     yield change('nodes-reconfigured', subject, `its nodes are declared with other GPUs or extra resources, now ${describeHardware(to)}; check that they have them`);
   }
-  const template = ({ nodes }: PoolModel): unknown => nodes.kind === 'karpenter' && [nodes.nodeClassRef, nodes.requirements];
+  const template = ({ nodes }: PoolModel): unknown => nodes.kind === 'karpenter' && [nodes.nodeClassRef, nodes.requirements, nodes.startupTaints];
   if (from.nodes.kind === to.nodes.kind && !same(template(from), template(to))) {
     yield change('nodes-reconfigured', subject, 'Karpenter will start other nodes; the NodePool does not replace drifted ones, so delete those when they are idle');
   }
