@@ -2,6 +2,7 @@ import { CpuPool, GpuCluster, GpuModel, GpuStack, KarpenterNodesOptions, Nodes, 
 import { conformanceOf } from '../../src/inspect/conformance';
 import { planOf } from '../../src/inspect/plan';
 import { synthesizedFrom } from '../../src/inspect/synthesized';
+import { render } from '../../src/manifests/render';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 const AWS = { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'gpu' };
@@ -132,6 +133,13 @@ describe('the checkers', () => {
     const objects = objectsWith({ startupTaints });
     edit(find(objects, 'NodePool', 'pool').spec.template.spec);
     expect(conformanceOf(outputOf(objects)).differences.map(({ effect }) => effect)).toEqual(effects);
+  });
+
+  test.each([[4, []], [1, ['nodes-reconfigured']]])('plan an upgrade from 0.1.0 of a g6.12xlarge declared with %i GPUs as %j', (gpus, ids) => {
+    const next = outputOf(synth(withPool({ instanceTypes: ['g6.12xlarge'] }, GpuModel.L4, gpus)));
+    const model = { ...next.model, settings: { ...next.model.settings, writtenBy: '0.1.0' } };
+    const { changes } = planOf(outputOf(JSON.parse(JSON.stringify(render(model).map(({ object }) => object)))), next);
+    expect(changes.filter(({ impact }) => impact !== 'harmless').map(({ id }) => id)).toEqual(ids);
   });
 
   test('plan a new start-up taint as a change of nodes', () => {

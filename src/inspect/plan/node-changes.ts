@@ -4,6 +4,8 @@ import { groupBy, keyValuePairs, listSome, plural } from '../../model/collection
 import { holdersOf, indexOf } from '../../model/holdings';
 import { poolSelector, toleratedTaints } from '../../model/membership';
 import { MIG_DISABLED, migConfig, pluginConfig } from '../../model/node-configs';
+import { writtenBefore } from '../../model/release';
+import { findingsOf } from '../../model/rules';
 import { ClusterModel, PoolModel } from '../../model/types';
 import { nodeCount } from '../../model/units';
 import { paired, same, without } from '../compare';
@@ -21,6 +23,7 @@ export function* nodeChanges(before: ClusterModel, after: ClusterModel): Iterabl
     if (from && to) {
       yield* markChanges(before, after, from, to);
       yield* sizeChanges(from, to);
+      yield* newlyHeldHardware(before, after, to);
     } else if (to) {
       yield change('pool-added', aboutPool(to), `${describeHardware(to)}, ${describeSetUp(to)}`);
     } else if (from) {
@@ -127,5 +130,16 @@ function* sizeChanges(from: PoolModel, to: PoolModel): Iterable<Change> {
   const template = ({ nodes }: PoolModel): unknown => nodes.kind === 'karpenter' && [nodes.nodeClassRef, nodes.requirements, nodes.startupTaints];
   if (from.nodes.kind === to.nodes.kind && !same(template(from), template(to))) {
     yield change('nodes-reconfigured', subject, 'Karpenter will start other nodes; the NodePool does not replace drifted ones, so delete those when they are idle');
+  }
+}
+
+/** A NodePool from before 0.2.0 starts the machines that it names, even if they are not the hardware that its pool declares. */
+function* newlyHeldHardware(before: ClusterModel, after: ClusterModel, pool: PoolModel): Iterable<Change> {
+  if (!writtenBefore(before.settings, '0.2.0') || writtenBefore(after.settings, '0.2.0')) {
+    return;
+  }
+  const mismatch = findingsOf(after).find(({ id, subject }) => id === 'instance-type-mismatch' && subject.name === pool.name);
+  if (mismatch) {
+    yield change('nodes-reconfigured', aboutPool(pool), `Karpenter will start only the declared hardware from now on: ${mismatch.message}`);
   }
 }
