@@ -5,5 +5,5 @@ export { locationOf } from './locations';
 export type { FileLocation } from './locations';
 export type { FieldPath } from './outline';
 export { parseManifests } from './parse-manifests';
-export { readManifests } from './read-manifests';
+export { readJson, readManifests } from './read-manifests';
 export { STANDARD_INPUT } from './source';

@@ -6,7 +6,7 @@ import { InputError } from './input-error';
 import { KUSTOMIZATION_FILES, listedPaths } from './kustomization';
 import { INPUT_TOO_LARGE, MAX_INPUT_BYTES, MIB } from './limits';
 import { parseManifests } from './parse-manifests';
-import { STANDARD_INPUT } from './source';
+import { Source, STANDARD_INPUT } from './source';
 import { KubeObject } from '../model/kube-object';
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
@@ -21,6 +21,16 @@ type FileListener = (file: string, objects: readonly KubeObject[]) => void;
 export function readManifests(paths: readonly string[], onFile: FileListener = () => {}): KubeObject[] {
   const reader = new PathReader(onFile);
   return paths.flatMap(path => path === '-' ? reader.readStandardInput() : reader.read(path));
+}
+
+/** The one JSON value in a file or a pipe, such as what a command printed. */
+export function readJson(path: string): unknown {
+  const text = new Source(attempt(path, () => readPipe(path)), path).bytes.toString();
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${path}: is not JSON (${(error as Error).message}); save the command's standard output alone, with --format json`);
+  }
 }
 
 class PathReader {

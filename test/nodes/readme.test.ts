@@ -1,8 +1,10 @@
 import { IMAGES, RealNode, withFirewall } from './harness';
 import { deployOnNodes } from './support';
 import { GpuTenant, PlacementOptions, Pool } from '../../src';
-import { leftovers, runOn } from '../cluster/commands';
+import { folderOf, gpuTenancy } from '../cli/folders';
+import { leftovers, runOn, scratchFile } from '../cluster/commands';
 import { ControlPlane, ref } from '../cluster/harness';
+import { synth } from '../support/declare';
 import { loadExample } from '../support/examples';
 
 const [cluster] = loadExample('readme').clusters;
@@ -77,7 +79,7 @@ describe('tenants\' own pods', () => {
 });
 
 test('verify --run-pods proves the devices and the network, beside running pods, and leaves nothing', async () => {
-  const { code, gaps, findings, results } = await withFirewall(plane, nodes, () => runOn(plane, 'verify', '--run-pods'));
+  const { code, gaps, findings, results, text } = await withFirewall(plane, nodes, () => runOn(plane, 'verify', '--run-pods'));
   expect({ code, gaps, findings }).toEqual({ code: 0, gaps: [], findings: [] });
   const statuses = (name: string, rule: string) => results.find((each) => each.tenant === name && each.rule === rule).probes.map(({ status }: any) => status);
   for (const rule of ['network-blocked', 'egress-closed', 'ingress-closed', 'path-open']) {
@@ -90,4 +92,7 @@ test('verify --run-pods proves the devices and the network, beside running pods,
   expect([statuses('fraud', 'gpu-apart'), statuses('search', 'gpu-apart')]).toEqual([['pass'], [expect.stringMatching(/pass|not-tried/), 'pass']]);
   expect(await leftovers(plane)).toEqual([]);
   expect((await plane.list('Pod', { namespace: 'fraud' })).map(({ status }) => status.phase)).toEqual(['Running', 'Running']);
+
+  const report = await gpuTenancy('report', folderOf(synth(cluster)), '--verified', scratchFile(plane, text), '--format', 'json');
+  expect(JSON.parse(report.stdout).proof.claims).toContainEqual(expect.objectContaining({ rule: 'gpu-hidden', proved: ['fraud', 'search'] }));
 });

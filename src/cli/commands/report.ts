@@ -1,28 +1,34 @@
 import { chooseClusters, readClusters } from '../../inspect/clusters';
 import { FORMATS, reportOn } from '../../inspect/report';
+import { readProof } from '../../inspect/report/proof';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 import { joinResults, onlyCluster } from '../several-clusters';
 
 export const command: Command = {
-  usage: `usage: gpu-tenancy report PATH [--format ${FORMATS.join('|')}] [--cluster NAME]
+  usage: `usage: gpu-tenancy report PATH [--format ${FORMATS.join('|')}] [--cluster NAME] [--verified FILE]
 
 Says who gets which GPUs, who shares what, and which controls the manifests support.
 PATH is a synthesized file or folder, or - for standard input.
 
-  --format        text by default; html is one cluster's page, with a GPU map and a simulator
-  --cluster NAME  only this one of a folder's clusters
+  --format         text by default; html is one cluster's page, with a GPU map and a simulator
+  --cluster NAME   only this one of a folder's clusters
+  --verified FILE  the output of verify --format json; adds which claims were proved on the cluster, and when
 
-Exits with 1 if the manifests no longer hold what was declared.`,
+Exits with 1 if the manifests no longer hold what was declared, or a claim failed on the cluster.`,
 
   run(args, output) {
-    const { values, positionals } = parseCommandLine(args, { format: { type: 'string', default: 'text' }, cluster: { type: 'string' } });
+    const text = { type: 'string' } as const;
+    const { values, positionals } = parseCommandLine(args, { format: { ...text, default: 'text' }, cluster: text, verified: text });
     const format = choice('--format', values.format, FORMATS);
     if (positionals.length !== 1) {
       throw new UsageError(`got ${positionals.length} paths; give the one file or folder that a cluster was synthesized to`);
     }
     const chosen = chooseClusters(positionals[0], readClusters(positionals[0]), values.cluster);
-    const reports = (format === 'html' ? [onlyCluster(chosen, 'a page shows one cluster')] : chosen).map(reportOn);
+    const { verified } = values;
+    const proof = verified === undefined ? undefined : readProof(verified, onlyCluster(chosen, '--verified is for one cluster').model);
+    const reports = (format === 'html' ? [onlyCluster(chosen, 'a page shows one cluster')] : chosen).map((one) => reportOn(one, proof));
     output.print(joinResults(reports.map(({ render }) => render(format)), format));
-    return reports.some(({ report }) => report.gaps.length > 0) ? 1 : 0;
+    const hasFailed = proof?.claims.some(({ failed }) => failed.length > 0);
+    return hasFailed || reports.some(({ report }) => report.gaps.length > 0) ? 1 : 0;
   },
 };

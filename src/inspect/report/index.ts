@@ -4,7 +4,7 @@ import { toMarkdown } from './formats/markdown';
 import { toText } from './formats/text';
 import { reportOf } from './report';
 import { worldOf } from './simulation/world';
-import { Report } from './types';
+import { ProofReport, Report } from './types';
 import { conformanceOf } from '../conformance';
 import { toJson } from '../escapes';
 import { Synthesized } from '../synthesized';
@@ -19,9 +19,9 @@ export interface Reported {
   readonly summary: () => string;
 }
 
-export function reportOn(synthesized: Synthesized): Reported {
+export function reportOn(synthesized: Synthesized, proof?: ProofReport): Reported {
   const conformance = conformanceOf(synthesized);
-  const report = reportOf(conformance);
+  const report = { ...reportOf(conformance), proof };
   const renderers: Record<Format, () => string> = {
     text: () => toText(documentOf(report)),
     markdown: () => toMarkdown(documentOf(report)),

@@ -128,6 +128,27 @@ export interface ControlReport {
   readonly missing: readonly string[];
 }
 
+/** One rule of `verify`, and for whom it ended how. The cluster's own rules are listed for `the cluster`. */
+export interface ClaimReport {
+  readonly rule: string;
+  readonly claim: string;
+  readonly proved: readonly string[];
+  /** Some attempts were refused, and the others were waived or could not be tried. */
+  readonly provedInPart: readonly string[];
+  readonly failed: readonly string[];
+  /** Unknown, staged, waived or not tried. */
+  readonly unproved: readonly string[];
+}
+
+/** What a run of `verify` found on the cluster, for the same declaration. */
+export interface ProofReport {
+  /** In ISO 8601. */
+  readonly startedAt: string;
+  readonly claims: readonly ClaimReport[];
+  /** Tenants that the run did not cover. */
+  readonly leftOut: readonly string[];
+}
+
 export interface Report {
   readonly formatVersion: 1;
   readonly cluster: { readonly name: string; readonly kubernetesVersion: string; readonly region?: string; readonly objects: number };
@@ -140,6 +161,7 @@ export interface Report {
   readonly exceptions: readonly Exception[];
   readonly warnings: readonly WarningReport[];
   readonly controls: readonly ControlReport[];
+  readonly proof?: ProofReport;
   /** What no manifest can give. */
   readonly limits: readonly string[];
 }

@@ -1,9 +1,9 @@
 import { Installed, rulesWithoutProbe, unboundRules } from './bindings';
 import { runPods, RunPodsOptions } from './pods';
-import { POD_RULES, PodRule } from './pods/rules';
+import { POD_RULES } from './pods/rules';
 import { ProbeResult, RuleResult, STATUSES, VerifiedRule } from './results';
 import { ProbeRunner } from './run-probes';
-import { RuleId, RULES } from '../../admission/rules';
+import { SUMMARIES } from './summaries';
 import { groupBy, listSome, plural, sortedBy, sortedUnique } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import { indexOf } from '../../model/holdings';
@@ -35,13 +35,6 @@ export interface Verification extends Outcome {
   readonly startedAt: string;
   readonly results: readonly RuleResult[];
 }
-
-const SUMMARIES: Record<VerifiedRule, string> = {
-  ...Object.fromEntries(RULES.map(({ id, summary }) => [id, summary])) as Record<RuleId, string>,
-  'pod-security': 'Pod Security keeps pods off the host',
-  'quota': 'a tenant gets no more than its grant',
-  ...Object.fromEntries(Object.entries(POD_RULES).map(([id, { summary }]) => [id, summary])) as Record<PodRule, string>,
-};
 
 const FIXES: Partial<Record<VerifiedRule, { readonly fix: string }>> = POD_RULES;
 

@@ -1,5 +1,6 @@
 // What the text, Markdown and HTML forms say, once for all three.
 import { Block, Card, Cell, Document, Marked, paragraph, Section, Tone } from './blocks';
+import { proofSection, proofStatus } from './proof';
 import { listSome, plural, sum } from '../../../model/collections';
 import { describeAmount } from '../../../model/units';
 import { BASES, Company, ControlReport, PoolReport, Report, Sharing, TenantReport } from '../types';
@@ -52,7 +53,7 @@ export function trustedSharingOf({ isolation }: Report): string | undefined {
 function summaryOf(report: Report): Omit<Document, 'sections'> {
   const { headline, tenantsByBasis } = report.verdict;
   const items = BASES.filter((basis) => tenantsByBasis[basis].length > 0).map((basis) => `${BASIS_WORDS[basis].label}: ${listSome(tenantsByBasis[basis])}`);
-  const lines = [headline, trustedSharingOf(report) ?? [], statusOf(report).text].flat();
+  const lines = [headline, trustedSharingOf(report) ?? [], statusOf(report).text, report.proof ? proofStatus(report.proof).text : []].flat();
   return {
     title: `Isolation report: ${report.cluster.name}`,
     summary: [...lines.map(paragraph), ...(items.length > 0 ? [{ kind: 'list' as const, items }] : []), paragraph(inventoryOf(report))],
@@ -67,6 +68,7 @@ export function documentOf(report: Report): Document {
   const sections: Section[] = [
     { id: 'gaps', title: 'Gaps', blocks: [table(['Object', 'Problem'], gaps.map(({ object, problem }) => [object, problem]))] },
     { id: 'stricter', title: 'Stricter than declared', blocks: [table(['Object', 'Difference'], stricter.map(({ object, problem }) => [object, problem]))] },
+    ...(report.proof ? [proofSection(report.proof)] : []),
     {
       id: 'scheduling',
       title: 'Scheduling',

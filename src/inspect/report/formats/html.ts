@@ -4,6 +4,7 @@ import { readFileSync } from 'fs';
 import { join } from 'path';
 import { Block, Card, Cell, Line, Section } from './blocks';
 import { documentOf, inventoryOf, statusOf, trustedSharingOf } from './document';
+import { proofStatus } from './proof';
 import { listSome, plural } from '../../../model/collections';
 import { printable, toJson } from '../../escapes';
 import { ELEMENT_IDS, PageData, PageGrant } from '../page-data';
@@ -28,7 +29,7 @@ export function toHtml(report: Report, world: World): string {
   const [script, style] = ['page.js', 'page.css'].map((file) => readFileSync(join(BUNDLE, file), 'utf8'));
   const allow = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   const { title, sections } = documentOf(report);
-  const status = statusOf(report);
+  const statuses = [statusOf(report), ...(report.proof ? [proofStatus(report.proof)] : [])];
   const tenants = report.isolation.tenants.map(({ name, trustDomain, restrained, network }) => ({ name, trustDomain, restrained, network }));
   const trustedSharing = trustedSharingOf(report);
   const data: PageData = { world, tenants, grants: gpuGrants(report, world), groups: report.isolation.groups };
@@ -55,7 +56,7 @@ export function toHtml(report: Report, world: World): string {
 <p class="inventory">${escape(inventoryOf(report))}</p>
 <p class="headline">${escape(report.verdict.headline)}</p>
 ${trustedSharing ? `<p class="caveat">${escape(trustedSharing)}</p>` : ''}
-<p class="status ${status.tone}"><span aria-hidden="true">${TONE_SIGNS[status.tone]}</span> ${escape(status.text)}</p>
+${statuses.map(({ tone, text }) => `<p class="status ${tone}"><span aria-hidden="true">${TONE_SIGNS[tone]}</span> ${escape(text)}</p>`).join('\n')}
 ${ladderHtml(report.verdict)}
 </header>
 <nav aria-label="Sections">${parts.map(({ id, heading }) => `<a href="#${id}">${escape(heading)}</a>`).join('')}</nav>
