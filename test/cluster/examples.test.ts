@@ -17,7 +17,9 @@ beforeAll(async () => {
 
 const needsNewest = ({ settings }: ReturnType<typeof modelOf>) => settings.mutation || settings.allocation === 'DRA';
 const modelOf = (cluster: GpuCluster) => readModel(synth(cluster))!;
-const clusters = EXAMPLES.flatMap((example) => loadExample(example).clusters.map((cluster) => ({ example, id: cluster.node.id, cluster })))
+// To an API server the eks example is bank-eks and time-sliced again, so gitops.test.ts only checks what it would store.
+const clusters = EXAMPLES.filter((example) => example !== 'eks')
+  .flatMap((example) => loadExample(example).clusters.map((cluster) => ({ example, id: cluster.node.id, cluster })))
   .filter(({ cluster }) => version === '1.34' || !needsNewest(modelOf(cluster)));
 
 const BUILT_IN = ['Pod', 'Deployment', 'StatefulSet', 'Job'];
