@@ -5,7 +5,7 @@ import { pathToFileURL } from 'url';
 import { Browser, Page } from 'playwright-core';
 import { launchChromium } from './chromium';
 import { Enforcement, GpuCluster } from '../../src';
-import { company, fleet, HOSTILE, hostile, reportOnCluster, twoTeams } from '../inspect/report/clusters';
+import { company, fleet, HOSTILE, hostile, objectsOf, reportOnObjects, twoTeams } from '../inspect/report/clusters';
 import { newCluster, team, wholePool } from '../support/declare';
 import { loadExample } from '../support/examples';
 
@@ -33,9 +33,9 @@ afterEach(async () => {
 const PHONE = { width: 390, height: 844 };
 const example = (name: string) => loadExample(name).clusters[0];
 
-async function open(cluster: GpuCluster, viewport = { width: 1280, height: 900 }) {
+async function open(source: GpuCluster | object[], viewport = { width: 1280, height: 900 }) {
   const file = pathToFileURL(join(folder, 'report.html'));
-  writeFileSync(file, reportOnCluster(cluster).render('html'));
+  writeFileSync(file, reportOnObjects(Array.isArray(source) ? source : objectsOf(source)).render('html'));
   incidents = [];
   page = await browser.newPage({ viewport, hasTouch: viewport === PHONE, offline: true });
   page.on('pageerror', (error) => incidents.push(error.message));
@@ -234,6 +234,7 @@ test.each([PHONE, { width: 1280, height: 700 }])('among 20 tenants at %j, the an
   for (const pair of ['team-001 and team-004', 'team-018 and team-001']) {
     await page.getByRole('gridcell', { name: pair }).click();
     expect(await page.locator('.detail h3').textContent()).toBe(`${pair} share no GPU, but can share a node.`);
+    expect(await page.locator('.detail p').first().textContent()).toBe('They share the nodes of pool a-training, because each holds a grant on it.');
     expect([await isInView('.detail'), await isInView('td[aria-selected]')]).toEqual([true, true]);
   }
   await page.getByLabel('Filter rows').fill('team-02');
@@ -252,7 +253,24 @@ test('in print there are no controls, and nothing is folded, paged, cut off or b
     .filter((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight).length`)).toBe(0);
   expect(await overflow()).toBeLessThanOrEqual(0);
   expect(await brokenWords()).toEqual([]);
+  expect(await page.locator('header').innerText()).toMatch(/Declaration [0-9a-f]{16}, synthesized by cdk8s-gpu-tenancy \d/);
 
   await page.evaluate('dispatchEvent(new Event("afterprint"))');
   expect([await page.locator('td.cell').count(), await page.locator('#isolation details[open]').count()]).toEqual([16, 0]);
+});
+
+test('the matrix does not promise separate GPUs while the nodes are not as declared', async () => {
+  await open(objectsOf(twoTeams()).filter(({ kind }) => kind !== 'NodeFeatureRule'));
+  await page.getByRole('gridcell', { name: 'blue and red' }).click();
+  expect(await page.locator('.detail h3').textContent()).toMatch(/share no GPU.*, once the gaps in the nodes' set-up are closed/);
+});
+
+test('a control\'s evidence says what its objects do, and unfolds to all of them', async () => {
+  await open(fleet(20));
+  const control = page.locator('#controls .cards > details', { hasText: 'A.8.22' });
+  await control.locator('summary').first().click();
+  expect(await control.innerText()).toMatch(/Denies all traffic.*\s+team-001\/team-001-default-deny/);
+  expect(await control.innerText()).not.toContain('team-020-default-deny');
+  await control.getByText('and 16 more').first().click();
+  expect(await control.innerText()).toContain('team-020-default-deny');
 });

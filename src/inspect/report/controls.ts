@@ -1,5 +1,6 @@
+import { evidenceOf } from './evidence';
 import { ControlReport, Gap } from './types';
-import { groupBy, listSome, sortedBy, sortedUnique } from '../../model/collections';
+import { groupBy, sortedBy, sortedUnique } from '../../model/collections';
 import { trustKey } from '../../model/holdings';
 import { findingsOf } from '../../model/rules';
 import { ClusterModel, TenantModel } from '../../model/types';
@@ -62,21 +63,29 @@ export function controlsOf(conformance: Conformance, gaps: readonly Gap[]): Cont
   const { model, sound } = conformance;
   const staged = stagedAreas(model);
   return CONTROLS.map(({ areas, shortfalls, ...control }) => {
-    const byKind = groupBy(sound.filter(({ promise }) => areas.includes(promise)).map(({ object }) => object), ({ kind }) => kind);
+    const supporting = sound.filter(({ promise }) => areas.includes(promise)).map(({ object }) => object);
+    const byKind = groupBy(supporting, ({ kind }) => kind);
     const objects = sortedBy(byKind, ([kind]) => kind).map(([kind, references]): [string, string[]] => [kind, sortedUnique(references.map(qualifiedName))]);
     const missing = [...new Set([
       ...gaps.filter(({ area }) => areas.includes(area)).map(({ object, problem }) => `${object} ${problem}`),
       ...areas.flatMap((area) => staged[area]),
       ...shortfalls?.(conformance) ?? [],
     ])];
-    return { ...control, status: objects.length === 0 ? 'unsupported' : missing.length > 0 ? 'partial' : 'supported', objects: Object.fromEntries(objects), missing };
+    const support = missing.length > 0 ? 'partial' : 'supported';
+    return {
+      ...control,
+      status: objects.length === 0 ? 'unsupported' : support,
+      objects: Object.fromEntries(objects),
+      evidence: evidenceOf(supporting.flatMap((reference) => conformance.objects.find(reference) ?? [])),
+      missing,
+    };
   });
 }
 
 /** What the declaration itself leaves off. */
 function stagedAreas({ settings, pools, tenants }: ClusterModel): Record<Area, string[]> {
   const about = (problem: string, items: ReadonlyArray<{ readonly name: string }>): string[] => (
-    items.length > 0 ? [`${problem} ${listSome(items.map(({ name }) => name))}`] : []
+    items.length > 0 ? [`${problem} ${namesOf(items).join(', ')}`] : []
   );
   const lacking = (problem: string, has: (enforcement: TenantModel['enforcement']) => boolean): string[] => (
     about(`${problem} tenant`, tenants.filter(({ enforcement }) => !has(enforcement)))
@@ -97,14 +106,14 @@ function stagedAreas({ settings, pools, tenants }: ClusterModel): Record<Area, s
 
 function unlockedNetworks(conformance: Conformance): string[] {
   const names = namesOf(conformance.model.tenants.filter((tenant) => !isNetworkLocked(conformance, tenant)));
-  return names.length > 0 ? [`admission does not keep tenant ${listSome(names)} from widening or deleting its network policies`] : [];
+  return names.length > 0 ? [`admission does not keep tenant ${names.join(', ')} from widening or deleting its network policies`] : [];
 }
 
 function sharedSecondaryNetworks({ model }: Conformance): string[] {
   const uses = model.tenants.flatMap((tenant) => secondaryNetworksOf(tenant).map((network) => ({ network, tenant })));
   return [...groupBy(uses, ({ network }) => network)]
     .filter(([, group]) => new Set(group.map(({ tenant }) => trustKey(tenant))).size > 1)
-    .map(([network, group]) => `no network policy separates tenant ${listSome(group.map(({ tenant }) => tenant.name))} on the secondary network ${network}`);
+    .map(([network, group]) => `no network policy separates tenant ${group.map(({ tenant }) => tenant.name).join(', ')} on the secondary network ${network}`);
 }
 
 function unpinnedSoftware({ model }: Conformance): string[] {

@@ -19,6 +19,7 @@ const BASIS_WHEN_SHARED: ReadonlyArray<[Layer, Basis]> = [['gpu-memory', 'shared
 interface Group {
   readonly layer: Layer;
   readonly what: string;
+  readonly why: string;
   readonly members: readonly Member[];
 }
 
@@ -30,8 +31,13 @@ export function isolationOf(conformance: Conformance): Report['isolation'] {
   const onOpenNodes = [...model.tenants.filter((tenant) => runsOnOpenNodes(conformance, tenant)), ...unrecorded];
   const groups: Group[] = [
     ...model.pools.flatMap((pool) => poolGroups(model, pool)),
-    { layer: 'node' as const, what: 'nodes that no pool\'s taint guards', members: onOpenNodes },
-    { layer: 'control-plane' as const, what: 'the API server and scheduler', members: everyone },
+    {
+      layer: 'node' as const,
+      what: 'nodes that no pool\'s taint guards',
+      why: 'their pods without a GPU are not confined to tainted pools',
+      members: onOpenNodes,
+    },
+    { layer: 'control-plane' as const, what: 'the API server and scheduler', why: 'they are in one cluster', members: everyone },
     ...adminGroups(model.tenants),
   ].filter(({ members }) => members.length > 1);
   const memberships = groupBy(groups.flatMap((group) => {
@@ -70,7 +76,7 @@ export function isolationOf(conformance: Conformance): Report['isolation'] {
       risks: risksOf(conformance, tenant, network, sharing),
     };
   });
-  return { tenants, groups: groups.map(({ layer, what, members }) => ({ layer, what, members: members.map(({ name }) => name) })) };
+  return { tenants, groups: groups.map((group) => ({ ...group, members: group.members.map(({ name }) => name) })) };
 }
 
 function exposureTo(restrained: boolean, company: Pick<Sharing, 'trusted' | 'outsiders'>): Sharing[] {
@@ -87,13 +93,19 @@ function poolGroups(model: ClusterModel, pool: PoolModel): Group[] {
   const holding = (ids: readonly string[]): TenantModel[] => holdings.filter(({ grant }) => ids.some((id) => grant.amounts[id] > 0)).map(({ tenant }) => tenant);
   const layouts = new Set((pool.division.layouts ?? []).filter((layout) => !isEmpty(layout)).map((layout) => Object.keys(layout).sort().join(', ')));
   return [
-    ...unitsOf(pool).filter(({ shared }) => shared).map(({ id, kind }): Group => (
-      { layer: 'gpu-memory', what: `the ${kind === 'slice' ? `${id} slices` : 'GPUs'} of pool ${pool.name}`, members: holding([id]) }
-    )),
-    ...[...layouts].map((profiles): Group => (
-      { layer: 'physical-gpu', what: `the GPUs of pool ${pool.name} that are cut into ${profiles}`, members: holding(profiles.split(', ')) }
-    )),
-    { layer: 'node', what: `the nodes of pool ${pool.name}`, members: holdings.map(({ tenant }) => tenant) },
+    ...unitsOf(pool).filter(({ shared }) => shared).map(({ id, kind }): Group => ({
+      layer: 'gpu-memory',
+      what: `the ${kind === 'slice' ? `${id} slices` : 'GPUs'} of pool ${pool.name}`,
+      why: 'each holds shares of them',
+      members: holding([id]),
+    })),
+    ...[...layouts].map((profiles): Group => ({
+      layer: 'physical-gpu',
+      what: `the GPUs of pool ${pool.name} that are cut into ${profiles}`,
+      why: 'each holds slices of them',
+      members: holding(profiles.split(', ')),
+    })),
+    { layer: 'node', what: `the nodes of pool ${pool.name}`, why: 'each holds a grant on it', members: holdings.map(({ tenant }) => tenant) },
   ];
 }
 
@@ -111,6 +123,6 @@ function rolesIn({ objects }: Conformance, { namespaces }: TenantModel): string[
 function adminGroups(tenants: readonly TenantModel[]): Group[] {
   const posts = tenants.flatMap((tenant) => subjectNames(tenant.admins).map((admin) => ({ admin, tenant })));
   return [...groupBy(posts, ({ admin }) => admin)].map(([admin, held]) => (
-    { layer: 'control-plane', what: `the admin ${admin}`, members: held.map(({ tenant }) => tenant) }
+    { layer: 'control-plane', what: `the admin ${admin}`, why: 'each declares it', members: held.map(({ tenant }) => tenant) }
   ));
 }

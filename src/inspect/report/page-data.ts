@@ -16,6 +16,8 @@ export interface PageData {
   readonly tenants: readonly PageTenant[];
   readonly grants: readonly PageGrant[];
   readonly groups: readonly SharingGroup[];
+  /** The groups follow the declaration, so they can be wrong where the nodes depart from it. */
+  readonly hasNodeGaps: boolean;
 }
 
 export const ELEMENT_IDS = { data: 'page-data', simulator: 'simulator-view', matrix: 'matrix-view' } as const;

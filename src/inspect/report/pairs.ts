@@ -9,6 +9,7 @@ export interface Pair {
   readonly trusted: boolean;
   /** `anything` where nothing holds the pods of one of them back. */
   readonly closest: Layer | 'anything';
+  /** The closest first. */
   readonly shared: readonly SharingGroup[];
   /** Whether the first can connect to the second. */
   readonly connects: boolean;
@@ -19,10 +20,10 @@ export function pairing({ groups }: Pick<PageData, 'groups'>): (from: PageTenant
   const groupsOf = ({ name }: PageTenant): SharingGroup[] => (memberships.get(name) ?? []).map(({ group }) => group);
   return (from, to) => {
     const theirs = new Set(groupsOf(to));
-    const shared = groupsOf(from).filter((group) => theirs.has(group));
+    const shared = CLOSEST_FIRST.flatMap((layer) => groupsOf(from).filter((group) => group.layer === layer && theirs.has(group)));
     return {
       trusted: from.trustDomain !== undefined && from.trustDomain === to.trustDomain,
-      closest: from.restrained && to.restrained ? CLOSEST_FIRST.find((layer) => shared.some((group) => group.layer === layer)) ?? 'control-plane' : 'anything',
+      closest: from.restrained && to.restrained ? shared[0]?.layer ?? 'control-plane' : 'anything',
       shared,
       connects: (from.network.sendsAnywhere && to.network.acceptsAnyone) || from.network.reaches.includes(to.name),
     };

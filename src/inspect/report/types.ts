@@ -58,6 +58,8 @@ export interface SharingGroup {
   readonly layer: Layer;
   /** What they share, such as `the nodes of pool dev`. */
   readonly what: string;
+  /** Why they do, such as `each holds a grant on it`. */
+  readonly why: string;
   readonly members: readonly string[];
 }
 
@@ -116,6 +118,15 @@ export interface WarningReport {
   readonly reason?: string;
 }
 
+/** Objects that support a control in the same way. */
+export interface Evidence {
+  readonly kind: string;
+  readonly purpose: string;
+  readonly names: readonly string[];
+  /** Those of an admission policy, each with what holds while it does. */
+  readonly rules: readonly string[];
+}
+
 export interface ControlReport {
   readonly framework: string;
   readonly id: string;
@@ -125,6 +136,7 @@ export interface ControlReport {
   readonly status: 'supported' | 'partial' | 'unsupported';
   /** Names by kind. */
   readonly objects: Readonly<Record<string, readonly string[]>>;
+  readonly evidence: readonly Evidence[];
   readonly missing: readonly string[];
 }
 
@@ -151,7 +163,16 @@ export interface ProofReport {
 
 export interface Report {
   readonly formatVersion: 1;
-  readonly cluster: { readonly name: string; readonly kubernetesVersion: string; readonly region?: string; readonly objects: number };
+  readonly cluster: {
+    readonly name: string;
+    readonly kubernetesVersion: string;
+    readonly region?: string;
+    readonly objects: number;
+    /** The version of the library that synthesized it. */
+    readonly writtenBy: string;
+    /** Of the declaration that the records carry. */
+    readonly digest: string;
+  };
   readonly verdict: Verdict;
   readonly gaps: readonly Gap[];
   /** Where the manifests allow less than was declared. */

@@ -9,7 +9,7 @@ const RELIANCE: Record<Basis, string> = {
   'partitioning': 'This cluster relies on MIG partitioning: tenants that do not trust each other hold parts of the same GPUs.',
   'device': 'This cluster relies on device separation: tenants that do not trust each other share nodes, but never a GPU.',
   'node': 'This cluster relies on node separation: tenants that do not trust each other share neither a GPU nor a node.',
-  'cluster': 'This cluster holds one trust domain, so its tenants share nothing with outsiders.',
+  'cluster': 'This cluster holds one trust domain, so it has no outsiders to keep apart.',
 };
 
 export function verdictOf(model: ClusterModel, tenants: readonly TenantReport[], gaps: readonly Gap[]): Verdict {

@@ -31,7 +31,7 @@ export class Matrix {
   private readonly grid = element('div', { class: 'grid' });
   private readonly detail = element('div', { 'class': 'detail', 'aria-live': 'polite' });
 
-  constructor(data: PageData, private readonly palette: Palette) {
+  constructor(private readonly data: PageData, private readonly palette: Palette) {
     this.tenants = sortedBy(data.tenants, ({ trustDomain }) => trustDomain ?? '');
     this.pairOf = pairing(data);
   }
@@ -121,9 +121,9 @@ export class Matrix {
   private describe(from: PageTenant, to: PageTenant, { trusted, closest, shared, connects }: Pair): string[] {
     const unrestrained = [from, to].filter(({ restrained }) => !restrained);
     return [
-      `${from.name} and ${to.name} ${LEVELS[closest].answer}.`,
+      `${from.name} and ${to.name} ${LEVELS[closest].answer}${this.data.hasNodeGaps ? ', once the gaps in the nodes\' set-up are closed' : ''}.`,
       ...unrestrained.map(({ name }) => `Admission and Pod Security do not both hold the pods of ${name}.`),
-      ...shared.map(({ what }) => `They share ${what}.`),
+      ...shared.map(({ what, why }) => `They share ${what}, because ${why}.`),
       trusted ? `Both are in trust domain "${from.trustDomain}".` : 'They do not trust each other.',
       `Network policies ${connects ? 'let' : 'do not let'} ${from.name} connect to ${to.name}.`,
     ];

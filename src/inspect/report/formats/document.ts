@@ -1,9 +1,10 @@
 // What the text, Markdown and HTML forms say, once for all three.
-import { Block, Card, Cell, Document, Marked, paragraph, Section, Tone } from './blocks';
+import { Block, Card, Cell, Document, Listing, Marked, paragraph, Section, Tone } from './blocks';
 import { proofSection, proofStatus } from './proof';
-import { listSome, plural, sum } from '../../../model/collections';
+import { groupBy, listSome, plural, sum } from '../../../model/collections';
+import { RELEASE } from '../../../model/release';
 import { describeAmount } from '../../../model/units';
-import { BASES, Company, ControlReport, PoolReport, Report, Sharing, TenantReport } from '../types';
+import { BASES, Company, ControlReport, Evidence, PoolReport, Report, Sharing, TenantReport } from '../types';
 import { BASIS_WORDS, describePool } from '../wording';
 
 const LAYERS: Record<Sharing['layer'], string> = {
@@ -40,6 +41,11 @@ export function inventoryOf({ cluster, scheduling: { pools }, isolation, excepti
     + `${plural(exceptions.length, 'exception')}, ${plural(open, 'open warning')}, ${warnings.length - open} acknowledged.`;
 }
 
+/** What ties a printed report to the declaration that it is about. */
+export function originOf({ cluster: { writtenBy, digest } }: Report): string {
+  return `Declaration ${digest}, synthesized by cdk8s-gpu-tenancy ${writtenBy}${writtenBy === RELEASE ? '' : ` and read by ${RELEASE}`}.`;
+}
+
 const sharesMemoryInDomain = ({ restrained, sharing }: TenantReport): boolean => (
   restrained && sharing.some(({ layer, trusted }) => layer === 'gpu-memory' && trusted.count > 0)
 );
@@ -56,7 +62,12 @@ function summaryOf(report: Report): Omit<Document, 'sections'> {
   const lines = [headline, trustedSharingOf(report) ?? [], statusOf(report).text, report.proof ? proofStatus(report.proof).text : []].flat();
   return {
     title: `Isolation report: ${report.cluster.name}`,
-    summary: [...lines.map(paragraph), ...(items.length > 0 ? [{ kind: 'list' as const, items }] : []), paragraph(inventoryOf(report))],
+    summary: [
+      ...lines.map(paragraph),
+      ...(items.length > 0 ? [{ kind: 'list' as const, items }] : []),
+      paragraph(inventoryOf(report)),
+      paragraph(originOf(report)),
+    ],
   };
 }
 
@@ -153,9 +164,10 @@ function describeSharing({ layer, what, trusted, outsiders }: Sharing): Cell {
   return outsiders.count === 0 ? text : { text, tone: layer === 'gpu-memory' ? 'bad' : 'warn' };
 }
 
-function controlCard({ framework, id, title, scope, status, objects, missing }: ControlReport): Card {
-  const support = Object.entries(objects).map(([kind, names]) => `${kind}: ${listSome(names, 14)}`);
-  const shown = missing.slice(0, 10);
+function controlCard({ framework, id, title, scope, status, evidence, missing }: ControlReport): Card {
+  const listing = ({ purpose, names, rules }: Evidence): Listing => ({ lead: purpose, items: rules.length > 0 ? rules : names });
+  const support = [...groupBy(evidence, ({ kind }) => kind)].map(([kind, entries]) => [kind, entries.map(listing)] as const);
+  const lacks = missing.length > 1 ? [{ lead: plural(missing.length, 'shortfall'), items: missing }] : missing;
   return {
     title: `${id} ${title}`,
     note: framework,
@@ -163,8 +175,8 @@ function controlCard({ framework, id, title, scope, status, objects, missing }: 
     folded: missing.length === 0,
     facts: [
       ['Looks for', [scope]],
-      ['Supported by', support.length > 0 ? support : ['nothing in these manifests']],
-      ...(missing.length > 0 ? [['Missing', missing.length > shown.length ? [...shown, `and ${missing.length - shown.length} more`] : shown] as const] : []),
+      ...(lacks.length > 0 ? [['Missing', lacks] as const] : []),
+      ...(support.length > 0 ? support : [['Supported by', ['nothing in these manifests']] as const]),
     ],
   };
 }

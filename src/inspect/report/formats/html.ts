@@ -3,7 +3,7 @@ import { createHash } from 'crypto';
 import { readFileSync } from 'fs';
 import { join } from 'path';
 import { Block, Card, Cell, Line, Section } from './blocks';
-import { documentOf, inventoryOf, statusOf, trustedSharingOf } from './document';
+import { documentOf, inventoryOf, originOf, statusOf, trustedSharingOf } from './document';
 import { proofStatus } from './proof';
 import { listSome, plural } from '../../../model/collections';
 import { printable, toJson } from '../../escapes';
@@ -32,7 +32,8 @@ export function toHtml(report: Report, world: World): string {
   const statuses = [statusOf(report), ...(report.proof ? [proofStatus(report.proof)] : [])];
   const tenants = report.isolation.tenants.map(({ name, trustDomain, restrained, network }) => ({ name, trustDomain, restrained, network }));
   const trustedSharing = trustedSharingOf(report);
-  const data: PageData = { world, tenants, grants: gpuGrants(report, world), groups: report.isolation.groups };
+  const hasNodeGaps = report.gaps.some(({ area }) => area === 'nodes');
+  const data: PageData = { world, tenants, grants: gpuGrants(report, world), groups: report.isolation.groups, hasNodeGaps };
   const drawn = (id: string): string => `<div id="${id}"><noscript><p>This part needs JavaScript. The rest of the report does not.</p></noscript></div>`;
   const written = ({ id, title: heading, blocks }: Section): Part => ({ id, heading, body: blocks.map((block) => blockHtml(block, heading)).join('\n') });
   const parts: Part[] = [
@@ -53,7 +54,7 @@ export function toHtml(report: Report, world: World): string {
 <body>
 <header>
 <h1>${escape(title)}</h1>
-<p class="inventory">${escape(inventoryOf(report))}</p>
+<p class="inventory">${escape(inventoryOf(report))}<br>${escape(originOf(report))}</p>
 <p class="headline">${escape(report.verdict.headline)}</p>
 ${trustedSharing ? `<p class="caveat">${escape(trustedSharing)}</p>` : ''}
 ${statuses.map(({ tone, text }) => `<p class="status ${tone}"><span aria-hidden="true">${TONE_SIGNS[tone]}</span> ${escape(text)}</p>`).join('\n')}

@@ -1,0 +1,65 @@
+// What each object that supports a control does for it.
+import { Evidence } from './types';
+import { ruleInMessage, RULES } from '../../admission/rules';
+import { groupBy, sortedBy, sortedUnique } from '../../model/collections';
+import { KubeObject } from '../../model/kube-object';
+import { defaultDenyName, LABELS } from '../../model/names';
+import { listAt, textAt } from '../fields';
+import { qualifiedName, refOf } from '../references';
+
+type Purpose = string | ((object: KubeObject) => string);
+
+const PURPOSES: Readonly<Record<string, Purpose>> = {
+  ValidatingAdmissionPolicy: ({ metadata }) => `${metadata.name} checks these rules`,
+  ValidatingAdmissionPolicyBinding: (binding) => (listAt(binding, 'spec', 'validationActions').includes('Deny')
+    ? 'Has the server refuse what breaks the policy of the same name'
+    : 'Has the server report what breaks its policy, and refuses nothing'),
+  MutatingAdmissionPolicy: 'Places a tenant\'s pods on a granted pool',
+  MutatingAdmissionPolicyBinding: 'Puts that placement in force',
+  Namespace: 'Sets the Pod Security level, and tells admission the tenant\'s pools and exceptions',
+  ResourceQuota: (quota) => (listAt(quota, 'spec', 'scopeSelector', 'matchExpressions').length > 0
+    ? 'Caps what a namespace takes of one pool'
+    : 'Holds a namespace\'s caps, and shows admission that its tenant still exists'),
+  LimitRange: 'Gives a request to containers that state none, so that the quota counts them',
+  PriorityClass: 'Lets a quota count the pods of one pool',
+  NetworkPolicy: ({ metadata: { name, namespace = '' } }) => (name === defaultDenyName(namespace)
+    ? 'Denies all traffic to and from the namespace\'s pods'
+    : 'Opens DNS and the declared paths, and no others'),
+  RoleBinding: (binding) => `Gives the role ${textAt(binding, 'roleRef', 'name')} to the declared subjects, in one namespace`,
+  NodeFeatureRule: 'Marks the nodes of a pool',
+  Node: 'Marks a node of a pool',
+  NodePool: 'Marks the nodes that Karpenter starts for a pool, and limits their number',
+  ConfigMap: ({ metadata }) => (metadata.labels?.[LABELS.record]
+    ? 'Records the declaration that the other objects are checked against'
+    : 'Tells NVIDIA\'s agents how to divide the GPUs'),
+  RuntimeClass: 'Steers the pods that name it to a pool',
+  DeviceClass: 'Selects the devices of one pool, so that a quota can count them',
+  ResourceClaimTemplate: 'Lets pods claim a granted device',
+  ClusterQueue: 'Admits a tenant\'s jobs up to its grant, and reclaims its guarantee',
+  LocalQueue: 'Leads a namespace\'s jobs to its tenant\'s queue',
+  Cohort: 'Lends the part of a pool that no tenant is using',
+  ResourceFlavor: 'Ties a queue to the nodes of a pool',
+  WorkloadPriorityClass: 'Orders a tenant\'s own jobs',
+};
+
+function purposeOf(object: KubeObject): string {
+  const purpose = PURPOSES[object.kind] ?? 'Is as declared';
+  return typeof purpose === 'string' ? purpose : purpose(object);
+}
+
+/** Read from the policy itself, since an earlier release may have written it with fewer rules. */
+function rulesOf(policy: KubeObject): string[] {
+  const ids = new Set(listAt(policy, 'spec', 'validations').map((validation) => ruleInMessage(textAt(validation, 'message'))));
+  return RULES.filter(({ id }) => ids.has(id)).map(({ id, summary }) => `${id} (${summary})`);
+}
+
+/** Objects of one kind and purpose share an entry. */
+export function evidenceOf(objects: readonly KubeObject[]): Evidence[] {
+  const groups = sortedBy(groupBy(objects, (object) => `${object.kind} ${purposeOf(object)}`), ([key]) => key);
+  return groups.map(([, group]) => ({
+    kind: group[0].kind,
+    purpose: purposeOf(group[0]),
+    names: sortedUnique(group.map((object) => qualifiedName(refOf(object)))),
+    rules: rulesOf(group[0]),
+  }));
+}
