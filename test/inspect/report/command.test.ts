@@ -1,3 +1,5 @@
+import { writeFileSync } from 'fs';
+import { join } from 'path';
 import { company, HOSTILE, hostile, objectsOf } from './clusters';
 import { folderOf, gpuTenancy } from '../../cli/folders';
 import { find, newCluster } from '../../support/declare';
@@ -62,4 +64,15 @@ describe('hostile text', () => {
     expect(stdout).not.toMatch(/<img|<!--/);
     expect(stdout.match(/<\/script>/g)).toHaveLength(2);
   });
+});
+
+test('report and plan refuse a folder whose kustomization has a patch, and read one that only lists its file', async () => {
+  const [plain, folder] = [folderOf(COMPANY), folderOf(COMPANY)];
+  const runBoth = async (kustomization: string) => {
+    writeFileSync(join(folder, 'kustomization.yaml'), kustomization);
+    return [await gpuTenancy('report', folder), await gpuTenancy('plan', plain, folder)];
+  };
+  expect(await runBoth('resources: [cluster.yaml]')).toMatchObject([{ code: 0 }, { code: 0 }]);
+  expect(await runBoth('resources: [cluster.yaml]\npatches: [{ path: drop.yaml, target: { kind: NetworkPolicy } }]'))
+    .toEqual(Array(2).fill({ code: 2, stdout: '', stderr: expect.stringContaining(`kubectl kustomize ${folder}`) }));
 });
