@@ -3,6 +3,7 @@ import { describeHardware, describeSetUp, listNames } from './describe';
 import { groupBy, keyValuePairs, listSome, plural } from '../../model/collections';
 import { holdersOf, indexOf } from '../../model/holdings';
 import { poolSelector, toleratedTaints } from '../../model/membership';
+import { NVIDIA } from '../../model/names';
 import { MIG_DISABLED, migConfig, pluginConfig } from '../../model/node-configs';
 import { writtenBefore } from '../../model/release';
 import { findingsOf } from '../../model/rules';
@@ -64,7 +65,7 @@ function describeNodes({ from, to, names }: Move): string {
 
 function* setUpChanges(move: Move): Iterable<Change> {
   const { from, to, names } = move;
-  // Only discovery takes labels back. The operator then applies its default, which has no MIG.
+  // Only discovery takes labels back. The operator applies its default, which has no MIG, when it next labels any node.
   if (!to && from?.nodes.kind !== 'named') {
     return;
   }
@@ -73,7 +74,9 @@ function* setUpChanges(move: Move): Iterable<Change> {
   const step = `${from ? `from ${describeSetUp(from)} ` : ''}to ${to ? describeSetUp(to) : 'whole GPUs'}`;
   const when = names ? '' : '; this happens as each node gets its new labels';
   if (partitioning(from) !== partitioning(to)) {
-    yield change('nodes-repartitioned', subject, `drain ${describeNodes(move)} first: the GPUs are repartitioned ${step}${when}`, names);
+    const delay = !to && from?.division.kind === 'mig'
+      ? `; the operator can do that much later, so label the nodes ${NVIDIA.migConfigLabel}=${MIG_DISABLED.key} while they are drained` : '';
+    yield change('nodes-repartitioned', subject, `drain ${describeNodes(move)} first: the GPUs are repartitioned ${step}${when}${delay}`, names);
   } else if (from && to && pluginConfig(from.division).key !== pluginConfig(to.division).key) {
     yield change('nodes-reconfigured', subject, `drain ${describeNodes(move)} first: the device plugin goes ${step}, and running pods keep the GPUs that they have${when}`, names);
   }

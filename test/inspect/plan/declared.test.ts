@@ -35,6 +35,7 @@ describe('nodes', () => {
   test('a node that joins or leaves a MIG pool is repartitioned, and the others are not', () => {
     const changes = changesOf((cluster, after) => new MigPartitionedPool(cluster, 'mig', { ...A100, nodes: Nodes.named(['stays', after ? 'joins' : 'leaves']), slices: SMALL }));
     expect(changes.filter(({ id }) => id === 'nodes-repartitioned').map(({ nodes }) => nodes)).toEqual([['leaves'], ['joins']]);
+    expect(changes.filter(({ message }) => message.includes('nvidia.com/mig.config=all-disabled')).map(({ nodes }) => nodes)).toEqual([['leaves']]);
   });
 
   test.each([[false, ['config-key-removed', 'nodes-repartitioned']], [true, ['nodes-repartitioned']]])(

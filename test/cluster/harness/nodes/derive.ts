@@ -25,7 +25,8 @@ const WORKER_TOLERATIONS = [...OPERAND_TOLERATIONS, { key: 'node-role.kubernetes
 
 /**
  * What a node looks like once NFD and NVIDIA's agents have done their work, from the manifests and Helm values alone.
- * Throws where an agent would fail or would ignore a setting. Follows upstream's source, and has never met a real GPU.
+ * Throws where an agent would fail or would ignore a setting. It has never met a real GPU.
+ * It describes a new node: one that leaves a pool lacks the MIG label until the operator next labels any node.
  */
 export function derive(node: NodeSpec, stack: Stack = {}): DerivedNode {
   const values = stack.operatorValues ?? {};
