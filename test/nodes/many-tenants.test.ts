@@ -3,10 +3,13 @@ import { readModel } from '../../src/model/records';
 import { leftovers, podResults, runPodsOn } from '../cluster/commands';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
-test('on an open network none of 48 tenants passes, however short the timeout', async () => {
+// With more tenants than are tried at once, the last one calls the first after that one's pods have gone.
+const TENANTS = Number(process.env.KUBE_TEST_TENANTS ?? 13);
+
+test(`on an open network none of ${TENANTS} tenants passes, however short the timeout`, async () => {
   const cluster = newCluster();
   wholePool(cluster);
-  const names = Array.from({ length: 48 }, (_, index) => `team-${index + 10}`);
+  const names = Array.from({ length: TENANTS }, (_, index) => `team-${index + 10}`);
   names.forEach((name) => team(cluster, name, { allowInternalTraffic: false }));
   const { plane } = await deployOnNodes(cluster, [{ name: 'general', gpus: 0 }]);
 

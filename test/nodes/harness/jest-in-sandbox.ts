@@ -37,13 +37,12 @@ async function main(): Promise<void> {
   if (missing.length > 0) refuse(`cannot find ${missing.join(', ')}`);
   const cgroup = join(ownCgroup(), `gpu-tenancy-nodes-${randomUUID()}`);
 
-  // The sandbox has no way out, so everything is installed first.
-  binariesFor(VERSION);
-  nodePackages();
-
   const cleaner = shell(REMOVE_CGROUP_AT_EOF, [cgroup], 'ignore');
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void end(cleaner));
   try {
+    // The sandbox has no way out, so everything is installed first.
+    binariesFor(VERSION);
+    nodePackages();
     mkdirSync(cgroup);
     const command = [join(__dirname, 'sandbox.sh'), cgroup, process.execPath, require.resolve('jest/bin/jest'), ...process.argv.slice(2)];
     const [code] = await once(spawn('bash', command, { stdio: 'inherit', env: { ...process.env, KUBECONFIG: devNull } }), 'exit');

@@ -68,7 +68,7 @@ export const KUBELET_CONFIG = {
   imageGCHighThresholdPercent: 100,
   makeIPTablesUtilChains: false,
   oomScoreAdj: 0,
-  nodeStatusUpdateFrequency: '1s',
+  nodeStatusUpdateFrequency: '2s',
   resolvConf: '',
   // It is open to anyone, and only the sandbox can reach it.
   authentication: { anonymous: { enabled: true }, webhook: { enabled: false } },
