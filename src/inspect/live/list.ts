@@ -1,9 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, asListed, Kind, ListedKind, resourceName } from './kinds';
 import { Api, Reply } from './kubectl';
 import { KubeObject } from '../../files';
 
 /** Large, because each page costs a start of kubectl. A page of pods is about 15 MB. */
 export const PAGE_SIZE = 2000;
+
+/** Refusals that pass: HTTP 503, 429 and 504. */
+const BUSY = ['ServiceUnavailable', 'TooManyRequests', 'ServerTimeout', 'Timeout'];
+/** HTTP 410: the server no longer has the state that the earlier pages came from. */
+const EXPIRED = ['Expired', 'Gone'];
+const RETRIES = 3;
 
 /** A list that could not be read to its end. */
 export class ListError extends Error {}
@@ -13,6 +20,8 @@ export interface ListOptions {
   readonly labelSelector?: string;
   readonly fieldSelector?: string;
   readonly pageSize?: number;
+  /** The wait before the first retry, which doubles with each further one. */
+  readonly retryMs?: number;
 }
 
 interface Page {
@@ -20,22 +29,31 @@ interface Page {
   readonly items?: object[] | null;
 }
 
-/** The objects of a kind, a page at a time. An optional kind that the cluster does not serve has none. */
-export async function* listPages(api: Api, wanted: Kind | ListedKind, { namespace, pageSize = PAGE_SIZE, ...selectors }: ListOptions = {}): AsyncGenerator<KubeObject[]> {
+/**
+ * The objects of a kind, a page at a time. An optional kind that the cluster does not serve has none.
+ * A list that expires starts again, so an object can come twice.
+ */
+export async function* listPages(api: Api, wanted: Kind | ListedKind, options: ListOptions = {}): AsyncGenerator<KubeObject[]> {
+  const { namespace, pageSize = PAGE_SIZE, retryMs = 500, ...selectors } = options;
   const { kind, plural, group, versions, optional } = asListed(wanted);
   const what = `${resourceName(wanted)} in ${namespace === undefined ? 'the whole cluster' : `namespace ${namespace}`}`;
   for (const version of versions) {
     const apiVersion = group ? `${group}/${version}` : version;
     const fetch = (token?: string): Promise<Reply> => {
       const query = Object.entries({ limit: pageSize, continue: token, ...selectors }).flatMap(([key, value]) => (value ? `${key}=${encodeURIComponent(value)}` : []));
-      return api.send({ method: 'GET', path: `${apiPath(apiVersion, plural, namespace)}?${query.join('&')}` });
+      return getPatiently(api, `${apiPath(apiVersion, plural, namespace)}?${query.join('&')}`, retryMs);
     };
     let reply: Reply | undefined = await fetch();
     // The server checks permission first, so a refusal does not show that the kind exists.
     if (!reply.ok && optional && (reply.reason === 'NotFound' || (reply.reason === 'Forbidden' && await isUnserved(api, apiVersion, plural)))) {
       continue;
     }
+    let restarts = 0;
     while (reply) {
+      if (EXPIRED.includes(reply.reason ?? '') && restarts++ < RETRIES) {
+        reply = await fetch();
+        continue;
+      }
       const page = pageOf(reply, what);
       // The next page travels while this one is reduced.
       const next: Promise<Reply> | undefined = page.metadata?.continue ? fetch(page.metadata.continue) : undefined;
@@ -48,11 +66,21 @@ export async function* listPages(api: Api, wanted: Kind | ListedKind, { namespac
 }
 
 export async function listAll(api: Api, kind: Kind, options?: ListOptions): Promise<KubeObject[]> {
-  const objects: KubeObject[] = [];
+  const objects = new Map<string, KubeObject>();
   for await (const page of listPages(api, kind, options)) {
-    objects.push(...page);
+    page.forEach((object) => objects.set(`${object.metadata.namespace}/${object.metadata.name}`, object));
   }
-  return objects;
+  return [...objects.values()];
+}
+
+async function getPatiently(api: Api, path: string, retryMs: number): Promise<Reply> {
+  for (let retries = 0; ; retries++) {
+    const reply = await api.send({ method: 'GET', path });
+    if (!BUSY.includes(reply.reason ?? '') || retries === RETRIES) {
+      return reply;
+    }
+    await sleep(retryMs * 2 ** retries);
+  }
 }
 
 async function isUnserved(api: Api, apiVersion: string, plural: string): Promise<boolean> {

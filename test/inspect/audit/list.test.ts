@@ -16,12 +16,19 @@ test('an empty page with a token does not end a list', async () => {
 });
 
 test.each([
-  ['a token that has expired', [page(['a'], 'x'), { reason: 'Expired' }], 'cannot list nodes in the whole cluster: why'],
+  ['a token that always expires', Array(4).fill([page(['a'], 'x'), { reason: 'Expired' }]).flat(), 'cannot list nodes in the whole cluster: why'],
+  ['a server that stays busy', [...Array(4).fill({ reason: 'ServiceUnavailable' }), page(['a'])], 'cannot list nodes in the whole cluster: why'],
   ['a login page', [{ ok: true, body: '<html>' }], 'not a Kubernetes list'],
   ['JSON that is no list', [{ ok: true, body: '{}' }], 'not a Kubernetes list'],
   ['a built-in kind that is not found', [{ reason: 'NotFound' }], 'cannot list nodes'],
 ])('%s is an error, not a short list', async (_, replies, message) => {
-  await expect(listAll(answering(...replies), 'Node')).rejects.toThrow(message);
+  await expect(listAll(answering(...replies), 'Node', { retryMs: 0 })).rejects.toThrow(message);
+});
+
+test('a busy server is asked for the same page again, and an expired list starts again', async () => {
+  const api = answering(page(['a'], 'x'), { reason: 'ServiceUnavailable' }, { reason: 'Expired' }, page(['a'], 'y'), page(['b']));
+  expect((await listAll(api, 'Node', { retryMs: 0 })).map(({ metadata }) => metadata.name)).toEqual(['a', 'b']);
+  expect(api.send.mock.calls.map(([{ path }]) => path.split('continue=')[1])).toEqual([undefined, 'x', 'x', undefined, 'y']);
 });
 
 test('an older version is read where the newest is not served', async () => {
