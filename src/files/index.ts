@@ -1,9 +1,14 @@
 export { EmptySourceError } from './extract-objects';
+export { KUSTOMIZE_CHART } from './generators';
 export { InputError } from './input-error';
 export type { KubeMetadata, KubeObject } from '../model/kube-object';
-export { locationOf } from './locations';
-export type { FileLocation } from './locations';
+export { locateBy, locationOf } from './locations';
+export type { FileLocation, Locator } from './locations';
 export type { FieldPath } from './outline';
 export { parseManifests } from './parse-manifests';
 export { readJson, readManifests } from './read-manifests';
 export { STANDARD_INPUT } from './source';
+export { surveyManifests } from './survey';
+export type { SkippedFile, Survey } from './survey';
+export { hasVariable, withDefaults } from './variables';
+export { parseEmbedded } from './yaml-schema';

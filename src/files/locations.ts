@@ -15,11 +15,19 @@ export interface Origin {
   readonly path: FieldPath;
 }
 
-const origins = new WeakMap<object, Origin>();
+export type Locator = (field: FieldPath) => FileLocation | undefined;
+
+const origins = new WeakMap<object, Origin | Locator>();
 const outlines = new WeakMap<Document, OutlineNode | undefined>();
 
 export function noteOrigin(object: object, origin: Origin): void {
   origins.set(object, origin);
+}
+
+/** Says where the fields of an object come from, for one that is made out of others. */
+export function locateBy<T extends object>(object: T, locator: Locator): T {
+  origins.set(object, locator);
+  return object;
 }
 
 /**
@@ -29,7 +37,7 @@ export function noteOrigin(object: object, origin: Origin): void {
  */
 export function locationOf(object: object, field: FieldPath = []): FileLocation | undefined {
   const origin = origins.get(object);
-  if (!origin) return undefined;
+  if (!origin || typeof origin === 'function') return origin?.(field);
   const { source, document } = origin;
   const { start, end, path } = spanOf(origin);
   const whole = [...path, ...field];

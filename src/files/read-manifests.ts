@@ -1,16 +1,12 @@
 import * as fs from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import { EmptySourceError, NotManifestsError } from './extract-objects';
+import { attempt, entriesOf, readBytes } from './file-system';
 import { InputError } from './input-error';
 import { KUSTOMIZATION_FILES, listedPaths } from './kustomization';
-import { INPUT_TOO_LARGE, MAX_INPUT_BYTES, MIB } from './limits';
 import { parseManifests } from './parse-manifests';
 import { Source, STANDARD_INPUT } from './source';
 import { KubeObject } from '../model/kube-object';
-
-const MANIFEST_FILE = /\.(ya?ml|json)$/i;
-const PIPE_RETRY_MS = 5;
 
 type FileListener = (file: string, objects: readonly KubeObject[]) => void;
 
@@ -25,7 +21,7 @@ export function readManifests(paths: readonly string[], onFile: FileListener = (
 
 /** The one JSON value in a file or a pipe, such as what a command printed. */
 export function readJson(path: string): unknown {
-  const text = new Source(attempt(path, () => readPipe(path)), path).bytes.toString();
+  const text = new Source(readBytes(path), path).bytes.toString();
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -39,7 +35,7 @@ class PathReader {
   constructor(private readonly onFile: FileListener) {}
 
   public readStandardInput(): KubeObject[] {
-    const objects = parseManifests(attempt(STANDARD_INPUT, () => readToEnd(0, STANDARD_INPUT)), STANDARD_INPUT);
+    const objects = parseManifests(readBytes('-'), STANDARD_INPUT);
     this.onFile(STANDARD_INPUT, objects);
     return objects;
   }
@@ -53,8 +49,7 @@ class PathReader {
       this.visited.add(identity);
       return this.readFolder(path);
     }
-    if (stats.size > MAX_INPUT_BYTES) throw new InputError(`${path}: ${INPUT_TOO_LARGE}`);
-    const objects = parseManifests(attempt(path, () => stats.isFile() ? fs.readFileSync(path) : readPipe(path)), path);
+    const objects = parseManifests(readBytes(path), path);
     this.visited.add(identity);
     this.onFile(path, objects);
     return objects;
@@ -67,19 +62,14 @@ class PathReader {
       .flatMap(file => listedPaths(attempt(file, () => fs.readFileSync(file)), file));
     if (listed.length > 0) return listed.flatMap(path => this.readListed(isAbsolute(path) ? path : join(folder, path)));
 
-    return names
-      .filter(name => !name.startsWith('.') && name !== 'node_modules')
-      .sort()
-      .map(name => join(folder, name))
-      .filter(mayHoldManifests)
-      .flatMap(path => {
-        try {
-          return this.read(path);
-        } catch (error) {
-          if (error instanceof NotManifestsError) return [];
-          throw error;
-        }
-      });
+    return entriesOf(folder).flatMap(path => {
+      try {
+        return this.read(path);
+      } catch (error) {
+        if (error instanceof NotManifestsError) return [];
+        throw error;
+      }
+    });
   }
 
   /** As for kustomize, a listed file may be empty, and must otherwise hold manifests. */
@@ -91,60 +81,5 @@ class PathReader {
       // A plain InputError, so that an outer folder does not skip this one.
       throw error instanceof NotManifestsError ? new InputError(error.message) : error;
     }
-  }
-}
-
-function mayHoldManifests(path: string): boolean {
-  try {
-    const stats = fs.statSync(path);
-    return stats.isDirectory() || (stats.isFile() && MANIFEST_FILE.test(path));
-  } catch (error) {
-    // A link to nowhere matters only if it is named like a manifest. Reading reports that, and any other failure.
-    return MANIFEST_FILE.test(path) || !['ENOENT', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '');
-  }
-}
-
-function readPipe(path: string): Buffer {
-  const descriptor = fs.openSync(path, 'r');
-  try {
-    return readToEnd(descriptor, path);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-
-/** Unlike readFileSync, this stops at the limit, and waits for a non-blocking pipe whose writer is slow. */
-function readToEnd(descriptor: number, name: string): Buffer {
-  const scratch = Buffer.allocUnsafe(MIB);
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for (let length = readSome(descriptor, scratch); length > 0; length = readSome(descriptor, scratch)) {
-    size += length;
-    if (size > MAX_INPUT_BYTES) throw new InputError(`${name}: ${INPUT_TOO_LARGE}`);
-    chunks.push(Buffer.from(scratch.subarray(0, length)));
-  }
-  return Buffer.concat(chunks);
-}
-
-function readSome(descriptor: number, into: Buffer): number {
-  for (;;) {
-    try {
-      return fs.readSync(descriptor, into);
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === 'EOF') return 0; // how Windows ends a pipe
-      if (code !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_RETRY_MS);
-    }
-  }
-}
-
-function attempt<T>(name: string, action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    const { errno } = error as NodeJS.ErrnoException;
-    if (errno === undefined) throw error;
-    throw new InputError(`${name}: cannot be read: ${getSystemErrorMap().get(errno)?.[1] ?? errno}; check the path and its permissions`);
   }
 }

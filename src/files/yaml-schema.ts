@@ -1,4 +1,4 @@
-import { CORE_SCHEMA, Type } from 'js-yaml';
+import { CORE_SCHEMA, load, Type } from 'js-yaml';
 
 const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
@@ -25,3 +25,8 @@ export const KUBERNETES_SCHEMA = CORE_SCHEMA.extend({
     new Type('tag:yaml.org,2002:merge', { kind: 'scalar', resolve: (text: string) => text === '<<' }),
   ],
 });
+
+/** YAML that a field holds as text, read as Go programs read it: the last of a repeated key counts. Throws if it is not YAML. */
+export function parseEmbedded(text: string): unknown {
+  return load(text, { schema: KUBERNETES_SCHEMA, json: true });
+}
