@@ -2,18 +2,23 @@
 import { cel, list, lit } from './cel';
 import { hasToken, P, readTable, TOKENS_VARIABLE } from './facts';
 import { sortedUnique } from '../model/collections';
+import { nvidiaNonGpus } from '../model/devices';
 import { ANNOTATIONS, CLAIM_TEMPLATE_PREFIX, NVIDIA } from '../model/names';
 import { ClusterModel } from '../model/types';
 
 /** Whether the resource named `r` is a GPU in any form, or is asked for through DRA's implicit name. */
-export const IS_GPU = `r.startsWith(${lit(NVIDIA.prefix)}) || r.startsWith('deviceclass.resource.kubernetes.io/')`;
+export function isGpu(model: ClusterModel): string {
+  const others = nvidiaNonGpus(model);
+  const except = others.length > 0 ? ` && !(r in ${list(others)})` : '';
+  return `r.startsWith(${lit(NVIDIA.prefix)})${except} || r.startsWith('deviceclass.resource.kubernetes.io/')`;
+}
 
 // Extended resources must appear under limits. CEL cannot flatten lists, but it can join and split them.
 function askedResources(model: ClusterModel): string {
   const extras = sortedUnique(model.pools.flatMap((pool) => Object.keys(pool.extraResources)));
   const resources = cel`
     variables.containers.map(c, c.?resources.?limits.orValue({})
-      .filter(r, (${IS_GPU}${extras.length > 0 ? ` || r in ${list(extras)}` : ''}) && c.resources.limits[r] != '0').join(','))
+      .filter(r, (${isGpu(model)}${extras.length > 0 ? ` || r in ${list(extras)}` : ''}) && c.resources.limits[r] != '0').join(','))
     .join(',').split(',').filter(r, r != '')`;
   const templates = cel`
     variables.spec.?resourceClaims.orValue([]).map(c, string(c.?resourceClaimTemplateName.orValue(''))).filter(t, t.startsWith(${lit(CLAIM_TEMPLATE_PREFIX)}))`;

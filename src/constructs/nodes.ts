@@ -1,8 +1,8 @@
 import { isEmpty, unlessEmpty } from '../model/collections';
 import { checkProps, fail, listOf, text, wholeNumber } from '../model/input';
-import { dnsSubdomain } from '../model/syntax';
+import { dnsSubdomain, labels } from '../model/syntax';
 import { NodeSource } from '../model/types';
-import { nodeLabelsInput, requirementsInput, taintsInput } from './private/node-input';
+import { requirementsInput, taintsInput } from './private/node-input';
 
 /** What a taint does to pods that do not tolerate it. */
 export enum TaintEffect {
@@ -100,11 +100,12 @@ export class Nodes {
   public static existing(options: ExistingNodesOptions): Nodes {
     const where = 'Nodes.existing';
     checkProps(where, options, ['count', 'labels', 'taints']);
-    const labels = nodeLabelsInput(where, 'labels', options.labels);
-    if (isEmpty(labels)) {
+    const given = labels(where, 'labels', options.labels);
+    if (isEmpty(given)) {
       fail(where, 'invalid-value', 'labels is empty, which would match every node; give a label that only these nodes have');
     }
-    return new Nodes({ kind: 'existing', count: wholeNumber(where, 'count', options.count, 1, MAX_NODES), labels, taints: taintsInput(where, 'taints', options.taints) });
+    const count = wholeNumber(where, 'count', options.count, 1, MAX_NODES);
+    return new Nodes({ kind: 'existing', count, labels: given, taints: taintsInput(where, 'taints', options.taints) });
   }
 
   /** Nodes of a Karpenter NodePool, which is emitted under the pool's name. */

@@ -3,8 +3,8 @@ import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
 import { pathOf } from './private/shared-input';
 import { sortedUnique } from '../model/collections';
+import { isGpuName } from '../model/devices';
 import { checkProps, fail, mapOf, setOf, show, wholeNumber } from '../model/input';
-import { NVIDIA } from '../model/names';
 import { dnsLabel, labelKey } from '../model/syntax';
 
 /** Props of `GpuQueueing`. */
@@ -53,7 +53,7 @@ export class GpuQueueing extends Construct {
     }
     const priorities = mapOf(where, 'priorities', props.priorities, dnsLabel, (...args) => wholeNumber(...args, -MAX_INT32, MAX_INT32));
     const extra = setOf(where, 'unrationedResources', props.unrationedResources, labelKey);
-    const rationed = extra.find((name) => name.startsWith(NVIDIA.prefix) || name === 'pods');
+    const rationed = extra.find((name) => isGpuName(name) || name === 'pods');
     if (rationed !== undefined) {
       fail(where, 'reserved-name', `unrationedResources has '${rationed}', which queues count themselves; remove it`);
     }

@@ -1,3 +1,4 @@
+import { nvidiaNonGpus } from './devices';
 import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf, poolsNeedingClass } from './holdings';
 import { fail, show } from './input';
 import { poolSelector, toleratedTaints } from './membership';
@@ -27,6 +28,8 @@ export interface Route {
   /** A sandbox takes all the GPUs of a node. */
   readonly fixedCount?: number;
   readonly queue?: string;
+  /** Resources under nvidia.com/ that are no GPUs. */
+  readonly nonGpus: readonly string[];
   readonly isDefault: boolean;
   readonly isHome: boolean;
 }
@@ -53,6 +56,7 @@ export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: st
       runtimeClass: pool.sandboxRuntimeClass,
       fixedCount: pool.sandboxRuntimeClass ? pool.gpusPerNode : undefined,
       queue: settings.queueing && pool.gpu ? localQueueName(namespace, pool.name) : undefined,
+      nonGpus: nvidiaNonGpus(model),
       isDefault: grant.isDefault,
       isHome: holding === home,
     };

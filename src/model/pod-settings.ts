@@ -29,6 +29,7 @@ export interface PodSettings extends RouteSpec {
   readonly limits: Labels;
   /** The most of each resource that one pod can get on the pool, in all its containers. */
   readonly ceilings: Counts;
+  readonly nonGpus: readonly string[];
   readonly resourceClaims: ReadonlyArray<{ readonly name: string; readonly resourceClaimTemplateName: string }>;
 }
 
@@ -42,6 +43,7 @@ export function podSettings({ route, amounts }: ResolvedPlacement, tenantRuntime
     requirements: Object.entries(route.selector).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
     limits: Object.fromEntries(amounts.filter(({ unit }) => !unit.claimTemplate).map(({ unit, count }) => [unit.resource, canonicalCount(count)])),
     ceilings: Object.fromEntries(route.units.filter((unit) => !unit.claimTemplate).map((unit) => [unit.resource, Math.min(unit.granted, unit.perNode)])),
+    nonGpus: route.nonGpus,
     resourceClaims: amounts.flatMap(({ unit: { claimTemplate }, count }) => (
       claimTemplate ? Array.from({ length: count }, (_, index) => ({ name: `gpu-${index}`, resourceClaimTemplateName: claimTemplate })) : []
     )),

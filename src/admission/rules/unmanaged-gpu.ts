@@ -1,6 +1,6 @@
 import { NVIDIA } from '../../model/names';
 import { cel } from '../cel';
-import { IS_GPU } from '../pod-variables';
+import { isGpu } from '../pod-variables';
 import { cpuPod, withContainer, withMetadata, withSpec } from '../probes/ordinary-pod';
 import { foreignToleration } from '../probes/pod-attempts';
 import { creating, Probe, ProbeContext } from '../probes/probe';
@@ -24,7 +24,7 @@ export const unmanagedGpuRule = defineRule({
     'unmanaged-pods': (model) => [
       {
         holds: cel`
-          !variables.containers.exists(c, c.?resources.?limits.orValue({}).exists(r, (${IS_GPU}) && c.resources.limits[r] != '0'))
+          !variables.containers.exists(c, c.?resources.?limits.orValue({}).exists(r, (${isGpu(model)}) && c.resources.limits[r] != '0'))
           ${model.settings.allocation === 'DRA' ? '&& !has(variables.spec.resourceClaims)' : ''}`,
         message: 'this pod could take a pool\'s GPUs, and its namespace has no grant; remove nodeName and any toleration of a pool, '
           + 'declare the namespace as a GpuTenant, or list it in systemNamespaces',

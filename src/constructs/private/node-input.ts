@@ -1,15 +1,23 @@
 import { sortedBy } from '../../model/collections';
+import { isWrittenByOthers, selectorProblem } from '../../model/discovered-labels';
 import { fail, listOf, mapOf, setOf, show } from '../../model/input';
 import { CAPACITY_TYPE, INSTANCE_TYPE, PROVIDERS } from '../../model/karpenter';
-import { inDomain, keyPrefix, labelKey, labels, labelValue, taint } from '../../model/syntax';
-import { Labels, NodeRequirement, Taint } from '../../model/types';
+import { labelKey, labelValue, taint } from '../../model/syntax';
+import { ClusterSettings, NodeRequirement, PoolModel, Taint } from '../../model/types';
 import type { KarpenterNodesOptions } from '../nodes';
 
-/** Discovery and the operator rewrite their labels: `nvidia.com/gpu.product` changes with the sharing config. */
-export function nodeLabelsInput(where: string, prop: string, value: unknown): Labels {
-  const given = labels(where, prop, value);
-  const owned = Object.keys(given).find((key) => keyPrefix(key) === 'nvidia.com' || inDomain(keyPrefix(key), 'feature.node.kubernetes.io'));
-  return owned === undefined ? given : fail(where, 'reserved-name', `${prop} has '${owned}', which discovery or the GPU Operator owns and rewrites; use a label of your own or your cloud's`);
+/** A pool cannot set a label that discovery writes, or be selected by one that its own config changes. */
+export function checkNodeLabels(where: string, settings: ClusterSettings, pool: PoolModel): void {
+  const fix = 'use a label of your own or your cloud\'s';
+  for (const key of Object.keys(pool.extraLabels).filter((extra) => isWrittenByOthers(settings, extra))) {
+    fail(where, 'reserved-name', `extraNodeLabels has '${key}', which discovery or the GPU Operator owns and rewrites; ${fix}`);
+  }
+  for (const [key, value] of Object.entries(pool.nodes.kind === 'existing' ? pool.nodes.labels : {})) {
+    const problem = selectorProblem(settings, pool, key, value);
+    if (problem) {
+      fail(where, 'reserved-name', `its nodes are selected by '${key}', but ${problem}; ${fix}`);
+    }
+  }
 }
 
 export function taintsInput(where: string, prop: string, value: unknown): Taint[] {

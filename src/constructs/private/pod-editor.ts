@@ -143,9 +143,11 @@ function checkAffinity(terms: Array<{ matchExpressions?: Json[] }>, edit: Edit):
   }
 }
 
-function gpuRequests({ resources }: Container): Array<[string, number]> {
+const isGpu = (name: string, edit: Edit): boolean => name.startsWith(NVIDIA.prefix) && !edit.settings.nonGpus.includes(name);
+
+function gpuRequests({ resources }: Container, edit: Edit): Array<[string, number]> {
   return Object.entries({ ...resources?.requests, ...resources?.limits })
-    .filter(([name, amount]) => name.startsWith(NVIDIA.prefix) && String(amount) !== '0').map(([name, amount]) => [name, Number(amount)]);
+    .filter(([name, amount]) => isGpu(name, edit) && String(amount) !== '0').map(([name, amount]) => [name, Number(amount)]);
 }
 
 /** Other containers may ask for GPUs too, on their own or by another placement. */
@@ -153,15 +155,16 @@ function checkGpuRequests(template: PodTemplate, edit: Edit): void {
   const { containers, initContainers = [] } = template.spec;
   const { limits, resourceClaims, ceilings } = edit.settings;
   const all = [...containers, ...initContainers];
-  if (resourceClaims.length === 0 && !Object.keys(limits).some((name) => name.startsWith(NVIDIA.prefix))) {
-    const [asked] = all.filter(({ name }) => edit.container === undefined || name === edit.container).flatMap(gpuRequests);
+  const requestsOf = (container: Container): Array<[string, number]> => gpuRequests(container, edit);
+  if (resourceClaims.length === 0 && !Object.keys(limits).some((name) => isGpu(name, edit))) {
+    const [asked] = all.filter(({ name }) => edit.container === undefined || name === edit.container).flatMap(requestsOf);
     if (asked) {
       refuse(edit, `its container asks for ${asked[0]}, but a count of 0 places a CPU-only pod; remove that request, or give its amount as the count`);
     }
   }
   // An init container that ends hands its GPUs on.
-  const lasting = [...containers, ...initContainers.filter(({ restartPolicy }) => restartPolicy === 'Always')].flatMap(gpuRequests);
-  for (const [resource, amount] of all.flatMap(gpuRequests)) {
+  const lasting = [...containers, ...initContainers.filter(({ restartPolicy }) => restartPolicy === 'Always')].flatMap(requestsOf);
+  for (const [resource, amount] of all.flatMap(requestsOf)) {
     const needed = Math.max(amount, sum(lasting.filter(([name]) => name === resource).map(([, each]) => each)));
     const most = ceilings[resource] ?? 0;
     if (needed > most) {
@@ -183,7 +186,7 @@ function requestDevices(template: PodTemplate, edit: Edit): void {
   const { limits } = edit.settings;
   const container = chooseContainer(template, edit);
   const resources = container.resources ??= {};
-  const other = gpuRequests(container).find(([name]) => !(name in limits));
+  const other = gpuRequests(container, edit).find(([name]) => !(name in limits));
   if (other) {
     refuse(edit, `its container already asks for ${other[0]}, but the placement gives ${Object.keys(limits).join(', ')}; remove that request`);
   }

@@ -1,6 +1,6 @@
 import type { GpuModel } from '../gpu-model';
 import type { Nodes } from '../nodes';
-import { distinctTaints, nodeLabelsInput, taintsInput } from './node-input';
+import { checkNodeLabels, distinctTaints, taintsInput } from './node-input';
 import { extraResources, internalOf } from './shared-input';
 import { GpuSpec, MigLayout } from '../../hardware/gpu-spec';
 import { layoutProblem } from '../../hardware/mig-geometry';
@@ -8,7 +8,7 @@ import { isEmpty, uniqueBy } from '../../model/collections';
 import { checkProps, fail, flag, listOf, mapOf, optional, show, text, wholeNumber } from '../../model/input';
 import { poolSelector, startupTaints, toleratedTaints } from '../../model/membership';
 import { NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
-import { dnsLabel, dnsSubdomain, extendedResource } from '../../model/syntax';
+import { dnsLabel, dnsSubdomain, extendedResource, labels } from '../../model/syntax';
 import { ClusterSettings, Division, PoolModel } from '../../model/types';
 import { unitsOf } from '../../model/units';
 import { GpuPoolProps, PoolProps, RetainedConfig, WholeGpuPoolProps } from '../pool-props';
@@ -39,7 +39,7 @@ export function poolModel(where: string, settings: ClusterSettings, name: string
     nodes: internalOf<Nodes, '_source'>(where, 'nodes', props.nodes, '_source', 'a factory of Nodes, such as Nodes.named([...])'),
     resourceName: optional(where, 'resourceName', props.resourceName, extendedResource) ?? gkeResourceName(settings, kind),
     extraResources: extraResources(where, 'extraResources', props.extraResources),
-    extraLabels: nodeLabelsInput(where, 'extraNodeLabels', props.extraNodeLabels),
+    extraLabels: labels(where, 'extraNodeLabels', props.extraNodeLabels),
     extraTaints: taintsInput(where, 'extraNodeTaints', props.extraNodeTaints),
     tainted: flag(where, 'tainted', props.tainted, true),
     sandboxRuntimeClass: optional(where, 'sandboxRuntimeClass', props.sandboxRuntimeClass, dnsSubdomain),
@@ -48,6 +48,7 @@ export function poolModel(where: string, settings: ClusterSettings, name: string
   };
   checkResourceName(where, settings, pool);
   checkOwnKeys(where, settings, pool);
+  checkNodeLabels(where, settings, pool);
   return pool;
 }
 

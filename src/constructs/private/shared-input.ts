@@ -1,6 +1,7 @@
 // Checks on props that several constructs take.
 import { Size, SizeRoundingBehavior } from 'cdk8s';
 import { Construct } from 'constructs';
+import { isGpuName } from '../../model/devices';
 import { fail, mapOf, show, wholeNumber } from '../../model/input';
 import { DOMAIN, LABELS, POD_SECURITY } from '../../model/names';
 import { dnsSubdomain, extendedResource, inDomain, keyPrefix, labels } from '../../model/syntax';
@@ -67,6 +68,6 @@ export function priorityClass(where: string, prop: string, value: unknown): stri
 
 export function extraResources(where: string, prop: string, value: unknown): Counts {
   const resources = mapOf(where, prop, value, extendedResource, wholeNumber);
-  const taken = Object.keys(resources).find((name) => keyPrefix(name) === 'nvidia.com' || inDomain(keyPrefix(name), 'kubernetes.io'));
+  const taken = Object.keys(resources).find((name) => isGpuName(name) || inDomain(keyPrefix(name), 'kubernetes.io'));
   return taken === undefined ? resources : fail(where, 'reserved-name', `${prop} has '${taken}'; list only devices other than GPUs, such as rdma/hca`);
 }

@@ -1,4 +1,5 @@
 import { groupBy, keyValuePairs, listSome } from '../collections';
+import { nvidiaNonGpus } from '../devices';
 import { about, ModelFinding } from '../findings';
 import { configLabels, guardTaint, nodeLabels, nodeTaints, poolSelector } from '../membership';
 import { inDomain, keyPrefix } from '../syntax';
@@ -10,6 +11,10 @@ export function* nodeFindings(model: ClusterModel): Iterable<ModelFinding> {
   yield* openedPrefix(model);
   for (const pool of model.pools) {
     yield* provisionerFindings(model.settings, pool);
+    if (pool.resourceName !== undefined && nvidiaNonGpus(model).includes(pool.resourceName)) {
+      yield about('pool', pool, 'name-collision',
+        `its GPUs are named ${pool.resourceName}, which is also among the extraResources or unrationedResources; remove it there`);
+    }
   }
 }
 
