@@ -3,7 +3,7 @@ import { cel, list, lit } from './cel';
 import { hasToken, P, readTable, TOKENS_VARIABLE } from './facts';
 import { sortedUnique } from '../model/collections';
 import { nvidiaNonGpus } from '../model/devices';
-import { ANNOTATIONS, CLAIM_TEMPLATE_PREFIX, NVIDIA } from '../model/names';
+import { ANNOTATIONS, CLAIM_TEMPLATE_PREFIX, NVIDIA, poolClassName, poolObjectName } from '../model/names';
 import { ClusterModel } from '../model/types';
 
 /** Whether the resource named `r` is a GPU in any form, or is asked for through DRA's implicit name. */
@@ -68,4 +68,11 @@ export function suggest(text: string, cell: string, otherwise = ''): string {
 /** Whether the pod names no class in this field, one that all tenants share, or one for which `others` holds. */
 export function usesAllowedClass(field: string, shared: string[], others: string): string {
   return `!has(variables.spec.${field}) || variables.spec.${field} in ${list(shared)} || ${others}`;
+}
+
+/** CEL for the priority class of the pool in `p`. Only a shortened name cannot be worked out from the pool's. */
+export function poolClassOf({ pools, settings }: ClusterModel): string {
+  const shortened = pools.filter(({ name }) => poolClassName(name, settings) !== poolObjectName(name))
+    .map(({ name }) => `${P.name} == ${lit(name)} ? ${lit(poolClassName(name, settings))} : `);
+  return `(${shortened.join('')}${lit(poolObjectName(''))} + ${P.name})`;
 }

@@ -8,9 +8,10 @@ import { namespaceManifests } from './namespace';
 import { networkManifests } from './network';
 import { nodeManifests, poolRuntimeClass } from './nodes';
 import { poolQueueing, tenantQueues, workloadPriorityClasses } from './queues';
-import { poolQuotas, quotaManifests } from './quota';
+import { poolPriorityClass, poolQuotas, quotaManifests } from './quota';
 import { TenantScope } from './tenant-scope';
 import { Holding } from '../model/holdings';
+import { hasPoolClass } from '../model/quota-scopes';
 import { ClusterSettings, PoolModel, TenantModel } from '../model/types';
 
 export function clusterManifests(settings: ClusterSettings): Manifest[] {
@@ -18,7 +19,11 @@ export function clusterManifests(settings: ClusterSettings): Manifest[] {
 }
 
 export function poolManifests(settings: ClusterSettings, pool: PoolModel): Manifest[] {
-  return [poolRecordManifest(settings, pool), ...[nodeManifests, poolRuntimeClass, deviceClasses, poolQueueing].flatMap((build) => build(settings, pool))];
+  return [
+    poolRecordManifest(settings, pool),
+    ...[nodeManifests, poolRuntimeClass, deviceClasses, poolQueueing].flatMap((build) => build(settings, pool)),
+    ...(hasPoolClass(settings, pool) ? [poolPriorityClass(settings, pool.name)] : []),
+  ];
 }
 
 function inEachNamespace(...concerns: Array<(scope: TenantScope) => Manifest[]>) {

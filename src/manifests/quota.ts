@@ -2,9 +2,9 @@ import { Manifest, Producer } from './manifest';
 import { CONTROL_LABELS, factAnnotations, namespaceLabels } from './namespace';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
-import { poolsNeedingClass } from '../model/holdings';
 import { ANNOTATIONS, LABELS, limitRangeName, poolClassName, poolQuotaName, quotaName } from '../model/names';
 import { canonicalCount } from '../model/quantity';
+import { quotaScopesOf } from '../model/quota-scopes';
 import { DeclaredQuota, quotasOf } from '../model/quotas';
 import { tenantRecord } from '../model/records';
 import { ClusterSettings, TenantModel } from '../model/types';
@@ -18,7 +18,7 @@ export function quotaManifests(scope: TenantScope): Manifest[] {
 
 export function poolQuotas(scope: TenantScope): Manifest[] {
   const { settings, tenant, holdings } = scope;
-  return tenant.enforcement.quota ? [...poolsNeedingClass(settings, holdings)].map((pool) => poolQuota(scope, pool)) : [];
+  return tenant.enforcement.quota ? [...quotaScopesOf(settings, holdings).keys()].map((pool) => poolQuota(scope, pool)) : [];
 }
 
 /** Also the sign of life that admission looks for, and the carrier of the tenant's record: both must go when the tenant does. */
@@ -63,8 +63,8 @@ function limitRange(scope: TenantScope): Manifest {
 
 function quotaSpec(scope: TenantScope, name: string): Producer<unknown> {
   return fromTenant(scope, (tenant, model) => {
-    const { hard, priorityClass } = quotasOf(model, tenant, scope.namespace).find((quota) => quota.name === name) as DeclaredQuota;
-    const scopeSelector = priorityClass ? { matchExpressions: [{ scopeName: 'PriorityClass', operator: 'In', values: [priorityClass] }] } : undefined;
+    const { hard, scope: counted } = quotasOf(model, tenant, scope.namespace).find((quota) => quota.name === name) as DeclaredQuota;
+    const scopeSelector = counted && { matchExpressions: [{ scopeName: 'PriorityClass', operator: counted.operator, values: counted.classes }] };
     return { hard: unlessEmpty(quantities(hard)), scopeSelector };
   });
 }

@@ -2,8 +2,10 @@ import { clusterManifests, grantManifests, poolManifests, tenantManifests } from
 import { admissionManifestsFor } from './admission';
 import { Manifest, objectOf } from './manifest';
 import { poolPriorityClass } from './quota';
-import { holdingsOf, poolsNeedingClass } from '../model/holdings';
+import { holdingsOf } from '../model/holdings';
 import { KubeObject } from '../model/kube-object';
+import { quotaScopesOf } from '../model/quota-scopes';
+import { writtenBefore } from '../model/release';
 import { ClusterModel } from '../model/types';
 
 /** An object as synthesis writes it before any patch, with the pool or tenant that it belongs to. */
@@ -20,7 +22,9 @@ export function render(model: ClusterModel): Rendered[] {
     [...manifests].map((manifest) => ({ object: objectOf(manifest, (produce) => produce(model)), ...owner }))
   );
   const shared = new Map(tenants.flatMap((tenant) => admissionManifestsFor(settings, tenant)).map((manifest) => [manifest.id, manifest]));
-  const classed = new Set(tenants.flatMap((tenant) => [...poolsNeedingClass(settings, holdingsOf(model, tenant))]));
+  // The first release wrote a pool's class only while some tenant needed it.
+  const classed = new Set((writtenBefore(settings, '0.2.0') ? tenants : [])
+    .flatMap((tenant) => [...quotaScopesOf(settings, holdingsOf(model, tenant)).keys()]));
   return [
     ...rendered([...clusterManifests(settings), ...shared.values()]),
     ...pools.flatMap((pool) => (

@@ -1,6 +1,6 @@
 // Who holds what: the grants joined with their pools and tenants.
 import { groupBy, memoize } from './collections';
-import { ClusterModel, ClusterSettings, Counts, GrantModel, PoolModel, TenantModel } from './types';
+import { ClusterModel, Counts, GrantModel, PoolModel, TenantModel } from './types';
 import { Unit, unitsOf } from './units';
 
 export interface Holding {
@@ -51,18 +51,6 @@ export function amountsIn(grant: GrantModel, namespace: string): Counts {
 export function grantedUnits({ pool, grant }: Holding, namespace?: string): Unit[] {
   const amounts = namespace === undefined ? grant.amounts : amountsIn(grant, namespace);
   return unitsOf(pool).filter(({ id }) => amounts[id] > 0);
-}
-
-/**
- * The pools of one tenant that need a quota of their own. A quota counts a resource name, not a pool, so
- * where two grants share a name only a priority class tells them apart. Device classes are per pool already.
- */
-export function poolsNeedingClass(settings: ClusterSettings, holdings: readonly Holding[]): Set<string> {
-  const counted = holdings.flatMap((holding) => grantedUnits(holding)
-    .filter(({ kind }) => kind === 'extra' || settings.allocation !== 'DRA')
-    .map(({ resource }) => ({ resource, pool: holding.pool.name })));
-  const sharedNames = [...groupBy(counted, ({ resource }) => resource).values()].filter((group) => group.length > 1);
-  return new Set(sharedNames.flat().map(({ pool }) => pool));
 }
 
 /** Where a confined tenant's pods without a GPU go: its CPU pool if it has one. Undefined if that is ambiguous. */

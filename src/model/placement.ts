@@ -1,8 +1,9 @@
 import { nvidiaNonGpus } from './devices';
-import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf, poolsNeedingClass } from './holdings';
+import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf } from './holdings';
 import { fail, show } from './input';
 import { poolSelector, toleratedTaints } from './membership';
-import { claimTemplateName, localQueueName, poolClassName } from './names';
+import { claimTemplateName, localQueueName } from './names';
+import { quotaScopesOf } from './quota-scopes';
 import { ClusterModel, Counts, Labels, Taint, TenantModel } from './types';
 import { describeAmount, GPUS, Unit } from './units';
 import { profileMemoryGb } from '../hardware/mig-geometry';
@@ -38,7 +39,7 @@ export interface Route {
 export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: string): Route[] {
   const { settings } = model;
   const holdings = holdingsOf(model, tenant);
-  const needClass = poolsNeedingClass(settings, holdings);
+  const scopes = quotaScopesOf(settings, holdings);
   const home = homeOf(holdings);
   const routeOf = (holding: Holding): Route => {
     const { pool, grant } = holding;
@@ -52,7 +53,7 @@ export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: st
         { ...unit, granted: amounts[unit.id], claimTemplate: claimed(unit) ? claimTemplateName(namespace, pool.name, unit.id) : undefined }
       )),
       gpuMemoryGb: pool.gpu?.memoryGb,
-      priorityClass: needClass.has(pool.name) ? poolClassName(pool.name, settings) : undefined,
+      priorityClass: scopes.get(pool.name)?.requiredClass,
       runtimeClass: pool.sandboxRuntimeClass,
       fixedCount: pool.sandboxRuntimeClass ? pool.gpusPerNode : undefined,
       queue: settings.queueing && pool.gpu ? localQueueName(namespace, pool.name) : undefined,

@@ -1,7 +1,8 @@
 // The ResourceQuotas that a declaration calls for, as data.
 import { memoize } from './collections';
-import { amountsIn, Holding, holdingsOf, poolsNeedingClass } from './holdings';
-import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolClassName, poolQuotaName, quotaName, resourceQuotaKey } from './names';
+import { amountsIn, grantedUnits, Holding, holdingsOf } from './holdings';
+import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolQuotaName, quotaName, resourceQuotaKey } from './names';
+import { QuotaScope, quotaScopesOf } from './quota-scopes';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from './types';
 import { Unit, unitsOf } from './units';
 
@@ -9,7 +10,7 @@ export interface DeclaredQuota {
   readonly name: string;
   readonly hard: ReadonlyMap<string, number | string>;
   /** Set where it counts only the pods of one pool. */
-  readonly priorityClass?: string;
+  readonly scope?: QuotaScope;
 }
 
 export function quotaKeyOf({ allocation }: ClusterSettings, pool: PoolModel, unit: Unit): string {
@@ -44,14 +45,20 @@ export function quotasOf(model: ClusterModel, tenant: TenantModel, namespace: st
     return [{ name, hard: new Map() }];
   }
   const holdings = holdingsOf(model, tenant);
-  const needClass = poolsNeedingClass(settings, holdings);
+  const scopes = quotaScopesOf(settings, holdings);
   return [
     { name, hard: new Map<string, number | string>([...closedCaps(model), ...grantedCaps(settings, holdings, namespace), ...Object.entries(tenant.caps)]) },
-    ...holdings.filter(({ pool }) => needClass.has(pool.name)).map((holding) => ({
-      name: poolQuotaName(namespace, holding.pool.name),
-      // The server allows only pod resources in a scoped quota.
-      hard: new Map(grantedCaps(settings, [holding], namespace).filter(([key]) => key.startsWith('requests.'))),
-      priorityClass: poolClassName(holding.pool.name, settings),
-    })),
+    ...holdings.flatMap((holding) => {
+      const scope = scopes.get(holding.pool.name);
+      return scope ? [{ name: poolQuotaName(namespace, holding.pool.name), hard: poolCaps(settings, holding, namespace, scope), scope }] : [];
+    }),
   ];
+}
+
+function poolCaps(settings: ClusterSettings, holding: Holding, namespace: string, { operator }: QuotaScope): Map<string, number> {
+  // A NotIn scope takes in the pods of every pool but the rivals, so a cap of 0 there would refuse another pool's units.
+  const granted = grantedUnits(holding).map((unit) => quotaKeyOf(settings, holding.pool, unit));
+  const isCounted = (key: string): boolean => operator === 'In' || granted.includes(key);
+  // The server allows only pod resources in a scoped quota.
+  return new Map(grantedCaps(settings, [holding], namespace).filter(([key]) => key.startsWith('requests.') && isCounted(key)));
 }

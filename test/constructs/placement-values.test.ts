@@ -2,11 +2,11 @@ import { ApiObject, App, Chart } from 'cdk8s';
 import { Allocation, CpuPool, GpuQueueing, Nodes } from '../../src';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
-function declare(props = {}) {
+function declare(props = {}, isDefault = true) {
   const cluster = newCluster(props);
   const tenant = team(cluster);
   const pool = wholePool(cluster, 'pool', { extraResources: { 'rdma/hca': 2 } });
-  pool.grant(tenant, { gpus: 4, extraResources: { 'rdma/hca': 2 }, isDefault: true });
+  pool.grant(tenant, { gpus: 4, extraResources: { 'rdma/hca': 2 }, isDefault });
   return { cluster, tenant };
 }
 
@@ -63,8 +63,8 @@ test.each([
 
 describe('values that were read too early', () => {
   test('a later grant that calls for a priority class stops synthesis', () => {
-    const { cluster, tenant } = declare();
-    tenant.placement();
+    const { cluster, tenant } = declare({}, false);
+    tenant.placement({ pool: cluster.node.findChild('pool') });
     wholePool(cluster, 'second').grant(tenant, { gpus: 1 });
     expect(() => synth(cluster)).toThrow(/a placement changed after it was read.*\[values-stale\]/);
   });

@@ -57,22 +57,25 @@ test('caps are canonical, and CPU and memory caps bring the default requests tha
   expect(find(objects, 'LimitRange', 'team-defaults').spec.limits).toEqual([{ type: 'Container', defaultRequest: { cpu: '100m', memory: '128Mi' } }]);
 });
 
-test('only pools that share a resource name get a priority class and a quota each', () => {
+test.each([
+  ['with no default, each leaves out the other', false, ['NotIn gpu-tenancy-pool-small', 'NotIn gpu-tenancy-pool-large']],
+  ['the default also counts pods without a class', true, ['NotIn gpu-tenancy-pool-small', 'In gpu-tenancy-pool-small']],
+])('only pools that share a resource name get a quota each: %s', (_, isDefault, [ofLarge, ofSmall]) => {
   const cluster = newCluster();
   const [both, one] = [team(cluster, 'both'), team(cluster, 'one')];
   const large = wholePool(cluster, 'large');
-  large.grant(both, { gpus: 2 });
+  large.grant(both, { gpus: 2, isDefault });
   large.grant(one, { gpus: 2 });
-  expect(synth(cluster).filter(({ kind }) => kind === 'PriorityClass')).toEqual([]);
-
   wholePool(cluster, 'small').grant(both, { gpus: 4 });
+  const scopeOf = ({ scopeSelector }) => scopeSelector?.matchExpressions.map(({ operator, values }) => `${operator} ${values}`).join();
   const quotas = synth(cluster).filter(({ kind }) => kind === 'ResourceQuota');
-  expect(quotas.map(({ metadata, spec }) => [metadata.name, spec.hard['requests.nvidia.com/gpu'], spec.scopeSelector?.matchExpressions[0].values])).toEqual([
-    ['both-quota', '6', undefined],
-    ['both.large', '2', ['gpu-tenancy-pool-large']],
-    ['both.small', '4', ['gpu-tenancy-pool-small']],
-    ['one-quota', '2', undefined],
-  ]);
+  expect(Object.fromEntries(quotas.map(({ metadata, spec }) => [metadata.name, [spec.hard['requests.nvidia.com/gpu'], scopeOf(spec)]]))).toEqual({
+    'both-quota': ['6', undefined],
+    'both.large': ['2', ofLarge],
+    'both.small': ['4', ofSmall],
+    'one-quota': ['2', undefined],
+  });
+  expect(both.placement({ pool: large }).priorityClassName).toBe(isDefault ? undefined : 'gpu-tenancy-pool-large');
 });
 
 test('traffic is denied except inside the tenant and to DNS', () => {

@@ -34,6 +34,8 @@ export interface Probe {
   readonly id: string;
   /** What the refused request attempts. */
   readonly title: string;
+  /** The first release whose policies refuse it, if not 0.1.0. */
+  readonly since?: string;
   /** Rules that cover the same ground and may answer first. */
   readonly overlaps?: readonly string[];
   /** The built-in admin role cannot send this request at all; a role from `extraClusterRoles` might. */

@@ -1,11 +1,13 @@
-import { cel } from '../cel';
+import { poolObjectName } from '../../model/names';
+import { ClusterModel } from '../../model/types';
+import { cel, lit } from '../cel';
 import { P } from '../facts';
-import { suggest } from '../pod-variables';
+import { poolClassOf, suggest } from '../pod-variables';
 import { withSpec } from '../probes/ordinary-pod';
 import { changingGpuPod, judgedAsWritten } from '../probes/pod-attempts';
 import { Check, defineRule } from '../rule';
 
-function checks(): Check[] {
+function checks(model: ClusterModel): Check[] {
   return [
     {
       holds: cel`
@@ -14,13 +16,19 @@ function checks(): Check[] {
       message: 'this namespace\'s pools share a resource name, so the pool\'s own priority class counts the pod against its quota',
       detail: suggest(': set priorityClassName: ', P.priorityClass),
     },
+    {
+      holds: cel`
+        !variables.judgePlacement || size(variables.asked) == 0 || !variables.spec.?priorityClassName.orValue('').startsWith(${lit(poolObjectName(''))})
+        || variables.pinned.all(p, ${poolClassOf(model)} == variables.spec.priorityClassName)`,
+      message: 'this priority class would count the pod against another pool\'s quota; remove priorityClassName, or use that of the pod\'s own pool',
+    },
   ];
 }
 
 export const poolPriorityClassRule = defineRule({
   id: 'pool-priority-class',
   summary: 'where pools share a resource name, pods carry their pool\'s priority class',
-  refuses: 'A pod without the class that [counts it against its pool](tenants.md#quota)',
+  refuses: 'A pod without the class that [counts it against its pool](tenants.md#quota), or with another pool\'s',
   checks: {
     'pods': checks,
     'pod-updates': checks,
@@ -33,6 +41,18 @@ export const poolPriorityClassRule = defineRule({
         (device, context) => device.route.priorityClass !== undefined && judgedAsWritten(device, context),
         (pod) => withSpec(pod, { priorityClassName: undefined }),
       ),
+    },
+    {
+      id: 'miscounted-pool',
+      title: 'count a pod of the default pool against another pool',
+      since: '0.2.0',
+      build: (context) => {
+        const priorityClassName = context.routes.find(({ priorityClass }) => priorityClass)?.priorityClass;
+        return changingGpuPod(
+          (device) => priorityClassName !== undefined && !device.route.priorityClass && !device.route.queue,
+          (pod) => withSpec(pod, { priorityClassName }),
+        )(context);
+      },
     },
   ],
 });

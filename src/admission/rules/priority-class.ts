@@ -1,6 +1,6 @@
 import { sharedPriorityClasses } from '../../model/posture';
-import { hasToken, P } from '../facts';
-import { usesAllowedClass } from '../pod-variables';
+import { hasToken } from '../facts';
+import { poolClassOf, usesAllowedClass } from '../pod-variables';
 import { cpuPod, withSpec } from '../probes/ordinary-pod';
 import { changing } from '../probes/pod-attempts';
 import { creating } from '../probes/probe';
@@ -16,10 +16,10 @@ export const priorityClassRule = defineRule({
   refuses: 'Any other priority class',
   wayOut: '`allowedPriorityClasses`; `defaultPriorityClass` for the cluster\'s global default',
   checks: {
-    pods: ({ settings }) => [
+    pods: (model) => [
       {
-        holds: usesAllowedClass('priorityClassName', sharedPriorityClasses(settings),
-          `${hasToken('priority-class', priorityClass)} || variables.pools.exists(p, ${P.priorityClass} == ${priorityClass})`),
+        holds: usesAllowedClass('priorityClassName', sharedPriorityClasses(model.settings),
+          `${hasToken('priority-class', priorityClass)} || variables.pools.exists(p, ${poolClassOf(model)} == ${priorityClass})`),
         message: 'a priority class can preempt neighbours; remove priorityClassName, or ask the platform to list it in allowedPriorityClasses '
           + '(defaultPriorityClass, if the cluster set it)',
       },

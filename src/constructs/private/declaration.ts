@@ -3,11 +3,10 @@ import { emit } from './emit';
 import { clusterManifests, grantManifests, poolManifests, tenantManifests } from '../../manifests';
 import { admissionManifestsFor } from '../../manifests/admission';
 import { Manifest, Producer } from '../../manifests/manifest';
-import { poolPriorityClass } from '../../manifests/quota';
 import { Values } from '../../manifests/values-merge';
 import { compareText, sortedBy } from '../../model/collections';
 import { canAcknowledge, isFindingId, Subject } from '../../model/findings';
-import { Holding, holdingsOf, poolsNeedingClass } from '../../model/holdings';
+import { Holding, holdingsOf } from '../../model/holdings';
 import { fail, show, text } from '../../model/input';
 import { Acknowledgements, ClusterModel, ClusterSettings, PoolModel, TenantModel } from '../../model/types';
 
@@ -176,9 +175,6 @@ export class Declaration {
     this.emit(scope, grantManifests(this.settings, tenant, holdings));
     this.emit(this.cluster, admissionManifestsFor(this.settings, tenant));
     this.watchers.forEach((watcher) => watcher.tenant(tenant, holdings));
-    for (const pool of poolsNeedingClass(this.settings, holdings)) {
-      this.emit(entry(this.pools, pool).scope, [poolPriorityClass(this.settings, pool)]);
-    }
   }
 }
 

@@ -1,8 +1,9 @@
 import { aboutTenant, Change, change } from './change';
 import { describeAmounts } from './describe';
-import { amountsIn } from '../../model/holdings';
+import { amountsIn, holdingsOf } from '../../model/holdings';
 import { Route, routesOf } from '../../model/placement';
 import { parseQuantity } from '../../model/quantity';
+import { quotaScopesOf } from '../../model/quota-scopes';
 import { ClusterModel, Counts, GrantModel, TenantModel } from '../../model/types';
 import { describeAmount } from '../../model/units';
 import { changedKeys, paired } from '../compare';
@@ -58,9 +59,15 @@ export function* placementChanges(before: ClusterModel, after: ClusterModel, fro
         .map(({ resource }) => resource).join(', '),
     });
     const [was, is] = [needs(old), needs(current)];
-    for (const what of changedKeys(was, is)) {
+    // A class that is no longer needed stays allowed.
+    for (const what of changedKeys(was, is).filter((key) => key !== 'priority class' || is[key] !== undefined)) {
+      const fix = what === 'priority class' && was[what] === undefined ? `mark its grant on pool ${pool} isDefault to keep them as they are, or ` : '';
       yield change('placement-changed', aboutTenant(to),
-        `the ${what} of its pods on pool ${pool} goes from ${was[what] ?? 'none'} to ${is[what] ?? 'none'}; synthesize and roll out its workloads again`);
+        `the ${what} of its pods on pool ${pool} goes from ${was[what] ?? 'none'} to ${is[what] ?? 'none'}; ${fix}synthesize and roll out its workloads again`);
+    }
+    if (!old.priorityClass && quotaScopesOf(after.settings, holdingsOf(after, to)).get(pool)?.operator === 'In' && to.enforcement.quota) {
+      yield change('quota-lifted', aboutTenant(to), `its present pods on pool ${pool} have no priority class, so they will count against its default pool `
+        + `and it can pass its cap on ${pool}; leave every grant unmarked until those pods are replaced, or mark the one on ${pool} isDefault`);
     }
     if (old.isDefault && !current.isDefault) {
       yield change('placement-changed', aboutTenant(to), `pool ${pool} is no longer its default, so workloads that name no pool will move`);

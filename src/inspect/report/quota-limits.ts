@@ -1,4 +1,5 @@
 // What a ResourceQuota among the manifests counts.
+import { SimQuota } from './simulation/types';
 import { KubeObject } from '../../model/kube-object';
 import { parseQuantity } from '../../model/quantity';
 import { at, listAt, textAt, textMapAt } from '../fields';
@@ -11,12 +12,14 @@ export function limitsOf(quota: KubeObject): Map<string, number> {
   }));
 }
 
-/** The priority classes whose pods a quota counts: undefined for every pod, and none for a scope that we do not follow. */
-export function classesCountedBy(quota: KubeObject): string[] | undefined {
+/** The pods that a quota counts, by their priority class. A scope that we do not follow counts none. */
+export function classesCountedBy(quota: KubeObject): Pick<SimQuota, 'priorityClasses' | 'exceptClasses'> {
   const [scopes, expressions] = [listAt(quota, 'spec', 'scopes'), listAt(quota, 'spec', 'scopeSelector', 'matchExpressions')];
   if (scopes.length + expressions.length === 0) {
-    return undefined;
+    return {};
   }
-  const isByClass = scopes.length === 0 && expressions.length === 1 && at(expressions[0], 'scopeName') === 'PriorityClass' && at(expressions[0], 'operator') === 'In';
-  return isByClass ? listAt(expressions[0], 'values').map((name) => textAt(name)) : [];
+  const isByClass = scopes.length === 0 && expressions.length === 1 && at(expressions[0], 'scopeName') === 'PriorityClass';
+  const operator = isByClass ? at(expressions[0], 'operator') : undefined;
+  const classes = listAt(expressions[0], 'values').map((name) => textAt(name));
+  return operator === 'NotIn' ? { exceptClasses: classes } : { priorityClasses: operator === 'In' ? classes : [] };
 }

@@ -1,5 +1,5 @@
 import { classesCountedBy, limitsOf } from './quota-limits';
-import { memoize } from '../../model/collections';
+import { isEmpty, memoize } from '../../model/collections';
 import { amountsIn } from '../../model/holdings';
 import { quotaKeyOf } from '../../model/quotas';
 import { PoolModel } from '../../model/types';
@@ -16,7 +16,8 @@ export function takersOf(conformance: Conformance, pool: PoolModel, unit: Unit):
   const key = quotaKeyOf(model.settings, pool, unit);
   return namesOf(unjudgedTenants(conformance).filter((tenant) => tenant.namespaces.some((namespace) => {
     const grant = tenant.grants.find((held) => held.pool === pool.name);
-    const caps = objects.inNamespace('ResourceQuota', namespace).filter((quota) => classesCountedBy(quota) === undefined).flatMap((quota) => limitsOf(quota).get(key) ?? []);
+    const caps = objects.inNamespace('ResourceQuota', namespace).filter((quota) => isEmpty(classesCountedBy(quota)))
+      .flatMap((quota) => limitsOf(quota).get(key) ?? []);
     return Math.min(...caps) > ((grant && amountsIn(grant, namespace)[unit.id]) ?? 0);
   })));
 }

@@ -6,6 +6,7 @@ import { PROBES, RuleProbe } from '../../admission/probes';
 import { ProbeCase, ProbeContext, probeContext } from '../../admission/probes/probe';
 import { ruleNamed } from '../../admission/rules';
 import { KubeObject } from '../../files';
+import { writtenBefore } from '../../model/release';
 import { ClusterModel, TenantModel } from '../../model/types';
 import { apiPath, pluralOf } from '../live/kinds';
 import { Identity, Kubectl } from '../live/kubectl';
@@ -17,7 +18,8 @@ interface Trial {
 }
 
 function trialsIn(context: ProbeContext): Trial[] {
-  return PROBES.flatMap((probe) => [probe.build(context) ?? []].flat().map((built) => ({ probe, built, context })));
+  return PROBES.filter(({ since = '0.1.0' }) => !writtenBefore(context.model.settings, since))
+    .flatMap((probe) => [probe.build(context) ?? []].flat().map((built) => ({ probe, built, context })));
 }
 
 export class ProbeRunner {

@@ -1,7 +1,8 @@
 import { listSome } from '../collections';
 import { about, ModelFinding } from '../findings';
-import { holdersOf, holdingsOf, isConfined, poolsNeedingClass, trustKey } from '../holdings';
+import { holdersOf, holdingsOf, isConfined, trustKey } from '../holdings';
 import { stagedControls } from '../posture';
+import { quotaScopesOf } from '../quota-scopes';
 import { ClusterModel, PoolModel, TenantModel } from '../types';
 import { unitsOf } from '../units';
 
@@ -63,10 +64,10 @@ function* unequalPriorities(model: ClusterModel): Iterable<ModelFinding> {
   if (defaultPriorityClass === undefined) {
     return;
   }
-  const classed = new Map(model.tenants.map((tenant) => [tenant, poolsNeedingClass(model.settings, holdingsOf(model, tenant))]));
+  const classed = new Map(model.tenants.map((tenant) => [tenant, quotaScopesOf(model.settings, holdingsOf(model, tenant))]));
   for (const pool of model.pools) {
     const holders = holdersOf(model, pool).map(({ tenant }) => tenant);
-    const names = holders.filter((tenant) => classed.get(tenant)?.has(pool.name)).map(({ name }) => `'${name}'`);
+    const names = holders.filter((tenant) => classed.get(tenant)?.get(pool.name)?.requiredClass).map(({ name }) => `'${name}'`);
     if (names.length > 0 && holders.length > 1) {
       yield about('pool', pool, 'priority-unequal',
         `the GPU pods of ${listSome(names)} must use the pool's priority class, of value 0, while neighbours' pods get '${defaultPriorityClass}', so one can preempt the other; `

@@ -224,7 +224,9 @@ export class Simulator {
   private quotasCounting(target: Target): SimQuota[] {
     const { grants, quotas } = known(this.namespaces, target.namespace);
     const priorityClass = grants.find(({ pool }) => pool === target.pool)?.priorityClass ?? '';
-    return quotas.filter(({ hard, priorityClasses }) => this.unitOf(target).quotaKey in hard && (priorityClasses?.includes(priorityClass) ?? true));
+    return quotas.filter(({ hard, priorityClasses, exceptClasses }) => (
+      this.unitOf(target).quotaKey in hard && (priorityClasses?.includes(priorityClass) ?? !exceptClasses?.includes(priorityClass))
+    ));
   }
 
   private useOf({ pool }: Target): PoolUse {

@@ -32,8 +32,9 @@ export interface SimPool {
 
 export interface SimQuota {
   readonly name: string;
-  /** Absent where it counts every pod. */
+  /** Absent where it counts every pod, but for those of `exceptClasses`. */
   readonly priorityClasses?: readonly string[];
+  readonly exceptClasses?: readonly string[];
   readonly hard: Readonly<Record<string, number>>;
 }
 

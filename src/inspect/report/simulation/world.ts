@@ -73,7 +73,7 @@ function simNamespace(conformance: Conformance, tenant: TenantModel, name: strin
     )),
     quotas: quotas.map((quota) => ({
       name: quota.metadata.name,
-      priorityClasses: classesCountedBy(quota),
+      ...classesCountedBy(quota),
       hard: Object.fromEntries([...limitsOf(quota)].filter(([key]) => keys.has(key))),
     })),
   };
