@@ -1,3 +1,4 @@
+export * from './constructs/cdk8s-plus-types';
 export * from './constructs/cluster';
 export * from './constructs/cluster-props';
 export * from './constructs/gpu-model';
@@ -15,5 +16,6 @@ export * from './constructs/pools';
 export * from './constructs/queueing';
 export * from './constructs/tenant';
 export * from './constructs/tenant-attributes';
+export * from './constructs/tenant-objects';
 export * from './constructs/tenant-props';
 export * from './testing/assertions';

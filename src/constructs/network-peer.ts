@@ -1,4 +1,5 @@
 import { isIP } from 'net';
+import { IPolicyPeer, IPolicyPort } from './cdk8s-plus-types';
 import { IGpuTenant } from './placement';
 import { internalOf, peerRules } from './private/shared-input';
 import { checkCidr, cidrContains } from '../model/cidr';
@@ -7,6 +8,7 @@ import { fail, listOf, setOf, show, wholeNumber } from '../model/input';
 import { NODE_LOCAL_DNS } from '../model/names';
 import { dnsLabel, labels, labelValue } from '../model/syntax';
 import { NetworkRule, PeerModel, PortModel } from '../model/types';
+import { isPolicyPeer, isPolicyPort, policyPeers, policyPort } from './private/cdk8s-plus-input';
 
 /** A port or a range of ports. */
 export class Port {
@@ -222,6 +224,18 @@ export class NetworkPeer {
   }
 
   /** @internal */
+  public static _from(where: string, peer: NetworkPeer | IPolicyPeer): NetworkPeer {
+    if (!isPolicyPeer(peer)) {
+      peerRules(where, 'peer', peer);
+      return peer;
+    }
+    const parts = policyPeers(where, peer);
+    return parts[0].kind === 'cidr'
+      ? NetworkPeer.cidr(parts[0].cidr, [...parts[0].except])
+      : new NetworkPeer(parts.map((part) => ({ peer: part, ports: [] })));
+  }
+
+  /** @internal */
   public readonly _rules: readonly NetworkRule[];
 
   /** @internal */
@@ -233,8 +247,10 @@ export class NetworkPeer {
   }
 
   /** @internal */
-  public _onPorts(where: string, ports?: Port[]): readonly NetworkRule[] {
-    const given = listOf(where, 'ports', ports, (...args) => internalOf<Port, '_port'>(...args, '_port', 'a Port, such as Port.tcp(443)'));
+  public _onPorts(where: string, ports?: Array<Port | IPolicyPort>): readonly NetworkRule[] {
+    const given = listOf(where, 'ports', ports, (_, prop, port) => (
+      isPolicyPort(port) ? policyPort(where, prop, port) : internalOf<Port, '_port'>(where, prop, port, '_port', 'a Port, such as Port.tcp(443)')
+    ));
     if (ports !== undefined && given.length === 0) {
       fail(where, 'invalid-value', 'ports is empty, which Kubernetes reads as every port; list some, or leave it out');
     }

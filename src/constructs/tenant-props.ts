@@ -1,4 +1,5 @@
 import { Size } from 'cdk8s';
+import { ICpuAmount, IRoleSubject } from './cdk8s-plus-types';
 import { Enforcement, Isolation, PodSecurity } from './isolation';
 
 /** A service account, usually of a CI system or a GitOps controller. */
@@ -15,10 +16,10 @@ export interface ServiceAccountReference {
 /** Caps on things other than GPUs. Each applies to each of the tenant's namespaces. */
 export interface TenantQuota {
   /**
-   * The sum of its pods' CPU requests, in cores.
+   * The sum of its pods' CPU requests, in cores or as a cdk8s-plus `Cpu`.
    * @default - no cap
    */
-  readonly cpu?: number;
+  readonly cpu?: number | ICpuAmount;
   /**
    * The sum of its pods' memory requests.
    * @default - no cap
@@ -38,7 +39,7 @@ export interface TenantQuota {
    * With a `cpu` cap, the request of a container that states none, in cores.
    * @default 0.1
    */
-  readonly defaultCpuRequest?: number;
+  readonly defaultCpuRequest?: number | ICpuAmount;
   /**
    * With a `memory` cap, the request of a container that states none.
    * @default Size.mebibytes(128)
@@ -103,6 +104,31 @@ export interface GpuTenantProps {
    */
   readonly adminServiceAccounts?: ServiceAccountReference[];
   /**
+   * The same as cdk8s-plus users, groups and service accounts.
+   * @default - none
+   */
+  readonly admins?: IRoleSubject[];
+  /**
+   * A ClusterRole of your own that its admins get in place of `admin`.
+   * @default 'admin'
+   */
+  readonly adminRole?: string;
+  /**
+   * Groups with the `edit` role: they run workloads, and hand out no rights.
+   * @default - none
+   */
+  readonly memberGroups?: string[];
+  /**
+   * Users with the `edit` role.
+   * @default - none
+   */
+  readonly memberUsers?: string[];
+  /**
+   * The same as cdk8s-plus users, groups and service accounts.
+   * @default - none
+   */
+  readonly members?: IRoleSubject[];
+  /**
    * Groups with the `view` role.
    * @default - none
    */
@@ -117,6 +143,11 @@ export interface GpuTenantProps {
    * @default - none
    */
   readonly viewerServiceAccounts?: ServiceAccountReference[];
+  /**
+   * The same as cdk8s-plus users, groups and service accounts.
+   * @default - none
+   */
+  readonly viewers?: IRoleSubject[];
   /**
    * ClusterRoles that its admins also get in its namespaces, such as an operator's that does not aggregate to `admin`.
    * @default - none
@@ -137,6 +168,11 @@ export interface GpuTenantProps {
    * @default - none
    */
   readonly namespaceLabels?: Record<string, string>;
+  /**
+   * Annotations of your own for its namespaces, such as a display name.
+   * @default - none
+   */
+  readonly namespaceAnnotations?: Record<string, string>;
   /**
    * Caps on CPU, memory, storage and objects.
    * @default - only GPUs are capped

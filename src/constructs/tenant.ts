@@ -1,13 +1,15 @@
 import { Construct, IConstruct } from 'constructs';
+import { IPolicyPeer, IPolicyPort } from './cdk8s-plus-types';
 import { GpuCluster } from './cluster';
 import { NetworkPeer, Port } from './network-peer';
 import { IGpuTenant, Placement, PlacementOptions, PlaceOptions, PodRequest } from './placement';
 import { Declaration } from './private/declaration';
 import { ImportedTenant, sourceFromAttributes, sourceFromManifests, sourceFromModel } from './private/imported-tenant';
 import { deferredPlacement, place, PlacementSource } from './private/placer';
-import { pathOf, peerRules } from './private/shared-input';
+import { pathOf } from './private/shared-input';
 import { tenantModel } from './private/tenant-input';
 import { FromManifestsOptions, GpuTenantAttributes } from './tenant-attributes';
+import { TenantObjects } from './tenant-objects';
 import { GpuTenantProps } from './tenant-props';
 import { factAnnotations, namespaceLabels } from '../manifests/namespace';
 import { uniqueBy } from '../model/collections';
@@ -54,6 +56,16 @@ export class GpuTenant extends Construct implements IGpuTenant {
     declaration.addTenant(this, model);
   }
 
+  /** The objects of its own namespace, for patching. */
+  public get objects(): TenantObjects {
+    return this.objectsIn(this.namespace);
+  }
+
+  /** The objects of one of its namespaces, for patching. */
+  public objectsIn(namespace: string): TenantObjects {
+    return TenantObjects._of(this, this.namespace, this.ownNamespace(namespace));
+  }
+
   /**
    * Gives a workload its GPU request, tolerations, node selector and required node affinity, and keeps those that it has.
    * @param workload a cdk8s-plus workload of any version, or an `ApiObject`, in one of the tenant's namespaces
@@ -73,7 +85,7 @@ export class GpuTenant extends Construct implements IGpuTenant {
    * Lets a peer open connections to the tenant's pods.
    * @param ports only on these ports; by default those of a preset, or else all
    */
-  public allowIngressFrom(peer: NetworkPeer, ports?: Port[]): void {
+  public allowIngressFrom(peer: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>): void {
     this.open('ingress', peer, ports);
   }
 
@@ -81,7 +93,7 @@ export class GpuTenant extends Construct implements IGpuTenant {
    * Lets the tenant's pods open connections to a peer.
    * @param ports only on these ports; by default those of a preset, or else all
    */
-  public allowEgressTo(peer: NetworkPeer, ports?: Port[]): void {
+  public allowEgressTo(peer: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>): void {
     this.open('egress', peer, ports);
   }
 
@@ -91,14 +103,11 @@ export class GpuTenant extends Construct implements IGpuTenant {
    * @param namespace one of the tenant's namespaces; by default its own
    */
   public namespaceMetadata(namespace?: string): NamespaceMetadata {
-    const name = namespace ?? this.namespace;
-    if (!this.source.namespaces.includes(name)) {
-      fail(this.node.path, 'invalid-name', `${show(name)} is not its namespace; use one of ${this.source.namespaces.join(', ')}`);
-    }
+    const name = this.ownNamespace(namespace ?? this.namespace);
     return this._declaration.handOut(this.node.path, 'namespaceMetadata', () => {
       const tenant = this._declaration.tenant(this.namespace);
       const annotations = Object.entries(factAnnotations(tenant, name)).map(([key, produce]) => [key, produce(this._declaration.model())]);
-      return { labels: namespaceLabels(tenant), annotations: Object.fromEntries(annotations) };
+      return { labels: namespaceLabels(tenant), annotations: { ...tenant.namespaceAnnotations, ...Object.fromEntries(annotations) } };
     });
   }
 
@@ -111,8 +120,14 @@ export class GpuTenant extends Construct implements IGpuTenant {
     this._declaration.acknowledge({ kind: 'tenant', name: this.namespace }, id, reason);
   }
 
-  private open(direction: Direction, peer: NetworkPeer, ports?: Port[]): void {
-    peerRules(this.node.path, 'peer', peer);
+  private ownNamespace(name: string): string {
+    return this.source.namespaces.includes(name)
+      ? name
+      : fail(this.node.path, 'invalid-name', `${show(name)} is not its namespace; use one of ${this.source.namespaces.join(', ')}`);
+  }
+
+  private open(direction: Direction, given: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>): void {
+    const peer = NetworkPeer._from(this.node.path, given);
     this.checkSameCluster(peer._tenant, 'reach other clusters with NetworkPeer.cidr');
     const rules = [...this._declaration.tenant(this.namespace)[direction], ...peer._onPorts(this.node.path, ports)];
     this._declaration.updateTenant(this.namespace, { [direction]: uniqueBy(rules, (rule) => JSON.stringify(rule)) });

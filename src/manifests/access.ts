@@ -1,15 +1,19 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { Manifest } from './manifest';
 import { inNamespace, TenantScope } from './tenant-scope';
-import { adminsBindingName, extraBindingName, viewersBindingName } from '../model/names';
+import { adminsBindingName, extraBindingName, membersBindingName, viewersBindingName } from '../model/names';
 import { Subjects } from '../model/types';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
 export function accessManifests(scope: TenantScope): Manifest[] {
   const { tenant, namespace } = scope;
+  const { adminRole, members } = tenant;
+  // A binding's role cannot change, so another role needs a binding of another name.
+  const adminsName = adminRole ? extraBindingName(namespace, adminRole) : adminsBindingName(namespace);
   return [
-    ...binding(scope, 'Admins', adminsBindingName(namespace), 'admin', tenant.admins),
+    ...binding(scope, 'Admins', adminsName, adminRole ?? 'admin', tenant.admins),
+    ...(members ? binding(scope, 'Members', membersBindingName(namespace), 'edit', members) : []),
     ...binding(scope, 'Viewers', viewersBindingName(namespace), 'view', tenant.viewers),
     ...tenant.extraClusterRoles.flatMap((role) => binding(scope, `Role-${role}`, extraBindingName(namespace, role), role, tenant.admins)),
   ];

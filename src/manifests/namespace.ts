@@ -40,7 +40,7 @@ export function namespaceManifests(scope: TenantScope): Manifest[] {
     stage: 'guards',
     keep: true,
     labels: { ...namespaceLabels(tenant), [LABELS.namespaceName]: namespace },
-    annotations: factAnnotations(tenant, namespace),
+    annotations: { ...tenant.namespaceAnnotations, ...factAnnotations(tenant, namespace) },
   }];
 }
 

@@ -11,9 +11,12 @@ export interface TenantScope {
   readonly namespace: string;
 }
 
-/** The identity shared by all objects in a tenant's namespace. Those in further namespaces get the namespace in their id. */
+/** Objects in a tenant's further namespaces get the namespace in their id. */
+export const idIn = (tenant: string, namespace: string, id: string): string => (namespace === tenant ? id : `${id}@${namespace}`);
+
+/** The identity shared by all objects in a tenant's namespace. */
 export function inNamespace({ tenant, namespace }: TenantScope, id: string): { id: string; namespace: string; stage: 'access'; labels: Labels } {
-  return { id: namespace === tenant.name ? id : `${id}@${namespace}`, namespace, stage: 'access', labels: { [LABELS.tenant]: tenant.name } };
+  return { id: idIn(tenant.name, namespace, id), namespace, stage: 'access', labels: { [LABELS.tenant]: tenant.name } };
 }
 
 /** Reads the tenant as it stands at synthesis. */

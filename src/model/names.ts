@@ -102,6 +102,7 @@ export const limitRangeName = (namespace: string): string => `${namespace}-defau
 export const defaultDenyName = (namespace: string): string => `${namespace}-default-deny`;
 export const allowPolicyName = (namespace: string): string => `${namespace}-allow`;
 export const adminsBindingName = (namespace: string): string => `${namespace}-admins`;
+export const membersBindingName = (namespace: string): string => `${namespace}-members`;
 export const viewersBindingName = (namespace: string): string => `${namespace}-viewers`;
 export const extraBindingName = (namespace: string, role: string): string => `${namespace}.${role}`;
 export const clusterQueueName = (tenant: string, pool: string): string => `${tenant}.${pool}`;

@@ -122,11 +122,15 @@ export interface TenantModel {
   readonly namespaces: readonly string[];
   readonly createNamespace: boolean;
   readonly namespaceLabels: Labels;
+  readonly namespaceAnnotations?: Labels;
   readonly trustDomain?: string;
   readonly isolation: IsolationLevel;
   readonly region?: string;
   readonly admins: Subjects;
+  readonly members?: Subjects;
   readonly viewers: Subjects;
+  /** The ClusterRole that admins get in place of `admin`. */
+  readonly adminRole?: string;
   readonly extraClusterRoles: readonly string[];
   readonly podSecurity: 'baseline' | 'restricted';
   /** The runtime class that every pod must use. */

@@ -70,6 +70,7 @@ function tenantLines(conformance: Conformance, tenant: TenantModel): string[] {
     `tenant ${tenant.name}: isolation ${tenant.isolation}, ${describeTrust(tenant)}, Pod Security ${tenant.podSecurity}`,
     ...fact('also in', tenant.namespaces.slice(1)),
     ...fact('admins', subjectNames(tenant.admins)),
+    ...fact('members', subjectNames(tenant.members)),
     ...fact('viewers', subjectNames(tenant.viewers)),
     ...grants,
     ...fact('caps', keyValuePairs(tenant.caps)),

@@ -49,7 +49,7 @@ export const managedObjectRule = defineRule({
       build: (context) => {
         const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' };
         const binding = (name?: string): KubeObject => objectIn(context, 'rbac.authorization.k8s.io/v1', 'RoleBinding', { roleRef }, name);
-        const hasAdmins = Object.values(context.tenant.admins).some(({ length }) => length > 0);
+        const hasAdmins = !context.tenant.adminRole && Object.values(context.tenant.admins).some(({ length }) => length > 0);
         return hasAdmins ? { allowed: create(binding()), refused: { verb: 'delete', object: binding(adminsBindingName(context.namespace)) } } : undefined;
       },
     },

@@ -1,10 +1,11 @@
 // Checks on props that several constructs take.
 import { Size, SizeRoundingBehavior } from 'cdk8s';
 import { Construct } from 'constructs';
+import { gitOpsAnnotations } from '../../manifests/gitops';
 import { isGpuName } from '../../model/devices';
 import { fail, mapOf, show, wholeNumber } from '../../model/input';
 import { DOMAIN, LABELS, POD_SECURITY } from '../../model/names';
-import { dnsSubdomain, extendedResource, inDomain, keyPrefix, labels } from '../../model/syntax';
+import { checkStaysText, dnsSubdomain, extendedResource, inDomain, keyPrefix, labelKey, labels } from '../../model/syntax';
 import { Counts, EnforcementMode, Labels, NetworkRule } from '../../model/types';
 import type { NetworkPeer } from '../network-peer';
 
@@ -48,6 +49,15 @@ export function foreignLabels(where: string, prop: string, value: unknown): Labe
   const given = labels(where, prop, value);
   const taken = Object.keys(given).find((key) => key === LABELS.namespaceName || keyPrefix(key) === DOMAIN || key.startsWith(POD_SECURITY.prefix));
   return taken === undefined ? given : fail(where, 'reserved-name', `${prop} has '${taken}', which the library sets from the declaration; remove it`);
+}
+
+/** Annotations of the user's own, which must not replace ours or those that order and keep our objects. */
+export function foreignAnnotations(where: string, prop: string, value: unknown): Labels {
+  const given = mapOf(where, prop, value, labelKey, (_, item, content) => (
+    typeof content === 'string' ? checkStaysText(where, item, content) : fail(where, 'invalid-value', `${item} is ${show(content)}; use a string`)
+  ));
+  const taken = Object.keys(given).find((key) => keyPrefix(key) === DOMAIN || Object.hasOwn(gitOpsAnnotations('guards', true), key));
+  return taken === undefined ? given : fail(where, 'reserved-name', `${prop} has '${taken}', which the library sets; remove it`);
 }
 
 export function nodeKeyPrefix(where: string, prop: string, value: unknown): string {

@@ -1,15 +1,17 @@
 import { exceptionsInput } from './exceptions-input';
-import { ENFORCEMENT_MODES, foreignLabels, kibibytes } from './shared-input';
-import { uniqueBy } from '../../model/collections';
+import { ENFORCEMENT_MODES, foreignAnnotations, foreignLabels, kibibytes } from './shared-input';
+import { isEmpty, sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
 import { checkProps, fail, flag, listOf, mapOf, oneOf, optional, setOf, show, text, wholeNumber } from '../../model/input';
 import { MAX_LABEL_LENGTH } from '../../model/names';
 import { canonicalCores, canonicalCount, canonicalKibibytes } from '../../model/quantity';
 import { checkStaysText, dnsLabel, dnsSubdomain, labelValue } from '../../model/syntax';
 import { ClusterSettings, Subjects, TenantModel } from '../../model/types';
 import { Adoption, GpuTenantProps, ServiceAccountReference, TenantQuota } from '../tenant-props';
+import { asCores, isRoleSubject, roleSubjects } from './cdk8s-plus-input';
 
 export const TENANT_PROPS: Array<keyof GpuTenantProps> = [
   'isolation', 'trustDomain', 'region', 'adminGroups', 'adminUsers', 'adminServiceAccounts', 'viewerGroups', 'viewerUsers', 'viewerServiceAccounts',
+  'admins', 'adminRole', 'memberGroups', 'memberUsers', 'members', 'viewers', 'namespaceAnnotations',
   'extraClusterRoles', 'extraNamespaces', 'createNamespace', 'namespaceLabels', 'quota', 'podSecurity', 'runtimeClass', 'allowInternalTraffic',
   'allowedCapabilities', 'allowedPriorityClasses', 'allowedRuntimeClasses', 'allowedDeviceClasses', 'allowedNetworkAttachments', 'allowedVolumeTypes',
   'allowedRuntimeAnnotations', 'allowedExternalIps', 'allowNodePorts', 'allowLoadBalancers', 'adoption',
@@ -19,16 +21,21 @@ export function tenantModel(where: string, settings: ClusterSettings, id: string
   checkProps(where, props, TENANT_PROPS);
   const namespace = (_: string, prop: string, value: unknown): string => tenantNamespace(where, prop, value, settings);
   const name = namespace(where, 'the id, which names the namespace,', id);
+  const members = subjects(where, 'member', name, props.memberGroups, props.memberUsers, undefined, props.members);
+  const adminRole = optional(where, 'adminRole', props.adminRole, clusterRole);
   const tenant: TenantModel = {
     name,
     namespaces: [name, ...setOf(where, 'extraNamespaces', props.extraNamespaces, namespace).filter((extra) => extra !== name)],
     createNamespace: flag(where, 'createNamespace', props.createNamespace, true),
     namespaceLabels: foreignLabels(where, 'namespaceLabels', props.namespaceLabels),
+    namespaceAnnotations: unlessEmpty(foreignAnnotations(where, 'namespaceAnnotations', props.namespaceAnnotations)),
     trustDomain: optional(where, 'trustDomain', props.trustDomain, text),
     isolation: oneOf(where, 'isolation', props.isolation ?? 'DEVICE', ['NONE', 'DEVICE', 'NODE', 'CLUSTER']),
     region: optional(where, 'region', props.region, labelValue),
-    admins: subjects(where, 'admin', name, props.adminGroups, props.adminUsers, props.adminServiceAccounts),
-    viewers: subjects(where, 'viewer', name, props.viewerGroups, props.viewerUsers, props.viewerServiceAccounts),
+    admins: subjects(where, 'admin', name, props.adminGroups, props.adminUsers, props.adminServiceAccounts, props.admins),
+    adminRole: adminRole === 'admin' ? undefined : adminRole,
+    members: Object.values(members).every(isEmpty) ? undefined : members,
+    viewers: subjects(where, 'viewer', name, props.viewerGroups, props.viewerUsers, props.viewerServiceAccounts, props.viewers),
     extraClusterRoles: setOf(where, 'extraClusterRoles', props.extraClusterRoles, clusterRole),
     podSecurity: oneOf(where, 'podSecurity', props.podSecurity ?? 'baseline', ['baseline', 'restricted']),
     runtimeClass: optional(where, 'runtimeClass', props.runtimeClass, dnsSubdomain),
@@ -42,6 +49,9 @@ export function tenantModel(where: string, settings: ClusterSettings, id: string
     acknowledged: {},
   };
   checkCombinations(where, settings, tenant);
+  if (tenant.adminRole && (tenant.extraClusterRoles.includes(tenant.adminRole) || Object.values(tenant.admins).every(isEmpty))) {
+    fail(where, 'unsupported-combination', `adminRole is '${tenant.adminRole}', which needs admins and cannot also be in extraClusterRoles`);
+  }
   return tenant;
 }
 
@@ -53,7 +63,7 @@ function tenantNamespace(where: string, prop: string, value: unknown, { systemNa
   return name;
 }
 
-function subjects(where: string, role: string, home: string, groups: unknown, users: unknown, accounts: unknown): Subjects {
+function subjects(where: string, role: string, home: string, groups: unknown, users: unknown, accounts: unknown, others: unknown): Subjects {
   const subjectName = (_: string, prop: string, value: unknown): string => {
     const name = text(where, prop, value);
     if (/^system:(authenticated|unauthenticated|anonymous|serviceaccounts|nodes)$/.test(name)) {
@@ -61,14 +71,24 @@ function subjects(where: string, role: string, home: string, groups: unknown, us
     }
     return checkStaysText(where, prop, name);
   };
-  const serviceAccounts = listOf(where, `${role}ServiceAccounts`, accounts, (_, prop, value) => {
+  const account = (prop: string, { name, namespace = home }: ServiceAccountReference): Subjects['serviceAccounts'][number] => (
+    { namespace: dnsLabel(where, `${prop}.namespace`, namespace), name: dnsSubdomain(where, `${prop}.name`, name) }
+  );
+  const listed = listOf(where, `${role}ServiceAccounts`, accounts, (_, prop, value) => {
+    if (isRoleSubject(value)) {
+      fail(where, 'invalid-value', `${prop} is ${show(value)} of cdk8s-plus; list it under ${role}s`);
+    }
     checkProps(`${where} ${prop}`, value, ['name', 'namespace']);
-    const { name, namespace = home } = value as ServiceAccountReference;
-    return { namespace: dnsLabel(where, `${prop}.namespace`, namespace), name: dnsSubdomain(where, `${prop}.name`, name) };
+    return account(prop, value as ServiceAccountReference);
   });
+  const ofKind = (wanted: string): ServiceAccountReference[] => roleSubjects(where, `${role}s`, others).filter(({ kind }) => kind === wanted);
+  const names = (prop: string, given: unknown, kind: string): string[] => (
+    sortedUnique([...setOf(where, prop, given, subjectName), ...ofKind(kind).map(({ name }) => subjectName(where, `one of ${role}s`, name))])
+  );
+  const serviceAccounts = [...listed, ...ofKind('ServiceAccount').map((subject) => account(`${role}s`, subject))];
   return {
-    groups: setOf(where, `${role}Groups`, groups, subjectName),
-    users: setOf(where, `${role}Users`, users, subjectName),
+    groups: names(`${role}Groups`, groups, 'Group'),
+    users: names(`${role}Users`, users, 'User'),
     serviceAccounts: uniqueBy(serviceAccounts, ({ namespace, name }) => `${namespace} ${name}`),
   };
 }
@@ -81,7 +101,8 @@ function clusterRole(where: string, prop: string, value: unknown): string {
   return /^[A-Za-z][-\w.:]{0,149}$/.test(name) ? name : fail(where, 'invalid-name', `${prop} is ${show(name)}; use the name of a ClusterRole`);
 }
 
-function cores(where: string, prop: string, value: unknown): number {
+function cores(where: string, prop: string, given: unknown): number {
+  const value = asCores(given);
   if (typeof value !== 'number' || !(value >= 0.001 && value <= 1e9)) {
     fail(where, 'invalid-count', `${prop} is ${show(value)}; use a positive number of cores, such as 0.5 or 64`);
   }

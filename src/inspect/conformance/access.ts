@@ -7,7 +7,7 @@ import { indexOf } from '../../model/holdings';
 import { KubeObject } from '../../model/kube-object';
 import { ClusterModel, TenantModel } from '../../model/types';
 import { without } from '../compare';
-import { roleOf, subjectNames, subjectsOf } from '../role-bindings';
+import { roleOf, subjectNames, subjectsOf, writersOf } from '../role-bindings';
 
 const EVERYONE = ['Group system:authenticated', 'Group system:unauthenticated', 'Group system:serviceaccounts'];
 
@@ -17,10 +17,10 @@ function homeOfSubject(subject: string): string | undefined {
 }
 
 const tenantsByAdmin = memoize(({ tenants }: ClusterModel) => (
-  groupBy(tenants.flatMap((tenant) => subjectNames(tenant.admins).map((admin) => ({ admin, tenant }))), ({ admin }) => admin)
+  groupBy(tenants.flatMap((tenant) => writersOf(tenant).map((admin) => ({ admin, tenant }))), ({ admin }) => admin)
 ));
 
-/** The tenants whose admins can act as this subject. */
+/** The tenants whose admins or members can act as this subject. */
 function tenantsBehind(model: ClusterModel, subject: string): readonly TenantModel[] {
   if (EVERYONE.includes(subject)) {
     return model.tenants;
@@ -58,6 +58,7 @@ export const bindingComparison: Comparison = { purpose: () => ({ promise: 'acces
 /** Inside its own namespaces a tenant may pass its rights on to its admins and its own service accounts. */
 function isInsider(tenant: TenantModel, subject: string, power: Power): boolean {
   return tenant.namespaces.includes(homeOfSubject(subject) ?? '') || subjectNames(tenant.admins).includes(subject)
+    || (power !== 'control' && subjectNames(tenant.members).includes(subject))
     || (power === 'read' && subjectNames(tenant.viewers).includes(subject));
 }
 

@@ -1,5 +1,6 @@
 // The labels and annotations that every one of our objects has.
 import { Deviation } from './difference';
+import { gitOpsAnnotations } from '../../manifests/gitops';
 import { Rendered } from '../../manifests/render';
 import { KubeObject } from '../../model/kube-object';
 import { DOMAIN, LABELS } from '../../model/names';
@@ -42,7 +43,7 @@ export function* compareMetadata({ object, tenant }: Rendered, found: KubeObject
     const difference = { field: `annotations.${key}`, found: foundAnnotations[key], effect: 'unknown' } as const;
     if (DELIVERY_KEYS.includes(key)) {
       yield { ...difference, promise: 'integrity', tenants: [], problem: describeValue(key, annotations[key], foundAnnotations[key]) };
-    } else if (keyPrefix(key) === DOMAIN) {
+    } else if (keyPrefix(key) === DOMAIN || (key in annotations && !(key in gitOpsAnnotations('guards', true)))) {
       yield { ...difference, problem: `differs from the declaration in its annotation ${key}` };
     }
   }

@@ -5,7 +5,7 @@ import { capChanges, grantChanges, placementChanges } from './quota-changes';
 import { listSome } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { ClusterModel, Exceptions, TenantModel } from '../../model/types';
-import { paired, without } from '../compare';
+import { changedKeys, paired, without } from '../compare';
 import { subjectNames } from '../role-bindings';
 
 const EXCEPTION_NAMES: Record<keyof Exceptions, string> = {
@@ -26,7 +26,7 @@ export function exceptionsOf(tenant?: TenantModel): Array<[string, readonly stri
   const listed = (value: boolean | readonly string[] = false): readonly string[] => (value === true ? ['any'] : value || []);
   return [
     ...Object.entries(EXCEPTION_NAMES).map(([key, name]): [string, readonly string[]] => [name, listed(tenant?.allowed[key as keyof Exceptions])]),
-    ['cluster roles', tenant?.extraClusterRoles ?? []],
+    ['cluster roles', [...tenant?.adminRole ? [tenant.adminRole] : [], ...tenant?.extraClusterRoles ?? []]],
   ];
 }
 
@@ -120,7 +120,13 @@ function* isolationChanges(from: TenantModel, to: TenantModel): Iterable<Change>
 }
 
 function* accessChanges(from: TenantModel | undefined, to: TenantModel): Iterable<Change> {
-  for (const role of ['admins', 'viewers'] as const) {
+  if (from?.adminRole && !to.adminRole) {
+    yield change('access-granted', aboutTenant(to), `its admins get the role admin in place of ${from.adminRole}`);
+  }
+  for (const key of from ? changedKeys(from.namespaceAnnotations ?? {}, to.namespaceAnnotations ?? {}) : []) {
+    yield change('other-change', aboutTenant(to), `the annotation ${key} of its namespaces changes`);
+  }
+  for (const role of ['admins', 'members', 'viewers'] as const) {
     const [old, current] = [from ? subjectNames(from[role]) : [], subjectNames(to[role])];
     const [added, removed] = [without(current, old), without(old, current)];
     if (added.length > 0) {

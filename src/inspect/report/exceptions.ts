@@ -72,6 +72,7 @@ function tenantWays(settings: ClusterSettings, tenant: TenantModel): WayOut[] {
     ['adoption.network', !network && 'is false, so no default-deny covers it'],
     ['adoption.quota', !quota && 'is false, so no quota caps it'],
     ['createNamespace', !tenant.createNamespace && 'is false, so something else must give its Namespace the labels that admission reads'],
+    ['adminRole', tenant.adminRole && `in place of admin, its admins hold ${tenant.adminRole}`],
     ['extraClusterRoles', listing('in its namespaces, its admins also hold', tenant.extraClusterRoles)],
     ...allowances,
     ...tenant.ingress.map((rule): WayOut => ['allowIngressFrom', describeRule(rule)]),

@@ -9,7 +9,7 @@ import { unitsOf } from '../../model/units';
 import { Conformance } from '../conformance';
 import { isGuarded, isRestrained } from '../conformance/safeguards';
 import { textAt } from '../fields';
-import { subjectNames, subjectsOf } from '../role-bindings';
+import { subjectNames, subjectsOf, writersOf } from '../role-bindings';
 
 const LEAST_BASIS: Record<IsolationLevel, Basis> = { NONE: 'placement-only', DEVICE: 'partitioning', NODE: 'node', CLUSTER: 'cluster' };
 
@@ -121,8 +121,8 @@ function rolesIn({ objects }: Conformance, { namespaces }: TenantModel): string[
 }
 
 function adminGroups(tenants: readonly TenantModel[]): Group[] {
-  const posts = tenants.flatMap((tenant) => subjectNames(tenant.admins).map((admin) => ({ admin, tenant })));
+  const posts = tenants.flatMap((tenant) => writersOf(tenant).map((admin) => ({ admin, tenant })));
   return [...groupBy(posts, ({ admin }) => admin)].map(([admin, held]) => (
-    { layer: 'control-plane', what: `the admin ${admin}`, why: 'each declares it', members: held.map(({ tenant }) => tenant) }
+    { layer: 'control-plane', what: `the ${held.every(({ tenant }) => subjectNames(tenant.admins).includes(admin)) ? 'admin' : 'member'} ${admin}`, why: 'each declares it', members: held.map(({ tenant }) => tenant) }
   ));
 }
