@@ -7,13 +7,14 @@ import { GpuPoolProps, PoolProps } from './pool-props';
 import { Declaration } from './private/declaration';
 import { AnyGrantOptions, grantModel } from './private/grant-input';
 import { poolModel } from './private/pool-input';
-import { internalOf, pathOf } from './private/shared-input';
+import { pathOf } from './private/shared-input';
 import type { GpuTenant } from './tenant';
 import { sortedBy } from '../model/collections';
 import { fail } from '../model/input';
 import { nodeLabels, nodeTaints } from '../model/membership';
 import { Division } from '../model/types';
 import { capacityOf, unitsOf } from '../model/units';
+import { tenantIn } from './private/construct-input';
 
 /** A set of like nodes that tenants reach only through a grant. Its id is its name. */
 export abstract class Pool extends Construct implements IPool {
@@ -63,11 +64,8 @@ export abstract class Pool extends Construct implements IPool {
 
   /** @internal */
   protected _grant(tenant: GpuTenant, options: AnyGrantOptions): void {
-    const declaration = internalOf<GpuTenant, '_declaration'>(this.node.path, 'the tenant', tenant, '_declaration', 'a GpuTenant of this cluster');
-    if (declaration !== this._declaration || tenant.namespace === undefined) {
-      fail(this.node.path, 'invalid-value', `${tenant.node.path} is no tenant of this cluster; grant a pool to a GpuTenant of its own GpuCluster`);
-    }
-    const holder = declaration.tenant(tenant.namespace);
+    const declaration = this._declaration;
+    const holder = tenantIn(this.node.path, declaration, tenant);
     const grant = grantModel(`${this.node.path} (grant to '${holder.name}')`, declaration.pool(this.poolName), holder, options);
     declaration.updateTenant(holder.name, { grants: sortedBy([...holder.grants, grant], ({ pool }) => pool) });
   }

@@ -1,14 +1,23 @@
 import { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
+import { IPool } from './placement';
 import { pathOf } from './private/shared-input';
+import { GpuTenant } from './tenant';
 import { sortedUnique } from '../model/collections';
 import { isGpuName } from '../model/devices';
-import { checkProps, fail, mapOf, setOf, show, wholeNumber } from '../model/input';
+import { checkProps, fail, listOf, mapOf, setOf, show, wholeNumber } from '../model/input';
 import { dnsLabel, labelKey } from '../model/syntax';
+import { gpuPoolIn, tenantIn } from './private/construct-input';
+import { Declaration } from './private/declaration';
 
 /** Props of `GpuQueueing`. */
 export interface GpuQueueingProps {
+  /**
+   * The pools that are queued. Pods on any other start at once, within their quota.
+   * @default - all pools with GPUs
+   */
+  readonly pools?: IPool[];
   /**
    * WorkloadPriorityClasses by name, with their values. They order a tenant's own jobs and never evict a neighbour's.
    * @default - none
@@ -39,15 +48,22 @@ function graceSeconds(where: string, grace: Duration): number {
   return wholeNumber(where, 'maxTerminationGrace in seconds', seconds, DEFAULT_GRACE_SECONDS, MAX_INT32);
 }
 
+function queuedPools(where: string, declaration: Declaration, given: unknown): string[] {
+  const pools = listOf(where, 'pools', given, (_, prop, pool) => gpuPoolIn(where, prop, declaration, pool).name);
+  return pools.length > 0 ? sortedUnique(pools) : fail(where, 'invalid-value', 'pools is empty; list some, or leave it out to queue them all');
+}
+
 /**
  * Puts every grant behind a Kueue queue, whether it was made before or after this.
  * The guaranteed part is the queue's own; the rest is borrowed, and reclaimed by preemption.
  */
 export class GpuQueueing extends Construct {
+  private readonly declaration: Declaration;
+
   constructor(scope: Construct, id: string, props: GpuQueueingProps = {}) {
     const where = pathOf(scope, id);
     const declaration = GpuCluster.clusterOf(scope)._declaration;
-    checkProps(where, props, ['priorities', 'unrationedResources', 'maxTerminationGrace']);
+    checkProps(where, props, ['pools', 'priorities', 'unrationedResources', 'maxTerminationGrace']);
     if (declaration.settings.queueing) {
       fail(where, 'name-collision', 'the cluster already has a GpuQueueing; keep one');
     }
@@ -58,7 +74,27 @@ export class GpuQueueing extends Construct {
       fail(where, 'reserved-name', `unrationedResources has '${rationed}', which queues count themselves; remove it`);
     }
     const maxGraceSeconds = graceSeconds(where, props.maxTerminationGrace ?? Duration.minutes(10));
+    const pools = props.pools === undefined ? undefined : queuedPools(where, declaration, props.pools);
     super(scope, id);
-    declaration.updateSettings({ queueing: { priorities, unrationed: sortedUnique([...USUAL_RESOURCES, ...extra]), maxGraceSeconds } });
+    this.declaration = declaration;
+    declaration.updateSettings({ queueing: { priorities, unrationed: sortedUnique([...USUAL_RESOURCES, ...extra]), maxGraceSeconds, pools } });
+  }
+
+  /**
+   * Sets a tenant's share of the GPUs that are lent. It counts only where Kueue's own configuration turns fair sharing on.
+   * @param tenant a tenant of this cluster
+   * @param weight a whole number; that of other tenants is 1
+   */
+  public weigh(tenant: GpuTenant, weight: number): void {
+    const { name } = tenantIn(this.node.path, this.declaration, tenant);
+    this.declaration.updateTenant(name, { queueWeight: wholeNumber(this.node.path, 'weight', weight) });
+  }
+
+  /**
+   * Sends a tenant's workloads that name no queue, CPU-only ones too, to the queue of its only or default pool.
+   * @param tenant a tenant of this cluster, all of whose pools with GPUs are queued
+   */
+  public addDefaultQueue(tenant: GpuTenant): void {
+    this.declaration.updateTenant(tenantIn(this.node.path, this.declaration, tenant).name, { defaultQueue: true });
   }
 }

@@ -7,7 +7,7 @@ import { Manifest } from './manifest';
 import { namespaceManifests } from './namespace';
 import { networkManifests } from './network';
 import { nodeManifests, poolRuntimeClass } from './nodes';
-import { poolQueueing, tenantQueues, workloadPriorityClasses } from './queues';
+import { defaultQueue, poolQueueing, tenantQueues, workloadPriorityClasses } from './queues';
 import { poolPriorityClass, poolQuotas, quotaManifests } from './quota';
 import { TenantScope } from './tenant-scope';
 import { Holding } from '../model/holdings';
@@ -36,4 +36,4 @@ function inEachNamespace(...concerns: Array<(scope: TenantScope) => Manifest[]>)
 export const tenantManifests = inEachNamespace(namespaceManifests, quotaManifests, networkManifests, accessManifests);
 
 /** What its grants and the cluster's add-ons bring. */
-export const grantManifests = inEachNamespace(poolQuotas, claimTemplates, tenantQueues);
+export const grantManifests = inEachNamespace(poolQuotas, claimTemplates, tenantQueues, defaultQueue);

@@ -3,19 +3,19 @@ import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { sum, unlessEmpty } from '../model/collections';
 import { Holding, holdersOf, holdingsOf } from '../model/holdings';
 import { poolSelector, toleratedTaints, tolerationOf } from '../model/membership';
-import { clusterQueueName, LABELS, localQueueName, poolObjectName } from '../model/names';
+import { anyNodeFlavorName, clusterQueueName, KUEUE, LABELS, localQueueName, poolObjectName } from '../model/names';
 import { canonicalCount } from '../model/quantity';
-import { queuedFlavors } from '../model/queues';
+import { defaultQueueOf, isQueued, needsAnyNodeFlavor, queuedFlavors } from '../model/queues';
 import { ClusterModel, ClusterSettings, PoolModel, QueueingModel } from '../model/types';
 import { capacityOf, unitsOf } from '../model/units';
 
 const apiVersion = 'kueue.x-k8s.io/v1beta2';
 
 /** Kueue's webhook wants a flavor's resources in the names and order of `coveredResources`. */
-function resourceGroups(...flavors: Array<{ pool: PoolModel; resources: ReadonlyArray<{ name: string }> }>): object[] {
+function resourceGroups(...flavors: Array<{ name: string; resources: ReadonlyArray<{ name: string }> }>): object[] {
   return [{
     coveredResources: flavors[0].resources.map(({ name }) => name),
-    flavors: flavors.map(({ pool, resources }) => ({ name: poolObjectName(pool.name), resources })),
+    flavors: flavors.map(({ name, resources }) => ({ name, resources })),
   }];
 }
 
@@ -34,18 +34,19 @@ export function poolQueueing(settings: ClusterSettings, pool: PoolModel): Manife
       const promised = sum(holdersOf(model, pool).map(({ grant }) => grant.guaranteed[unit.id] ?? 0));
       return { name: unit.resource, nominalQuota: canonicalCount(Math.max(0, capacityOf(pool, unit) - promised)) };
     });
-    return { resourceGroups: resourceGroups({ pool, resources }) };
+    return { resourceGroups: resourceGroups({ name, resources }) };
   };
   const cohort: Manifest = { id: 'Cohort', apiVersion, kind: 'Cohort', name, stage: 'guards', fields: { spec: unreserved } };
-  return !settings.queueing ? [] : [
+  return !settings.queueing || (pool.gpu && !isQueued(settings, pool)) ? [] : [
     { id: 'ResourceFlavor', apiVersion, kind: 'ResourceFlavor', name, stage: 'guards', fields: { spec: () => flavor } },
     ...(pool.gpu ? [cohort] : []),
   ];
 }
 
 export function tenantQueues(scope: TenantScope): Manifest[] {
-  const { settings: { queueing }, tenant, namespace } = scope;
-  return !queueing ? [] : scope.holdings.filter(({ pool }) => pool.gpu).flatMap((holding): Manifest[] => {
+  const { settings, tenant, namespace } = scope;
+  const { queueing } = settings;
+  return !queueing ? [] : scope.holdings.filter(({ pool }) => isQueued(settings, pool)).flatMap((holding): Manifest[] => {
     const { name: pool } = holding.pool;
     const localQueue = {
       ...inNamespace(scope, `LocalQueue-${pool}`),
@@ -58,6 +59,24 @@ export function tenantQueues(scope: TenantScope): Manifest[] {
   });
 }
 
+export function defaultQueue(scope: TenantScope): Manifest[] {
+  const { tenant, namespace } = scope;
+  const spec = fromTenant(scope, (current, model) => {
+    const holding = defaultQueueOf(model.settings, holdingsOf(model, current));
+    return holding && { clusterQueue: clusterQueueName(tenant.name, holding.pool.name), stopPolicy: 'None' };
+  });
+  const queue: Manifest = { ...inNamespace(scope, 'DefaultQueue'), apiVersion, kind: 'LocalQueue', name: KUEUE.defaultQueue, fields: { spec } };
+  const flavor: Manifest = {
+    id: 'AnyNodeFlavor',
+    apiVersion,
+    kind: 'ResourceFlavor',
+    name: anyNodeFlavorName(tenant.name),
+    stage: 'access',
+    labels: { [LABELS.tenant]: tenant.name },
+  };
+  return [...tenant.defaultQueue ? [queue] : [], ...needsAnyNodeFlavor(tenant) && namespace === tenant.name ? [flavor] : []];
+}
+
 function clusterQueue(scope: TenantScope, queueing: QueueingModel, holding: Holding): Manifest {
   const { tenant, pool } = holding;
   const spec = fromTenant(scope, (current, model) => ({
@@ -68,6 +87,7 @@ function clusterQueue(scope: TenantScope, queueing: QueueingModel, holding: Hold
     preemption: { reclaimWithinCohort: 'Any', withinClusterQueue: 'LowerPriority', borrowWithinCohort: { policy: 'Never' } },
     queueingStrategy: 'BestEffortFIFO',
     flavorFungibility: { whenCanBorrow: 'MayStopSearch', whenCanPreempt: 'TryNextFlavor' },
+    fairSharing: current.queueWeight === undefined ? undefined : { weight: canonicalCount(current.queueWeight) },
     stopPolicy: 'None',
   }));
   return {

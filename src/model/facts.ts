@@ -2,11 +2,12 @@
 // A policy and these annotations are never updated at the same instant, so only append columns and add tokens.
 import { prefixBits } from './cidr';
 import { keyValuePairs } from './collections';
-import { isConfined } from './holdings';
+import { holdingsOf, isConfined } from './holdings';
 import { ANNOTATIONS, poolObjectName } from './names';
 import { Direction, Opening, openingsOf, siblingOpenings } from './network-paths';
 import { Route, routesOf } from './placement';
 import { routeSpec } from './pod-settings';
+import { defaultQueueOf } from './queues';
 import { ClusterModel, Labels, TenantModel } from './types';
 
 const pairs = (labels: Labels): string => keyValuePairs(labels).join(',');
@@ -45,12 +46,13 @@ function table<T>(columns: Record<string, (row: T) => string | undefined>, rows:
 
 export type Token =
   | 'confined' | 'home' | 'sandbox' | 'priority-class' | 'runtime-class' | 'capability' | 'device-class' | 'attachment' | 'volume' | 'annotation'
-  | 'node-ports' | 'load-balancers' | 'external-ip';
+  | 'node-ports' | 'load-balancers' | 'external-ip' | 'default-queue';
 
 function tokensOf(model: ClusterModel, tenant: TenantModel, routes: readonly Route[]): string | undefined {
   const { allowed, runtimeClass } = tenant;
   const when = (condition: boolean): string[] => (condition ? [''] : []);
   const poolClasses = routes.flatMap((route) => route.runtimeClass ?? (model.settings.poolRuntimeHandler ? poolObjectName(route.pool) : []));
+  const defaultQueue = defaultQueueOf(model.settings, holdingsOf(model, tenant));
   const tokens: Record<Token, readonly string[]> = {
     'confined': when(isConfined(tenant)),
     'home': isConfined(tenant) ? routes.filter(({ isHome }) => isHome).map(({ pool }) => pool) : [],
@@ -65,6 +67,7 @@ function tokensOf(model: ClusterModel, tenant: TenantModel, routes: readonly Rou
     'node-ports': when(allowed.nodePorts),
     'load-balancers': when(allowed.loadBalancers),
     'external-ip': allowed.externalIps,
+    'default-queue': routes.flatMap(({ pool, queue }) => (queue && pool === defaultQueue?.pool.name ? [queue] : [])),
   };
   return Object.entries(tokens).flatMap(([token, values]) => values.map((value) => (value ? `${token}=${value}` : token))).join('\n') || undefined;
 }

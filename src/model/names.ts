@@ -58,6 +58,8 @@ export const KUEUE = {
   admittedQueueLabel: 'kueue.x-k8s.io/local-queue-name',
   priorityLabel: 'kueue.x-k8s.io/priority-class',
   gate: 'kueue.x-k8s.io/admission',
+  /** Kueue sends workloads that name no queue to the LocalQueue of this name. */
+  defaultQueue: 'default',
 } as const;
 
 /** `guards` must act before `access` is applied. */
@@ -106,6 +108,7 @@ export const membersBindingName = (namespace: string): string => `${namespace}-m
 export const viewersBindingName = (namespace: string): string => `${namespace}-viewers`;
 export const extraBindingName = (namespace: string, role: string): string => `${namespace}.${role}`;
 export const clusterQueueName = (tenant: string, pool: string): string => `${tenant}.${pool}`;
+export const anyNodeFlavorName = (tenant: string): string => `${DOMAIN}-any-node.${tenant}`;
 export const localQueueName = (namespace: string, pool: string): string => `${namespace}.${pool}`;
 
 const unitSlug = (unit: string): string => (unit === 'gpus' ? 'gpu' : `mig-${unit.replace(/\+/g, '.')}`);

@@ -3,6 +3,7 @@ import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf } from './holdings
 import { fail, show } from './input';
 import { poolSelector, toleratedTaints } from './membership';
 import { claimTemplateName, localQueueName } from './names';
+import { isQueued } from './queues';
 import { quotaScopesOf } from './quota-scopes';
 import { ClusterModel, Counts, Labels, Taint, TenantModel } from './types';
 import { describeAmount, GPUS, Unit } from './units';
@@ -56,7 +57,7 @@ export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: st
       priorityClass: scopes.get(pool.name)?.requiredClass,
       runtimeClass: pool.sandboxRuntimeClass,
       fixedCount: pool.sandboxRuntimeClass ? pool.gpusPerNode : undefined,
-      queue: settings.queueing && pool.gpu ? localQueueName(namespace, pool.name) : undefined,
+      queue: isQueued(settings, pool) ? localQueueName(namespace, pool.name) : undefined,
       nonGpus: nvidiaNonGpus(model),
       isDefault: grant.isDefault,
       isHome: holding === home,

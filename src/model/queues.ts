@@ -1,8 +1,8 @@
 import { sortedUnique } from './collections';
-import { grantedUnits, Holding } from './holdings';
-import { resourceQuotaKey } from './names';
+import { grantedUnits, Holding, isConfined } from './holdings';
+import { anyNodeFlavorName, poolObjectName, resourceQuotaKey } from './names';
 import { canonicalCount } from './quantity';
-import { PoolModel, QueueingModel } from './types';
+import { ClusterSettings, PoolModel, QueueingModel, TenantModel } from './types';
 
 /** Stands for no limit. Kueue adds these up over a cohort in 64 bits, CPU in thousandths. */
 const UNLIMITED = { count: '1G', bytes: '256Ti' };
@@ -14,8 +14,23 @@ export interface QueuedResource {
 }
 
 export interface QueuedFlavor {
-  readonly pool: PoolModel;
+  readonly name: string;
   readonly resources: readonly QueuedResource[];
+}
+
+export function isQueued({ queueing }: ClusterSettings, pool: PoolModel): boolean {
+  return queueing !== undefined && pool.gpu !== undefined && (queueing.pools?.includes(pool.name) ?? true);
+}
+
+/** The grant whose queue takes workloads that name none: the default with GPUs, or the only one. */
+export function defaultQueueOf(settings: ClusterSettings, holdings: readonly Holding[]): Holding | undefined {
+  const queued = holdings.filter(({ pool, tenant }) => tenant.defaultQueue && isQueued(settings, pool));
+  return queued.length === 1 ? queued[0] : queued.find(({ grant }) => grant.isDefault);
+}
+
+/** A default queue also takes pods without a GPU, which must not be sent to GPU nodes unless the tenant is confined to them. */
+export function needsAnyNodeFlavor(tenant: TenantModel): boolean {
+  return tenant.defaultQueue === true && !isConfined(tenant);
 }
 
 /**
@@ -31,7 +46,14 @@ export function queuedFlavors(queueing: QueueingModel, holding: Holding, allHold
     nominalQuota: holding.tenant.caps[resourceQuotaKey(name)] ?? (name === 'cpu' || name.includes('/') ? UNLIMITED.count : UNLIMITED.bytes),
     borrowingLimit: '0',
   }));
-  return holdings.map((held) => ({ pool: held.pool, resources: [...granted.map((name) => grantedQuota(held, name)), ...unrationed] }));
+  const flavors = holdings.map((held) => (
+    { name: poolObjectName(held.pool.name), resources: [...granted.map((name) => grantedQuota(held, name)), ...unrationed] }
+  ));
+  if (!needsAnyNodeFlavor(holding.tenant)) {
+    return flavors;
+  }
+  const noDevices = granted.map((name) => ({ name, nominalQuota: '0', borrowingLimit: '0' }));
+  return [{ name: anyNodeFlavorName(holding.tenant.name), resources: [...noDevices, ...unrationed] }, ...flavors];
 }
 
 function grantedQuota(holding: Holding, name: string): QueuedResource {

@@ -150,6 +150,10 @@ export interface TenantModel {
     readonly quota: boolean;
   };
   readonly grants: readonly GrantModel[];
+  /** Its weight in Kueue's fair sharing. */
+  readonly queueWeight?: number;
+  /** Workloads that name no queue go to that of its default pool. */
+  readonly defaultQueue?: boolean;
   readonly acknowledged: Acknowledgements;
 }
 
@@ -175,6 +179,8 @@ export interface QueueingModel {
   readonly unrationed: readonly string[];
   /** The longest that a pod may keep its devices once it is told to stop. */
   readonly maxGraceSeconds: number;
+  /** The pools that are queued. Absent where all with GPUs are. */
+  readonly pools?: readonly string[];
 }
 
 export interface MonitoringModel {

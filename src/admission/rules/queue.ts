@@ -2,7 +2,7 @@
 import { KUEUE } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 import { cel, labelOf, list, lit, mayEverywhere } from '../cel';
-import { P } from '../facts';
+import { hasToken, P } from '../facts';
 import { suggest } from '../pod-variables';
 import { withMetadata } from '../probes/ordinary-pod';
 import { changingGpuPod } from '../probes/pod-attempts';
@@ -25,22 +25,27 @@ const HELD_BY_KUEUE = `${gatesOf('variables.spec')}.exists(gate, gate.name == ${
 const POOLS = 'variables.offering.filter(p, p in variables.pinned || (variables.gated && size(variables.pinned) == 0))';
 
 /** Whether `queue` is that of the pod's pool. Pools without GPUs have no queue and need none. */
-const isPoolQueue = (queue: string): string => `${POOLS}.exists(p, ${P.queue} in ['', ${queue}])`;
+function isPoolQueue({ tenants }: ClusterModel, queue: string): string {
+  const orDefault = ` || (${queue} == ${lit(KUEUE.defaultQueue)} && ${hasToken('default-queue', P.queue)})`;
+  return `${POOLS}.exists(p, ${P.queue} in ['', ${queue}]${tenants.some(({ defaultQueue }) => defaultQueue) ? orDefault : ''})`;
+}
 
 const NO_DEVICES = 'size(variables.asked) == 0';
 
-function checksOnCreate({ settings: { queueing } }: ClusterModel): Check[] {
+function checksOnCreate(model: ClusterModel): Check[] {
+  const { queueing } = model.settings;
+  const orUnqueued = queueing?.pools ? ` || ${POOLS}.all(p, ${P.queue} == '')` : '';
   return !queueing ? [] : [
     {
       // Kueue gates a pod with the queue label unless it manages its owner. Its mark alone will do only from a Job, where it cannot be forged.
-      holds: `${NO_DEVICES} || ${isPoolQueue(QUEUE)} || (request.userInfo.username == ${lit(controller('job'))} && ${isPoolQueue(ADMITTED_BY)})`,
+      holds: `${NO_DEVICES} || ${isPoolQueue(model, QUEUE)} || (request.userInfo.username == ${lit(controller('job'))} && ${isPoolQueue(model, ADMITTED_BY)})`,
       message: 'a pod that asks for devices must name its pool\'s queue',
       detail: suggest(`: add the label ${KUEUE.queueLabel}: `, P.queue),
     },
     {
       holds: cel`
         ${NO_DEVICES} || ${HELD_BY_KUEUE} || ${POOLS}.all(p, ${P.queue} == '')
-        || (${isPoolQueue(ADMITTED_BY)} && !(request.userInfo.username in ${list(REPLICA_CONTROLLERS)}) && ${mayEverywhere('create', 'pods')})`,
+        || (${isPoolQueue(model, ADMITTED_BY)} && !(request.userInfo.username in ${list(REPLICA_CONTROLLERS)}) && ${mayEverywhere('create', 'pods')})`,
       message: 'Kueue neither held this pod back nor admitted its job; check that Kueue runs with its pod integration, and remove any ownerReferences of your own',
     },
     {
@@ -48,14 +53,14 @@ function checksOnCreate({ settings: { queueing } }: ClusterModel): Check[] {
       message: `this pod would pass for one that Kueue has admitted; remove the label ${KUEUE.admittedQueueLabel}`,
     },
     {
-      holds: `${NO_DEVICES} || variables.spec.?terminationGracePeriodSeconds.orValue(0) <= ${queueing.maxGraceSeconds}`,
+      holds: `${NO_DEVICES} || variables.spec.?terminationGracePeriodSeconds.orValue(0) <= ${queueing.maxGraceSeconds}${orUnqueued}`,
       message: `a preempted pod keeps its GPUs until it stops; set terminationGracePeriodSeconds to at most ${queueing.maxGraceSeconds}`,
     },
   ];
 }
 
-function checksOnUpdate({ settings }: ClusterModel): Check[] {
-  return !settings.queueing ? [] : [
+function checksOnUpdate(model: ClusterModel): Check[] {
+  return !model.settings.queueing ? [] : [
     {
       holds: cel`
         ${NO_DEVICES}
@@ -65,7 +70,7 @@ function checksOnUpdate({ settings }: ClusterModel): Check[] {
     },
     {
       // Kueue itself lifts the gates of a waiting StatefulSet once a rollout starts.
-      holds: `!variables.judgePlacement || ${NO_DEVICES} || has(object.metadata.deletionTimestamp) || ${isPoolQueue(ADMITTED_BY)}`,
+      holds: `!variables.judgePlacement || ${NO_DEVICES} || has(object.metadata.deletionTimestamp) || ${isPoolQueue(model, ADMITTED_BY)}`,
       message: 'the queue of this pod\'s pool has not admitted it; keep its gate until it has',
     },
   ];

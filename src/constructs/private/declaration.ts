@@ -114,7 +114,7 @@ export class Declaration {
     const tenant = entry(this.tenants, name);
     tenant.data = { ...tenant.data, ...change };
     this.built = undefined;
-    if (change.grants) {
+    if (change.grants || change.defaultQueue) {
       this.emitTenant(name);
     }
   }

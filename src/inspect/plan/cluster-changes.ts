@@ -54,7 +54,9 @@ function* operatorChanges(from: ClusterSettings, to: ClusterSettings): Iterable<
 function* queueingChanges({ queueing: from }: ClusterSettings, { queueing: to }: ClusterSettings): Iterable<Change> {
   if (from && to) {
     for (const key of changedKeys(from, to)) {
-      yield change('stack-changed', CLUSTER, describeStep(`queueing.${key}`, from[key], to[key]));
+      yield change('stack-changed', CLUSTER, key === 'pools'
+        ? `${describeStep('queueing.pools', from.pools ?? 'all', to.pools ?? 'all')}; synthesize and roll out the workloads on those that change`
+        : describeStep(`queueing.${key}`, from[key], to[key]));
     }
   } else if (to) {
     yield change('stack-changed', CLUSTER, 'GPU pods must now wait in a queue; install Kueue first, then synthesize and roll out the workloads again');

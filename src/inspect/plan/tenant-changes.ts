@@ -7,6 +7,7 @@ import { indexOf } from '../../model/holdings';
 import { ClusterModel, Exceptions, TenantModel } from '../../model/types';
 import { changedKeys, paired, without } from '../compare';
 import { subjectNames } from '../role-bindings';
+import { queueChanges } from './queue-changes';
 
 const EXCEPTION_NAMES: Record<keyof Exceptions, string> = {
   capabilities: 'capabilities',
@@ -44,6 +45,7 @@ export function* tenantChanges(before: ClusterModel, after: ClusterModel): Itera
     if (from && to) {
       yield* isolationChanges(from, to);
       yield* capChanges(from, to);
+      yield* queueChanges(before, after, from, to);
       yield* placementChanges(before, after, from, to);
     }
   }

@@ -3,6 +3,7 @@ import { fullerLayout, formatLayout } from '../../hardware/mig-geometry';
 import { listSome, sum, uniqueBy, isEmpty } from '../collections';
 import { about, ModelFinding } from '../findings';
 import { Holding, holdersOf } from '../holdings';
+import { isQueued } from '../queues';
 import { ClusterModel, PoolModel } from '../types';
 import { capacityOf, describeAmount, nodeCount, Unit, unitsOf } from '../units';
 
@@ -10,7 +11,7 @@ export function* capacityFindings(model: ClusterModel): Iterable<ModelFinding> {
   for (const pool of model.pools) {
     const holdings = holdersOf(model, pool);
     for (const unit of unitsOf(pool)) {
-      yield* unitFindings(pool, unit, holdings.filter(({ grant }) => grant.amounts[unit.id] > 0), model.settings.queueing !== undefined);
+      yield* unitFindings(pool, unit, holdings.filter(({ grant }) => grant.amounts[unit.id] > 0), isQueued(model.settings, pool));
     }
     yield* guaranteeLimits(model, pool);
     yield* wastefulLayouts(pool);

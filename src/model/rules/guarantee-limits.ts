@@ -3,6 +3,7 @@ import { isEmpty, listSome, memoize, sum } from '../collections';
 import { about, ModelFinding } from '../findings';
 import { Holding, holdersOf } from '../holdings';
 import { guardTaint } from '../membership';
+import { isQueued } from '../queues';
 import { ClusterModel, PoolModel, TenantModel } from '../types';
 import { capacityOf, describeAmount, GPUS, nodeCount, unitOf } from '../units';
 
@@ -32,7 +33,7 @@ export function* guaranteeLimits(model: ClusterModel, pool: PoolModel): Iterable
     yield limit(`admission refuses nothing for ${names(unguarded)}, whose pods can take guaranteed GPUs outside any grant; enforce admission`);
   }
   // A queue caps its tenant as well.
-  const uncapped = settings.queueing ? [] : rivals.filter(({ enforcement }) => !enforcement.quota);
+  const uncapped = isQueued(settings, pool) ? [] : rivals.filter(({ enforcement }) => !enforcement.quota);
   if (uncapped.length > 0) {
     yield limit(`its guarantees rest on the caps of ${names(uncapped)}, whose quota is held back; enforce the quota`);
   }

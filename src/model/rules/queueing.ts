@@ -1,9 +1,9 @@
 import { about, ModelFinding } from '../findings';
-import { holdingsOf } from '../holdings';
+import { Holding, holdingsOf } from '../holdings';
 import { toleratedTaints, poolSelector } from '../membership';
 import { localQueueName, MAX_LABEL_LENGTH } from '../names';
-import { queuedFlavors } from '../queues';
-import { ClusterModel } from '../types';
+import { defaultQueueOf, isQueued, needsAnyNodeFlavor, queuedFlavors } from '../queues';
+import { ClusterModel, ClusterSettings, TenantModel } from '../types';
 
 const MAX_FLAVOR_ENTRIES = 8;
 const MAX_COVERED_RESOURCES = 64;
@@ -16,7 +16,7 @@ export function* queueingFindings(model: ClusterModel): Iterable<ModelFinding> {
   if (!settings.queueing) {
     return;
   }
-  for (const pool of model.pools) {
+  for (const pool of model.pools.filter((candidate) => !candidate.gpu || isQueued(settings, candidate))) {
     const entries = Math.max(toleratedTaints(settings, pool).length, Object.keys(poolSelector(settings, pool)).length);
     if (entries > MAX_FLAVOR_ENTRIES) {
       yield about('pool', pool, 'queue-invalid', `it has ${entries} taints or selector labels, and a Kueue flavor takes ${MAX_FLAVOR_ENTRIES}; use fewer`);
@@ -24,7 +24,8 @@ export function* queueingFindings(model: ClusterModel): Iterable<ModelFinding> {
   }
   for (const tenant of model.tenants) {
     const holdings = holdingsOf(model, tenant);
-    const queued = holdings.filter(({ pool }) => pool.gpu);
+    const queued = holdings.filter(({ pool }) => isQueued(settings, pool));
+    yield* defaultQueueFindings(settings, tenant, holdings);
     for (const holding of queued) {
       const { pool } = holding;
       const tooLong = tenant.namespaces.map((namespace) => localQueueName(namespace, pool.name)).find(({ length }) => length > MAX_LABEL_LENGTH);
@@ -48,10 +49,21 @@ export function* queueingFindings(model: ClusterModel): Iterable<ModelFinding> {
       }
     }
     // Each queue has a flavor for its own pool and one for each CPU pool.
-    const allowances = queued.length * (1 + holdings.length - queued.length);
+    const allowances = queued.length * (1 + holdings.filter(({ pool }) => !pool.gpu).length + Number(needsAnyNodeFlavor(tenant)));
     if (allowances > 1 && ('requests.cpu' in tenant.caps || 'requests.memory' in tenant.caps)) {
       yield about('tenant', tenant, 'queue-exceeds-quota',
-        `Kueue counts its CPU and memory caps on each of its ${holdings.length} pools apart, so it can admit what the quota refuses; leave room in the caps, or remove them`);
+        `Kueue counts its CPU and memory caps ${tenant.defaultQueue ? 'for pods with and without GPUs' : `on each of its ${holdings.length} pools`} apart, so it can admit what the quota refuses; leave room in the caps, or remove them`);
     }
+  }
+}
+
+function* defaultQueueFindings(settings: ClusterSettings, tenant: TenantModel, holdings: readonly Holding[]): Iterable<ModelFinding> {
+  const unqueued = holdings.find(({ pool }) => pool.gpu && !isQueued(settings, pool));
+  if (tenant.defaultQueue && unqueued) {
+    yield about('tenant', tenant, 'queue-invalid',
+      `Kueue would put its pods for the unqueued pool '${unqueued.pool.name}' in its default queue too, where they would wait for ever; `
+      + 'give that pool to another tenant, or drop the default queue');
+  } else if (tenant.defaultQueue && !defaultQueueOf(settings, holdings)) {
+    yield about('tenant', tenant, 'default-pool-needed', 'its default queue needs one pool with GPUs; grant one, or mark one grant isDefault');
   }
 }

@@ -1,6 +1,7 @@
 import { groupBy, isEmpty } from '../collections';
 import { about, ModelFinding } from '../findings';
 import { grantedUnits, Holding, holdingsOf, homeOf, indexOf, isConfined } from '../holdings';
+import { isQueued } from '../queues';
 import { ClusterModel, PoolModel, TenantModel } from '../types';
 
 export function* tenantFindings(model: ClusterModel): Iterable<ModelFinding> {
@@ -19,7 +20,7 @@ export function* tenantFindings(model: ClusterModel): Iterable<ModelFinding> {
     yield* tenantsAsNamespaces(model, tenant);
     yield* defaultPools(tenant, holdings, settings.mutation);
     for (const { pool, grant } of holdings) {
-      if (tenant.namespaces.length > 1 && !isEmpty(grant.amounts) && !grant.split && !(settings.queueing && pool.gpu)) {
+      if (tenant.namespaces.length > 1 && !isEmpty(grant.amounts) && !grant.split && !isQueued(settings, pool)) {
         yield* unsplitGrant(tenant, pool);
       }
       if (tenant.runtimeClass && pool.sandboxRuntimeClass && tenant.runtimeClass !== pool.sandboxRuntimeClass) {

@@ -1,0 +1,24 @@
+import { aboutTenant, Change, change } from './change';
+import { holdingsOf } from '../../model/holdings';
+import { defaultQueueOf } from '../../model/queues';
+import { ClusterModel, TenantModel } from '../../model/types';
+
+export function* queueChanges(before: ClusterModel, after: ClusterModel, from: TenantModel, to: TenantModel): Iterable<Change> {
+  const subject = aboutTenant(to);
+  const [weight, newWeight] = [from.queueWeight ?? 1, to.queueWeight ?? 1];
+  if (weight !== newWeight) {
+    yield change(newWeight > weight ? 'quota-grows' : 'quota-shrinks', subject, `its weight in fair sharing goes from ${weight} to ${newWeight}`);
+  }
+  const defaultPool = (model: ClusterModel, tenant: TenantModel): string | undefined => (
+    defaultQueueOf(model.settings, holdingsOf(model, tenant))?.pool.name
+  );
+  const [old, current] = [defaultPool(before, from), defaultPool(after, to)];
+  if (old && current && old !== current) {
+    yield change('placement-changed', subject,
+      `its default queue moves from ${old} to ${current}, and a LocalQueue cannot be changed; delete the one named default before applying`);
+  } else if (old !== current) {
+    yield change('placement-changed', subject, current
+      ? `its new workloads that name no queue, CPU-only ones too, now wait in the queue of ${current}`
+      : 'its default queue goes, and workloads that Kueue sent there wait for ever; create them anew with a queue');
+  }
+}
