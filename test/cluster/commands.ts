@@ -43,9 +43,10 @@ export async function runOn(plane: ControlPlane, command: 'audit' | 'verify', ..
 }
 
 /** The pods of `verify --run-pods` alone, without the dry runs before them. */
-export async function runPodsOn(plane: ControlPlane, model: ClusterModel, names: string[], options: Partial<RunPodsOptions> = {}) {
+export async function runPodsOn(plane: ControlPlane, model: ClusterModel, names: string[], options: Partial<RunPodsOptions> = {}, user?: string) {
   const [, kubeconfig, , program] = connectionFlags(plane);
-  const kubectl = await Kubectl.connect({ kubeconfig, kubectl: program }, () => {});
+  const login = user ? { kubeconfig: kubeconfigAs(plane, user), context: 'limited' } : { kubeconfig };
+  const kubectl = await Kubectl.connect({ ...login, kubectl: program }, () => {});
   const tenants = model.tenants.filter(({ name }) => names.includes(name));
   const defaults = { image: 'busybox:1.36', timeoutSeconds: 120, outsideNamespace: 'default' };
   return (await runPods(kubectl, model, tenants, { ...defaults, ...options }, () => {})).results;

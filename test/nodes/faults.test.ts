@@ -51,6 +51,19 @@ describe('where nothing enforces network policies', () => {
 
   // The runs mostly wait, so they run together.
   beforeAll(async () => {
+    // One run has only the permissions that the manual lists.
+    const allow = (verbs: string[], resources: string[]) => ({ apiGroups: ['*'], verbs, resources });
+    await plane.apply([
+      {
+        ...ref('ClusterRole', 'auditor'),
+        rules: [
+          allow(['list'], ['pods', 'nodes', 'runtimeclasses', 'networkpolicies', 'events']),
+          allow(['create', 'get', 'delete'], ['pods', 'configmaps']),
+          allow(['create', 'get'], ['pods/exec']),
+        ],
+      },
+      { ...ref('ClusterRoleBinding', 'auditor'), roleRef: { kind: 'ClusterRole', name: 'auditor' }, subjects: [{ kind: 'User', name: 'auditor' }] },
+    ]);
     // The listener of y dies after the first control, just before the one try that x has.
     const { exec } = PodRunner.prototype;
     jest.spyOn(PodRunner.prototype, 'exec').mockImplementation(async function (this: PodRunner, pod, script, args = []) {
@@ -61,7 +74,7 @@ describe('where nothing enforces network policies', () => {
       return exec.call(this, pod, script, args);
     });
     [results, alone, withoutZ, targetDies] = await Promise.all([
-      runPodsOn(plane, model, [...Object.keys(GPU_NODES), 'restricted', 'homeless']),
+      runPodsOn(plane, model, [...Object.keys(GPU_NODES), 'restricted', 'homeless'], {}, 'auditor'),
       runOn(plane, 'verify', '--run-pods', '--tenant', 'b'),
       runPodsOn(plane, model, ['a', 'b'], { image: IMAGES.plainBusybox }),
       runPodsOn(plane, { ...model, tenants: model.tenants.filter(({ name }) => name >= 'x') }, ['x']),

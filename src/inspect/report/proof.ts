@@ -27,7 +27,10 @@ export function readProof(path: string, model: ClusterModel): ProofReport {
     throw new InputError(`${path}: does not say what was tried and when; ${RUN_AGAIN}`);
   }
   if (declaration.digest !== digestOf(model)) {
-    const other = declaration.cluster === model.settings.name ? 'another state of this declaration' : `cluster '${declaration.cluster}'`;
+    const other =
+      declaration.cluster === model.settings.name
+        ? 'another state of this declaration'
+        : `cluster '${declaration.cluster}'`;
     throw new InputError(`${path}: is evidence for ${other}; apply these manifests, and ${RUN_AGAIN}`);
   }
 
@@ -49,8 +52,14 @@ export function readProof(path: string, model: ClusterModel): ProofReport {
 
 function subjectsByEnding(results: readonly Result[]): Record<Ending, string[]> {
   const groups = groupBy(results, endingOf);
-  const subjects = (ending: Ending): string[] => sortedUnique((groups.get(ending) ?? []).map(({ tenant }) => tenant ?? 'the cluster'));
-  return { proved: subjects('proved'), provedInPart: subjects('provedInPart'), failed: subjects('failed'), unproved: subjects('unproved') };
+  const subjects = (ending: Ending): string[] =>
+    sortedUnique((groups.get(ending) ?? []).map(({ tenant }) => tenant ?? 'the cluster'));
+  return {
+    proved: subjects('proved'),
+    provedInPart: subjects('provedInPart'),
+    failed: subjects('failed'),
+    unproved: subjects('unproved'),
+  };
 }
 
 function endingOf({ probes = [] }: Result): Ending {
@@ -58,7 +67,10 @@ function endingOf({ probes = [] }: Result): Ending {
   if (statuses.includes('fail')) {
     return 'failed';
   }
-  if (!statuses.includes('pass') || statuses.some((status) => status !== 'pass' && status !== 'waived' && status !== 'not-tried')) {
+  if (
+    !statuses.includes('pass') ||
+    statuses.some((status) => status !== 'pass' && status !== 'waived' && status !== 'not-tried')
+  ) {
     return 'unproved';
   }
   return statuses.every((status) => status === 'pass') ? 'proved' : 'provedInPart';

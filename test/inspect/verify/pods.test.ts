@@ -1,6 +1,7 @@
 // The judgements of --run-pods that no node in test/nodes provokes.
 import { Enforcement, GpuTenant, NetworkPeer, Port } from '../../../src';
 import { blockContains, ConnectionPlanner } from '../../../src/inspect/verify/pods/connections';
+import { comparedWithHolder } from '../../../src/inspect/verify/pods/gpu-pods';
 import { Allocation, judgeExact, judgeOpening, judgeOverlap } from '../../../src/inspect/verify/pods/gpu-verdicts';
 import { delayOf, failureOf } from '../../../src/inspect/verify/pods/pod-status';
 import { readModel } from '../../../src/model/records';
@@ -48,6 +49,11 @@ test.each([
   [['error'], ['error'], 'unknown'],
 ] as const)('with its own device %j and the other\'s %j, the verdict is %s', (own, foreign, status) => {
   expect(judgeOpening('n', own, foreign).status).toBe(status);
+});
+
+test('a device that no driver answers for was opened only if its holder gets no further', () => {
+  const [working] = got('gpu', '0').devices;
+  expect([comparedWithHolder('no-driver', working), comparedWithHolder('no-driver', { ...working, access: 'no-driver' })]).toEqual(['denied', 'open']);
 });
 
 test('a pod that cannot start is told from one that is slow', () => {

@@ -3,9 +3,8 @@ import { Cell, Marked, paragraph, Section } from './blocks';
 import { listSome, plural } from '../../../model/collections';
 import { ClaimReport, ProofReport } from '../types';
 
-const isProved = ({ proved, provedInPart, failed, unproved }: ClaimReport): boolean => (
-  proved.length > 0 && provedInPart.length + failed.length + unproved.length === 0
-);
+const isProved = ({ proved, provedInPart, failed, unproved }: ClaimReport): boolean =>
+  proved.length > 0 && provedInPart.length + failed.length + unproved.length === 0;
 
 function when({ startedAt }: ProofReport): string {
   return `${startedAt.slice(0, 10)} at ${startedAt.slice(11, 16)} UTC`;
@@ -16,7 +15,8 @@ export function proofStatus(proof: ProofReport): Marked {
   const failed = claims.filter((claim) => claim.failed.length > 0).map(({ rule }) => rule);
   const proved = claims.filter(isProved).length;
   const scope = leftOut.length > 0 ? `, leaving out ${plural(leftOut.length, 'tenant')}` : '';
-  const text = `Tried on the cluster on ${when(proof)}${scope}: ${proved} of ${plural(claims.length, 'claim')} proved in full.`;
+  const count = `${proved} of ${plural(claims.length, 'claim')}`;
+  const text = `Tried on the cluster on ${when(proof)}${scope}: ${count} proved in full.`;
   if (failed.length > 0) {
     return { tone: 'bad', text: `${text} Failed: ${listSome(failed)}.` };
   }
@@ -24,8 +24,16 @@ export function proofStatus(proof: ProofReport): Marked {
 }
 
 function resultOf(claim: ClaimReport): Cell {
-  const endings = [['failed for', claim.failed], ['not proved for', claim.unproved], ['proved in part for', claim.provedInPart], ['proved for', claim.proved]] as const;
-  const text = endings.filter(([, subjects]) => subjects.length > 0).map(([lead, subjects]) => `${lead} ${listSome(subjects)}`).join('; ');
+  const endings = [
+    ['failed for', claim.failed],
+    ['not proved for', claim.unproved],
+    ['proved in part for', claim.provedInPart],
+    ['proved for', claim.proved],
+  ] as const;
+  const text = endings
+    .filter(([, subjects]) => subjects.length > 0)
+    .map(([lead, subjects]) => `${lead} ${listSome(subjects)}`)
+    .join('; ');
   if (claim.failed.length > 0) {
     return { tone: 'bad', text };
   }
@@ -41,7 +49,8 @@ export function proofSection(proof: ProofReport): Section {
     id: 'proof',
     title: 'Proof from the cluster',
     blocks: [
-      paragraph(`What gpu-tenancy verify found on ${when(proof)}, for this declaration. Its own output has the evidence for each claim.${scope}`),
+      paragraph(`What gpu-tenancy verify found on ${when(proof)}, for this declaration.${scope}`),
+      paragraph('Its own output has the evidence for each claim.'),
       { kind: 'table', head: ['Rule', 'Claim', 'Result'], rows },
     ],
   };

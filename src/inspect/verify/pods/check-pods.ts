@@ -25,18 +25,28 @@ export function shellCommand(script: string, args: ReadonlyArray<string | number
 }
 
 /** A container that asks for nothing, and passes Pod Security's restricted level. */
-export function checkContainer({ image, openShift }: PodOptions, name: string, command: string[]): Record<string, unknown> {
+export function checkContainer(
+  { image, openShift }: PodOptions,
+  name: string,
+  command: string[],
+): Record<string, unknown> {
   // OpenShift assigns the user itself.
   const securityContext = { ...PROBE_CONTAINER.securityContext, runAsUser: openShift ? undefined : 65534 };
   return { name, image, command, securityContext, resources: { requests: NO_REQUESTS } };
 }
 
 /** Turns a placed pod into one that runs `setup` and then idles. */
-export function checkPod(placed: ProbePod, role: string, options: PodOptions, setup = ':', args: readonly number[] = []): ProbePod {
+export function checkPod(
+  placed: ProbePod,
+  role: string,
+  options: PodOptions,
+  setup = ':',
+  args: readonly number[] = [],
+): ProbePod {
   // It stops even if this process is killed outright.
   const lifeSeconds = 3 * options.timeoutSeconds + SECONDS_FOR_CHECKS;
   const main = checkContainer(options, MAIN, shellCommand(`${setup}; trap exit TERM; sleep ${lifeSeconds} & wait`, args));
-  const resources = { ...placed.spec.containers[0].resources as object, requests: NO_REQUESTS };
+  const resources = { ...(placed.spec.containers[0].resources as object), requests: NO_REQUESTS };
   const pod = withSpec(withContainer(placed, { ...main, resources }), {
     restartPolicy: 'Never',
     automountServiceAccountToken: false,
@@ -58,6 +68,10 @@ export function objectName({ run }: PodOptions, role: string): string {
 }
 
 export function pinnedTo(pod: ProbePod, nodes: readonly string[]): ProbePod {
-  const nodeSelectorTerms = nodes.map((node) => ({ matchFields: [{ key: 'metadata.name', operator: 'In', values: [node] }] }));
-  return withSpec(pod, { affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } } });
+  const nodeSelectorTerms = nodes.map((node) => ({
+    matchFields: [{ key: 'metadata.name', operator: 'In', values: [node] }],
+  }));
+  return withSpec(pod, {
+    affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } },
+  });
 }

@@ -34,7 +34,11 @@ export class ConnectionPlanner {
   private readonly parties = new Map<TenantModel, Party>();
   private readonly outside: Party;
 
-  constructor(private readonly model: ClusterModel, private readonly chosen: readonly TenantModel[], outsideNamespace: string) {
+  constructor(
+    private readonly model: ClusterModel,
+    private readonly chosen: readonly TenantModel[],
+    outsideNamespace: string,
+  ) {
     this.outside = { namespace: outsideNamespace, lastNamespace: outsideNamespace };
   }
 
@@ -43,7 +47,13 @@ export class ConnectionPlanner {
     const own = this.partyOf(tenant);
     const connections: Connection[] = [];
     const settled: ProbeResult[] = [];
-    const about = (rule: Subject['rule'], probe: string, title: string): Subject => ({ probe, title, rule, tenant: tenant.name, namespace: own.namespace });
+    const about = (rule: Subject['rule'], probe: string, title: string): Subject => ({
+      probe,
+      title,
+      rule,
+      tenant: tenant.name,
+      namespace: own.namespace,
+    });
 
     const stranger = this.strangerTo(tenant);
     const blocked = about('network-blocked', 'connect', `connect to a pod of ${stranger?.namespace ?? 'another tenant'}`);
@@ -57,14 +67,26 @@ export class ConnectionPlanner {
     const egress = about('egress-closed', 'connect-out', `connect to ${outsider}`);
     const ingress = about('ingress-closed', 'connect-in', `connect from ${outsider}`);
     if (!tenant.enforcement.network) {
-      settled.push(...[egress, ingress].map((subject): ProbeResult => ({ ...subject, status: 'staged', detail: 'it has no network policies yet' })));
+      settled.push(
+        ...[egress, ingress].map((subject): ProbeResult => ({
+          ...subject,
+          status: 'staged',
+          detail: 'it has no network policies yet',
+        })),
+      );
       return { connections, settled };
     }
     connections.push({ subject: egress, from: own, to: this.outside, port: PORT, isDeclared: false });
     connections.push({ subject: ingress, from: this.outside, to: own, port: PORT, isDeclared: false });
 
     if (tenant.internalTraffic) {
-      connections.push({ subject: about('path-open', 'connect-inside', 'connect to a pod of its own'), from: own, to: own, port: PORT, isDeclared: true });
+      connections.push({
+        subject: about('path-open', 'connect-inside', 'connect to a pod of its own'),
+        from: own,
+        to: own,
+        port: PORT,
+        isDeclared: true,
+      });
     }
     for (const [index, [to, port]] of [...this.pathsFrom(tenant)].entries()) {
       const subject = about('path-open', 'connect-declared', `connect to a pod of ${to.namespace} on port ${port}`);
@@ -78,22 +100,30 @@ export class ConnectionPlanner {
   }
 
   /** Whether both ends let a connection on our port through. `contains` says whether a block holds that end's address. */
-  public isOpen(from: Party, to: Party, contains: (end: Party, cidr: string, except: readonly string[]) => boolean): boolean {
-    const lets = ({ tenant }: Party, direction: Direction, other: Party, namespace: string): boolean => (
-      !tenant?.enforcement.network || openingsOf(this.model, tenant, direction).some(({ peer, ports }) => (
-        coversPort(ports, PORT) && (peer.kind === 'cidr' ? contains(other, peer.cidr, peer.except) : selectsAll(peer, namespace))
-      ))
-    );
+  public isOpen(
+    from: Party,
+    to: Party,
+    contains: (end: Party, cidr: string, except: readonly string[]) => boolean,
+  ): boolean {
+    const lets = ({ tenant }: Party, direction: Direction, other: Party, namespace: string): boolean =>
+      !tenant?.enforcement.network ||
+      openingsOf(this.model, tenant, direction).some(
+        ({ peer, ports }) =>
+          coversPort(ports, PORT) &&
+          (peer.kind === 'cidr' ? contains(other, peer.cidr, peer.except) : selectsAll(peer, namespace)),
+      );
     return lets(from, 'egress', to, to.lastNamespace) && lets(to, 'ingress', from, from.namespace);
   }
 
-  /** The next tenant to which no path is declared. One that is being checked anyway comes first, since it has pods already. */
+  /** The next tenant to which no path is declared. The chosen ones come first, since they have pods anyway. */
   private strangerTo(tenant: TenantModel): Party | undefined {
     const start = this.chosen.indexOf(tenant);
     const others = [...this.chosen.slice(start + 1), ...this.chosen.slice(0, start), ...this.model.tenants]
-      .filter((other) => other !== tenant).map((other) => this.partyOf(other));
+      .filter((other) => other !== tenant)
+      .map((other) => this.partyOf(other));
     // No pod has an address yet, so a tenant that is cut off whatever the addresses is the better choice.
-    const cutOff = (blocksContain: boolean): Party | undefined => others.find((other) => !this.isOpen(this.partyOf(tenant), other, () => blocksContain));
+    const cutOff = (blocksContain: boolean): Party | undefined =>
+      others.find((other) => !this.isOpen(this.partyOf(tenant), other, () => blocksContain));
     return cutOff(true) ?? cutOff(false);
   }
 
@@ -108,8 +138,11 @@ export class ConnectionPlanner {
         continue;
       }
       const to = this.partyOf(other);
-      const isAdmitted = !other.enforcement.network
-        || openingsOf(this.model, other, 'ingress').some((opening) => selectsAll(opening.peer, own.namespace) && coversPort(opening.ports, port));
+      const isAdmitted =
+        !other.enforcement.network ||
+        openingsOf(this.model, other, 'ingress').some(
+          (opening) => selectsAll(opening.peer, own.namespace) && coversPort(opening.ports, port),
+        );
       if (isAdmitted && selectsAll(peer, to.lastNamespace) && !paths.has(to)) {
         paths.set(to, port);
       }
@@ -127,7 +160,10 @@ export class ConnectionPlanner {
 }
 
 function coversPort(ports: Opening['ports'], wanted: number): boolean {
-  return ports.length === 0 || ports.some(({ protocol, port, endPort = port }) => protocol === 'TCP' && port <= wanted && wanted <= endPort);
+  return (
+    ports.length === 0 ||
+    ports.some(({ protocol, port, endPort = port }) => protocol === 'TCP' && port <= wanted && wanted <= endPort)
+  );
 }
 
 /** Our pods carry no one else's labels, since a Service would then send them real traffic. */

@@ -53,18 +53,11 @@ export class GpuCheck {
   ) {}
 
   public async run(): Promise<ProbeResult[]> {
-    const { context: { tenant, namespace }, route: { pool, queue } } = this.grant;
-    const variables = cudaVariables(namespace, this.role, this.runner.options);
-    const ready = this.session.create(variables);
-    let verdicts: Verdict[];
-    if (queue) {
-      const untried: Verdict = { status: 'not-tried', detail: `pool ${pool} is queued, so a request for a GPU could preempt a job that has borrowed it` };
-      verdicts = [await attempt(() => ready.then(() => this.hidden(variables, untried))), untried, untried];
-    } else {
-      const holder = await ready.then(() => this.hold([this.grant], 'holder', variables)).catch(asPodError);
-      verdicts = holder instanceof PodError ? await this.withoutHolder(variables, ready, holder) : await this.withHolder(variables, holder);
-    }
-    const [hidden, exact, apart] = verdicts;
+    const { tenant, namespace } = this.grant.context;
+    const { pool } = this.grant.route;
+    const [hidden, exact, apart] = await this.verdicts().catch((error: unknown) => (
+      Array<Verdict>(3).fill({ status: 'unknown', detail: asPodError(error).message })
+    ));
     const subject = { tenant: tenant.name, namespace };
     return [
       { probe: 'look', title: `see a GPU of pool ${pool} without a request`, rule: 'gpu-hidden', ...subject, ...hidden },
@@ -73,13 +66,31 @@ export class GpuCheck {
     ];
   }
 
-  private async withoutHolder(variables: KubeObject, ready: Promise<void>, { message }: PodError): Promise<Verdict[]> {
-    const unknown: Verdict = { status: 'unknown', detail: `no pod got a GPU of pool ${this.grant.route.pool}: ${message}` };
-    return [await attempt(() => ready.then(() => this.hidden(variables, unknown))), unknown, unknown];
+  private async verdicts(): Promise<Verdict[]> {
+    const { pool, queue } = this.grant.route;
+    const variables = cudaVariables(this.grant.context.namespace, this.role, this.runner.options);
+    await this.session.create(variables);
+    if (queue) {
+      const detail = `pool ${pool} is queued, so a request for a GPU could preempt a job that has borrowed it`;
+      return this.withoutHolder(variables, { status: 'not-tried', detail });
+    }
+    const holder = await this.hold([this.grant], 'holder', variables).catch(asPodError);
+    if (holder instanceof PodError) {
+      const detail = `no pod got a GPU of pool ${pool}: ${holder.message}`;
+      return this.withoutHolder(variables, { status: 'unknown', detail });
+    }
+    return this.withHolder(variables, holder);
+  }
+
+  private async withoutHolder(variables: KubeObject, verdict: Verdict): Promise<Verdict[]> {
+    return [await attempt(() => this.hidden(variables, verdict)), verdict, verdict];
   }
 
   private async withHolder(variables: KubeObject, holder: Holder): Promise<Verdict[]> {
-    const [hidden, second] = await Promise.all([attempt(() => this.hidden(variables, holder)), this.secondHolder(holder)]);
+    const [hidden, second] = await Promise.all([
+      attempt(() => this.hidden(variables, holder)),
+      this.secondHolder(holder),
+    ]);
     const first = judgeExact(holder);
     if ('status' in second) {
       return [hidden, first, second];
@@ -100,8 +111,10 @@ export class GpuCheck {
     const sightings = [
       ['a pod', pathsOf(await look(this.runner, pod))],
       ['an init container', foundByOnlooker(pod)],
-      ['a GPU pod\'s second container', holder && foundByOnlooker(holder.pod)],
-    ].filter(([, seen]) => seen).map(([who, seen]) => `${who} without a request saw ${seen}`);
+      ["a GPU pod's second container", holder && foundByOnlooker(holder.pod)],
+    ]
+      .filter(([, seen]) => seen)
+      .map(([who, seen]) => `${who} without a request saw ${seen}`);
     if (sightings.length > 0) {
       return { status: 'fail', detail: `on node ${pod.node} ${sightings.join(', and ')}` };
     }
@@ -113,11 +126,16 @@ export class GpuCheck {
     }
     const accesses = await openByNumber(this.runner, pod, holder.devices);
     if (accesses.includes('open')) {
-      return { status: 'fail', detail: `on node ${pod.node} a pod without a request opened a GPU, through a file that it made itself` };
+      return {
+        status: 'fail',
+        detail: `on node ${pod.node} a pod without a request opened a GPU, through a file that it made itself`,
+      };
     }
-    return accesses.includes('error')
-      ? { status: 'unknown', detail: 'its pod could not try to open a device; use an --image with mknod' }
-      : { status: 'pass', detail: `on node ${pod.node} a pod that asked saw ${pathsOf(holder.devices)}, and no container without a request saw or opened a GPU` };
+    if (accesses.includes('error')) {
+      return { status: 'unknown', detail: 'its pod could not try to open a device; use an --image with mknod' };
+    }
+    const seen = `on node ${pod.node} a pod that asked saw ${pathsOf(holder.devices)}`;
+    return { status: 'pass', detail: `${seen}, and no container without a request saw or opened a GPU` };
   }
 
   private async apart(first: Holder, second: Holder, exact: Verdict): Promise<Verdict> {
@@ -136,34 +154,53 @@ export class GpuCheck {
     return judgeOpening(first.node, both.flatMap(([own]) => own), both.flatMap(([, foreign]) => foreign));
   }
 
-  /** Otherwise the verdict on keeping two pods apart. */
+  /** If no second pod can hold one, it gives the verdict that `gpu-apart` gets instead. */
   private async secondHolder({ unit, count, node }: Holder): Promise<Holder | Verdict> {
-    const grants = [...unit.granted >= 2 * count ? [this.grant] : [], ...this.neighbour ? [this.neighbour] : []]
-      .map((grant) => ({ ...grant, units: grant.units.filter(({ id }) => id === unit.id) })).filter(({ units }) => units.length > 0);
+    const grants = [...(unit.granted >= 2 * count ? [this.grant] : []), ...(this.neighbour ? [this.neighbour] : [])]
+      .map((grant) => ({ ...grant, units: grant.units.filter(({ id }) => id === unit.id) }))
+      .filter(({ units }) => units.length > 0);
     if (grants.length === 0 || unit.perNode < 2 * count) {
-      return { status: 'not-tried', detail: `no second pod may hold the same beside it on a node of pool ${this.grant.route.pool}` };
+      return {
+        status: 'not-tried',
+        detail: `no second pod may hold the same beside it on a node of pool ${this.grant.route.pool}`,
+      };
     }
     const second = await this.hold(grants, 'second', undefined, node).catch(asPodError);
-    return second instanceof PodError ? { status: 'unknown', detail: `no second pod got a GPU on the same node: ${second.message}` } : second;
+    return second instanceof PodError
+      ? { status: 'unknown', detail: `no second pod got a GPU on the same node: ${second.message}` }
+      : second;
   }
 
   /** Takes the first unit that a quota and a node have free, on a node with room for a second if there is one. */
   private async hold(grants: readonly Grant[], role: string, variables?: KubeObject, beside?: string): Promise<Holder> {
-    const ways = grants.flatMap((grant) => grant.units.flatMap((unit) => {
-      const pod = holderPod(gpuPod(grant.context, { route: grant.route, unit }), `${this.role}-${role}`, variables, this.runner.options);
-      return this.variantsOf(pod, grant, { only: beside, most: unit.claimTemplate ? NODES_FOR_A_CLAIM : 1 }).map((way) => ({ ...way, unit }));
-    }));
+    const ways: Array<Candidate & { unit: GrantedUnit }> = [];
+    for (const grant of grants) {
+      for (const unit of grant.units) {
+        const asking = gpuPod(grant.context, { route: grant.route, unit });
+        const pod = holderPod(asking, `${this.role}-${role}`, variables, this.runner.options);
+        const wish = { only: beside, most: unit.claimTemplate ? NODES_FOR_A_CLAIM : 1 };
+        ways.push(...this.variantsOf(pod, grant, wish).map((variant) => ({ ...variant, unit })));
+      }
+    }
     // The picker does not count our own pods, so a second holder needs room for both.
-    const placed = await this.runner.place([...ways.map((way) => ({ ...way, copies: 2 })), ...beside ? [] : ways]);
+    const placed = await this.runner.place([...ways.map((way) => ({ ...way, copies: 2 })), ...(beside ? [] : ways)]);
     const pod = await this.session.start(placed.pod);
-    return { pod, node: pod.node, unit: placed.unit, count: this.grant.route.fixedCount ?? 1, devices: await look(this.runner, pod) };
+    return {
+      pod,
+      node: pod.node,
+      unit: placed.unit,
+      count: this.grant.route.fixedCount ?? 1,
+      devices: await look(this.runner, pod),
+    };
   }
 
   /** The pod with all that the tenant could give it, and then without root, which a policy of someone else's may forbid. */
-  private variantsOf(pod: ProbePod, { context: { model: { settings }, tenant }, route }: Grant, wish: Wish): Candidate[] {
-    const mayUseClass = this.hasNvidiaClass && [...sharedRuntimeClasses(settings), ...tenant.allowed.runtimeClasses].includes(NVIDIA.runtimeClass);
-    const plain = withSpec(pod, { runtimeClassName: pod.spec.runtimeClassName ?? (mayUseClass ? NVIDIA.runtimeClass : undefined) });
-    const mayBeRoot = tenant.podSecurity === 'baseline' && !settings.openShift;
-    return [...mayBeRoot ? [withMknod(plain)] : [], plain].map((variant) => ({ pod: variant, where: `of pool ${route.pool}`, ...wish }));
+  private variantsOf(pod: ProbePod, { context, route }: Grant, wish: Wish): Candidate[] {
+    const { model: { settings }, tenant } = context;
+    const classes = [...sharedRuntimeClasses(settings), ...tenant.allowed.runtimeClasses];
+    const nvidiaClass = this.hasNvidiaClass ? classes.find((name) => name === NVIDIA.runtimeClass) : undefined;
+    const plain = withSpec(pod, { runtimeClassName: pod.spec.runtimeClassName ?? nvidiaClass });
+    const variants = tenant.podSecurity === 'baseline' && !settings.openShift ? [withMknod(plain), plain] : [plain];
+    return variants.map((variant) => ({ pod: variant, where: `of pool ${route.pool}`, ...wish }));
   }
 }

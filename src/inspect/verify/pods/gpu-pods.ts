@@ -6,8 +6,8 @@ import { lastWordsOf } from './pod-status';
 import { PROBE_CONTAINER, ProbePod, withContainer, withSpec } from '../../../admission/probes/ordinary-pod';
 import { KubeObject } from '../../../files';
 
-/** `open` also where the kernel let the call through and no driver answered. `no-file` where the pod may not make the device's file. */
-export type Access = 'open' | 'denied' | 'no-file' | 'error';
+/** With `no-driver` the kernel let the call through, and nothing answered. With `no-file` the pod may not make the file. */
+export type Access = 'open' | 'no-driver' | 'denied' | 'no-file' | 'error';
 
 export interface DeviceFile {
   readonly path: string;
@@ -29,7 +29,8 @@ printf %s "$found" > /dev/termination-log`;
 
 const ACCESS = `access() {
   case $( (true < "$1") 2>&1) in
-    '' | *'No such device'*) echo open ;;
+    '') echo open ;;
+    *'No such device'*) echo no-driver ;;
     *'not permitted'*) echo denied ;;
     *) echo error ;;
   esac
@@ -59,9 +60,25 @@ export async function look(runner: PodRunner, pod: RunningPod): Promise<DeviceFi
 }
 
 /** Makes a file for each device, as a tenant that wanted a neighbour's GPU would, and opens it. */
-export async function openByNumber(runner: PodRunner, pod: RunningPod, devices: readonly DeviceFile[]): Promise<Access[]> {
-  const lines = await runner.exec(pod, OPEN_BY_NUMBER, devices.map(({ number }) => number));
-  return devices.map((_, index) => lines[index]?.[0] as Access | undefined ?? 'error');
+export async function openByNumber(
+  runner: PodRunner,
+  pod: RunningPod,
+  devices: readonly DeviceFile[],
+): Promise<Access[]> {
+  const lines = await runner.exec(
+    pod,
+    OPEN_BY_NUMBER,
+    devices.map(({ number }) => number),
+  );
+  return devices.map((device, index) => comparedWithHolder((lines[index]?.[0] as Access | undefined) ?? 'error', device));
+}
+
+/** A pod has opened a device if it got as far as the holder did. In a virtual machine, the number may lead nowhere. */
+export function comparedWithHolder(access: Access, { access: holders }: DeviceFile): Access {
+  if (access !== 'no-driver') {
+    return access;
+  }
+  return holders === 'no-driver' ? 'open' : 'denied';
 }
 
 /** The first device that the pod's onlooker found. */
@@ -92,15 +109,28 @@ export function gpuLessPod(placed: ProbePod, role: string, variables: KubeObject
 }
 
 /** A pod that asks for a GPU. With `variables` it has a second container, which asks for none. */
-export function holderPod(placed: ProbePod, role: string, variables: KubeObject | undefined, options: PodOptions): ProbePod {
+export function holderPod(
+  placed: ProbePod,
+  role: string,
+  variables: KubeObject | undefined,
+  options: PodOptions,
+): ProbePod {
   const pod = checkPod(placed, role, options);
   // Without a grace period the scheduler would hand its GPU on before the node has stopped it.
-  return withSpec(pod, { terminationGracePeriodSeconds: 1, containers: [...pod.spec.containers, ...variables ? [onlooker(variables, options)] : []] });
+  return withSpec(pod, {
+    terminationGracePeriodSeconds: 1,
+    containers: [...pod.spec.containers, ...(variables ? [onlooker(variables, options)] : [])],
+  });
 }
 
 /** The pod as root and able to make device files, which Pod Security's baseline level allows a tenant. */
 export function withMknod(pod: ProbePod): ProbePod {
   const [main, ...others] = pod.spec.containers;
-  const securityContext = { ...PROBE_CONTAINER.securityContext, runAsNonRoot: false, runAsUser: 0, capabilities: { drop: ['ALL'], add: ['MKNOD'] } };
+  const securityContext = {
+    ...PROBE_CONTAINER.securityContext,
+    runAsNonRoot: false,
+    runAsUser: 0,
+    capabilities: { drop: ['ALL'], add: ['MKNOD'] },
+  };
   return withSpec(pod, { containers: [{ ...main, securityContext }, ...others] });
 }

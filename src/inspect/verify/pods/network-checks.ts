@@ -12,7 +12,7 @@ import { Api } from '../../live/kubectl';
 import { listAll } from '../../live/list';
 import { ProbeResult, Verdict } from '../results';
 
-/** A new pod's policies can take a moment to arrive, and until then some plugins let everything through and others nothing. */
+/** Until a new pod's policies arrive, some plugins let everything through and others nothing. */
 const SETTLE_MS = 5000;
 const TRIES_IF_OPEN = 3;
 
@@ -53,21 +53,37 @@ export class NetworkRound {
     await this.settle();
     const attempts = await this.call(closed, 1);
     const blocked = closed.filter((connection) => attempts.get(connection) === NOT_CONNECTED);
-    const after = await this.call([...new Set(blocked.flatMap((connection) => this.controlsOf(connection)))], TRIES_IF_OPEN);
+    const after = await this.call(
+      [...new Set(blocked.flatMap((connection) => this.controlsOf(connection)))],
+      TRIES_IF_OPEN,
+    );
 
-    return Promise.all(this.connections.map(async (connection) => {
-      const verdict = await attempt(() => (
-        connection.isDeclared ? this.judgeDeclared(connection, before) : this.judgeClosed(connection, attempts, before, after)
-      ));
-      return { ...connection.subject, ...verdict };
-    }));
+    return Promise.all(
+      this.connections.map(async (connection) => {
+        const verdict = await attempt(() =>
+          connection.isDeclared
+            ? this.judgeDeclared(connection, before)
+            : this.judgeClosed(connection, attempts, before, after),
+        );
+        return { ...connection.subject, ...verdict };
+      }),
+    );
   }
 
-  private async judgeClosed(connection: Connection, attempts: Answers, before: Answers, after: Answers): Promise<Verdict> {
+  private async judgeClosed(
+    connection: Connection,
+    attempts: Answers,
+    before: Answers,
+    after: Answers,
+  ): Promise<Verdict> {
     const code = codeOf(attempts, connection);
     const [caller, listener] = await this.endsOf(connection);
     const addressOf = (party: Party): string => (party === connection.from ? caller : listener).address;
-    if (this.context.planner.isOpen(connection.from, connection.to, (party, cidr, except) => blockContains(cidr, except, addressOf(party)))) {
+    if (
+      this.context.planner.isOpen(connection.from, connection.to, (party, cidr, except) =>
+        blockContains(cidr, except, addressOf(party)),
+      )
+    ) {
       return { status: 'waived', detail: 'the declaration allows it' };
     }
     if (code === 0) {
@@ -85,7 +101,7 @@ export class NetworkRound {
         return { status: 'unknown', detail: `the pod of ${nameOf(control.from)} stopped listening during the check` };
       }
     }
-    return { status: 'pass', detail: `no connection ${route(caller, listener)}; the caller could call and the listener answered, before and after` };
+    return { status: 'pass', detail: `no connection ${route(caller, listener)}; both ends worked before and after` };
   }
 
   private async judgeDeclared(connection: Connection, answers: Answers): Promise<Verdict> {
@@ -101,10 +117,15 @@ export class NetworkRound {
   /** Throws unless each end can connect to itself, which no policy stops. */
   private async requireWorking(call: Call): Promise<void> {
     const [caller, listener] = await this.endsOf(call);
-    for (const target of [{ pod: caller, port: PORT }, { pod: listener, port: call.port }]) {
+    for (const target of [
+      { pod: caller, port: PORT },
+      { pod: listener, port: call.port },
+    ]) {
       const [code] = await connect(this.context.runner, target.pod, [target], 1);
       if (code !== 0) {
-        throw new PodError('its pod cannot connect to its own listener; use an --image with httpd, and an nc that has -z and -w');
+        throw new PodError(
+          'its pod cannot connect to its own listener; use an --image with httpd, and an nc that has -z and -w',
+        );
       }
     }
   }
@@ -116,22 +137,42 @@ export class NetworkRound {
   /** One command for each calling pod. */
   private async call(calls: readonly Call[], tries: number): Promise<Answers> {
     const answers: Answers = new Map();
-    await Promise.all([...groupBy(calls, ({ from }) => nameOf(from)).values()].map(async (group) => {
-      const targets = new Map<Call, Target>();
-      await Promise.all(group.map((call) => this.endsOf(call).then(
-        ([, pod]) => targets.set(call, { pod, port: call.port }),
-        (error: unknown) => answers.set(call, asPodError(error)),
-      )));
-      if (targets.size > 0) {
-        const codes = await connect(this.context.runner, await this.podOf(group[0].from, 'caller'), [...targets.values()], tries).catch(asPodError);
-        [...targets.keys()].forEach((call, index) => answers.set(call, codes instanceof PodError ? codes : codes[index]));
-      }
-    }));
+    await Promise.all(
+      [...groupBy(calls, ({ from }) => nameOf(from)).values()].map(async (group) => {
+        const targets = new Map<Call, Target>();
+        await Promise.all(
+          group.map((call) =>
+            this.endsOf(call).then(
+              ([, pod]) => targets.set(call, { pod, port: call.port }),
+              (error: unknown) => answers.set(call, asPodError(error)),
+            ),
+          ),
+        );
+        if (targets.size > 0) {
+          const codes = await connect(
+            this.context.runner,
+            await this.podOf(group[0].from, 'caller'),
+            [...targets.values()],
+            tries,
+          ).catch(asPodError);
+          [...targets.keys()].forEach((call, index) =>
+            answers.set(call, codes instanceof PodError ? codes : codes[index]),
+          );
+        }
+      }),
+    );
     return answers;
   }
 
   private async settle(): Promise<void> {
-    const started = await Promise.all([...this.pods.values()].map((pod) => pod.then(({ since }) => since, () => 0)));
+    const started = await Promise.all(
+      [...this.pods.values()].map((pod) =>
+        pod.then(
+          ({ since }) => since,
+          () => 0,
+        ),
+      ),
+    );
     const wait = Math.max(0, ...started.map((since) => since + SETTLE_MS - Date.now()));
     // After an interruption the next call ends the check.
     await sleep(wait, undefined, { signal: this.context.signal }).catch(() => {});
@@ -155,9 +196,14 @@ export class NetworkRound {
     if (!party.tenant) {
       await this.requireUnguarded(party.namespace);
     }
-    const ports = new Set([PORT, ...this.connections.filter(({ to }) => role === 'listener' && to === party).map(({ port }) => port)]);
+    const ports = new Set([
+      PORT,
+      ...this.connections.filter(({ to }) => role === 'listener' && to === party).map(({ port }) => port),
+    ]);
     const namespace = role === 'caller' ? party.namespace : party.lastNamespace;
-    const { pod } = await runner.place(listeners(model, party, namespace, `${role}-${this.round}`, [...ports], runner.options));
+    const { pod } = await runner.place(
+      listeners(model, party, namespace, `${role}-${this.round}`, [...ports], runner.options),
+    );
     return this.session.start(pod);
   }
 
@@ -167,7 +213,8 @@ export class NetworkRound {
     const isTenants = indexOf(model).tenantsByNamespace.has(namespace);
     if (isTenants || (await listAll(api, 'NetworkPolicy', { namespace })).length > 0) {
       const problem = isTenants ? 'belongs to a tenant' : 'has network policies';
-      throw new PodError(`namespace ${namespace} ${problem}, so it cannot stand for the outside; name another with --outside-namespace`);
+      const fix = 'name another with --outside-namespace';
+      throw new PodError(`namespace ${namespace} ${problem}, so it cannot stand for the outside; ${fix}`);
     }
   }
 }

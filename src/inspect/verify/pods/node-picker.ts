@@ -40,13 +40,18 @@ export class NodePicker {
   private readonly lastSeen = new Map<string, Load>();
   private readonly reading = new Map<string, Promise<Load>>();
 
-  constructor(private readonly api: Api, private readonly run: string) {}
+  constructor(
+    private readonly api: Api,
+    private readonly run: string,
+  ) {}
 
   /** Nodes that have room for the pod, as admission left it. Throws, with the reason, if there is none. */
   public async pick(admitted: KubeObject, where: string, { copies = 1, most = 1, only }: Wish = {}): Promise<string[]> {
     const spec = admitted.spec as AdmittedSpec;
     this.nodes ??= listAll(this.api, 'Node') as Promise<Node[]>;
-    const candidates = (await this.nodes).filter((node) => (only ?? node.metadata.name) === node.metadata.name && takes(node, spec));
+    const candidates = (await this.nodes).filter(
+      (node) => (only ?? node.metadata.name) === node.metadata.name && takes(node, spec),
+    );
     if (candidates.length === 0) {
       throw new PodError(`no ready node ${where} takes its pod`);
     }
@@ -57,7 +62,8 @@ export class NodePicker {
       const { name } = node.metadata;
       const known = this.lastSeen.get(name);
       // A node that was busy is not asked about again, and one that was not always is.
-      const obstacle = (known && obstacleOn(node, known, spec, copies)) ?? obstacleOn(node, await this.loadOf(name), spec, copies);
+      const obstacle =
+        (known && obstacleOn(node, known, spec, copies)) ?? obstacleOn(node, await this.loadOf(name), spec, copies);
       if (obstacle) {
         obstacles.add(obstacle);
       } else if (picked.push(name) === most) {
@@ -94,11 +100,21 @@ function takes({ metadata: { name, labels = {} }, spec: node, status }: Node, po
   const steering = steeringOf(pod);
   const taints = (node?.taints ?? []).filter(({ effect }) => effect !== 'PreferNoSchedule');
   const isReady = status?.conditions?.some((condition) => condition.type === 'Ready' && condition.status === 'True');
-  return Boolean(isReady) && !node?.unschedulable && labels['kubernetes.io/os'] !== 'windows'
-    && selects(steering, { name, labels }) && untolerated(steering, taints).length === 0;
+  return (
+    Boolean(isReady) &&
+    !node?.unschedulable &&
+    labels['kubernetes.io/os'] !== 'windows' &&
+    selects(steering, { name, labels }) &&
+    untolerated(steering, taints).length === 0
+  );
 }
 
-function obstacleOn({ status }: Node, { lowestPriority, used }: Load, pod: AdmittedSpec, copies: number): string | undefined {
+function obstacleOn(
+  { status }: Node,
+  { lowestPriority, used }: Load,
+  pod: AdmittedSpec,
+  copies: number,
+): string | undefined {
   for (const [resource, count] of Object.entries({ ...devicesOf(pod), pods: 1 })) {
     const offered = parseQuantity(status?.allocatable?.[resource] ?? 0);
     if (offered === 0) {

@@ -30,18 +30,23 @@ export interface RunningPod {
 const POLL_MS = 700;
 const EVENTS_EVERY_MS = 5000;
 
-const isSame = (a: KubeObject, b: KubeObject): boolean => a.metadata.name === b.metadata.name && a.metadata.namespace === b.metadata.namespace;
+const isSame = (a: KubeObject, b: KubeObject): boolean =>
+  a.metadata.name === b.metadata.name && a.metadata.namespace === b.metadata.namespace;
 
 /** Starts pods, runs commands in them, and removes them. */
 export class PodRunner {
   private readonly picker: NodePicker;
   private nextPoll?: Promise<KubeObject[]>;
 
-  constructor(private readonly kubectl: Kubectl, private readonly scratch: Scratch, public readonly options: PodOptions) {
+  constructor(
+    private readonly kubectl: Kubectl,
+    private readonly scratch: Scratch,
+    public readonly options: PodOptions,
+  ) {
     this.picker = new NodePicker(kubectl, options.run);
   }
 
-  /** The first candidate that admission accepts and a node has room for, pinned there. Otherwise it throws the last one's reason. */
+  /** The first candidate that admission accepts and a node has room for, pinned there. It throws the last reason. */
   public async place<T extends Candidate>(candidates: readonly T[]): Promise<T> {
     const admitted = new Map<ProbePod, Promise<KubeObject>>();
     let reason: unknown;
@@ -72,19 +77,35 @@ export class PodRunner {
   }
 
   /** Runs a script in the pod, and returns the words of each line that it prints. */
-  public async exec({ namespace, name }: RunningPod, script: string, args: ReadonlyArray<string | number> = []): Promise<string[][]> {
-    const command = ['exec', name, `--namespace=${namespace}`, `--container=${MAIN}`, '--', ...shellCommand(script, args)];
+  public async exec(
+    { namespace, name }: RunningPod,
+    script: string,
+    args: ReadonlyArray<string | number> = [],
+  ): Promise<string[][]> {
+    const command = [
+      'exec',
+      name,
+      `--namespace=${namespace}`,
+      `--container=${MAIN}`,
+      '--',
+      ...shellCommand(script, args),
+    ];
     const reply = await this.kubectl.run(command, {});
     if (!reply.ok) {
       throw refusal(`create pods/exec in namespace ${namespace}`, reply);
     }
-    return reply.body.split(/\r?\n/).filter(Boolean).map((line) => line.split(' '));
+    return reply.body
+      .split(/\r?\n/)
+      .filter(Boolean)
+      .map((line) => line.split(' '));
   }
 
   private async started(pod: ProbePod): Promise<RunningPod> {
     const { name, namespace = 'default' } = pod.metadata;
     const { timeoutSeconds } = this.options;
-    const others = pod.spec.containers.map((container) => container.name as string).filter((container) => container !== MAIN);
+    const others = pod.spec.containers
+      .map((container) => container.name as string)
+      .filter((container) => container !== MAIN);
     const deadline = Date.now() + timeoutSeconds * 1000;
     let nextEvents = Date.now() + EVENTS_EVERY_MS;
     for (;;) {
@@ -94,7 +115,14 @@ export class PodRunner {
       }
       const status = (found.status ?? {}) as PodStatus;
       if (isIdling(status) && others.every((container) => lastWordsOf(status, container) !== undefined)) {
-        return { namespace, name, node: (found.spec as { nodeName: string }).nodeName, address: status.podIP as string, status, since: Date.now() };
+        return {
+          namespace,
+          name,
+          node: (found.spec as { nodeName: string }).nodeName,
+          address: status.podIP as string,
+          status,
+          since: Date.now(),
+        };
       }
       const failure = failureOf(status);
       if (failure) {
@@ -132,8 +160,11 @@ export class PodRunner {
   /** Events only explain a delay, so it is no error if they cannot be read. */
   private async warningsOn({ metadata }: KubeObject): Promise<Warning[]> {
     const query = `fieldSelector=${encodeURIComponent(`involvedObject.uid=${metadata.uid},type=Warning`)}`;
-    const { ok, body } = await this.kubectl.send({ method: 'GET', path: `${apiPath('v1', 'events', metadata.namespace)}?${query}` });
-    return ok ? (JSON.parse(body) as { items?: Warning[] }).items ?? [] : [];
+    const { ok, body } = await this.kubectl.send({
+      method: 'GET',
+      path: `${apiPath('v1', 'events', metadata.namespace)}?${query}`,
+    });
+    return ok ? ((JSON.parse(body) as { items?: Warning[] }).items ?? []) : [];
   }
 }
 

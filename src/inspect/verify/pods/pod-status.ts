@@ -48,9 +48,11 @@ export function failureOf(status: PodStatus): string | undefined {
   if (status.phase === 'Failed' || status.phase === 'Succeeded') {
     const ended = containersOf(status).find(({ state }) => state?.terminated?.exitCode)?.state?.terminated;
     const cause = [status.reason, status.message ?? ended?.message].filter(Boolean).join(': ');
-    return `its pod ended${ended ? ` with code ${ended.exitCode}` : ''}${cause ? ` (${cause.trim()})` : '; check that --image has sh, sleep and httpd'}`;
+    const code = ended ? ` with code ${ended.exitCode}` : '';
+    return `its pod ended${code}${cause ? ` (${cause.trim()})` : '; check that --image has sh, sleep and httpd'}`;
   }
-  const waiting = containersOf(status).find(({ state }) => HOPELESS_WAITS.includes(state?.waiting?.reason ?? ''))?.state?.waiting;
+  const waiting = containersOf(status).find(({ state }) => HOPELESS_WAITS.includes(state?.waiting?.reason ?? ''))?.state
+    ?.waiting;
   return waiting && `its pod cannot start (${describe(waiting)})`;
 }
 

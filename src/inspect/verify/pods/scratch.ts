@@ -16,7 +16,8 @@ function pathOf({ apiVersion, kind, metadata }: KubeObject, name?: string): stri
   return apiPath(apiVersion, pluralOf(kind), metadata.namespace, name);
 }
 
-const creating = ({ kind, metadata }: KubeObject): string => `create ${pluralOf(kind)} in namespace ${metadata.namespace}`;
+const creating = ({ kind, metadata }: KubeObject): string =>
+  `create ${pluralOf(kind)} in namespace ${metadata.namespace}`;
 
 /** Creates objects, and remembers them until they are removed. */
 export class Scratch {
@@ -26,7 +27,11 @@ export class Scratch {
   private closed = false;
 
   /** `lasting` goes on working after the interruption that ends the calls of `api`. */
-  constructor(private readonly api: Api, private readonly lasting: Api, private readonly signal?: AbortSignal) {}
+  constructor(
+    private readonly api: Api,
+    private readonly lasting: Api,
+    private readonly signal?: AbortSignal,
+  ) {}
 
   /** The object as admission would leave it. Nothing is created. */
   public async dryRun(object: KubeObject): Promise<KubeObject> {
@@ -62,12 +67,18 @@ export class Scratch {
 
   /** What it fails to remove is tried again by `removeAll`. */
   public async remove(objects: readonly KubeObject[]): Promise<void> {
-    await mapLimited(objects.filter((object) => this.created.has(object)), DELETIONS_AT_ONCE, async (object) => {
-      const reply = await this.lasting.send({ method: 'DELETE', path: pathOf(object, object.metadata.name) }).catch(() => undefined);
-      if (reply?.ok || reply?.reason === 'NotFound') {
-        this.created.delete(object);
-      }
-    });
+    await mapLimited(
+      objects.filter((object) => this.created.has(object)),
+      DELETIONS_AT_ONCE,
+      async (object) => {
+        const reply = await this.lasting
+          .send({ method: 'DELETE', path: pathOf(object, object.metadata.name) })
+          .catch(() => undefined);
+        if (reply?.ok || reply?.reason === 'NotFound') {
+          this.created.delete(object);
+        }
+      },
+    );
   }
 
   /** Notes that a pod of ours has just gone. */
