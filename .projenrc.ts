@@ -108,6 +108,7 @@ addSuite('cluster', 'Run the tests that need a Kubernetes control plane', {
   maxWorkers: 2,
 });
 addSuite('nodes', 'Run the tests that need real kubelets and containers, as root', {
+  testTimeout: 400_000,
   globalSetup: bundle,
   setupFilesAfterEnv: ['<rootDir>/test/cluster/harness/stop-after-file.ts'],
   maxWorkers: 2,
