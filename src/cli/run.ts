@@ -15,6 +15,8 @@ const COMMANDS: Record<string, Entry> = {
   audit: { summary: 'report how a cluster or a dump shares and exposes its GPUs', load: () => require('./commands/audit') },
   verify: { summary: 'try the isolation probes on a cluster, as dry runs', load: () => require('./commands/verify') },
   plan: { summary: 'say what a change to the synthesized output means', load: () => require('./commands/plan') },
+  check: { summary: 'say whether the cluster would run a team\'s manifests', load: () => require('./commands/check') },
+  place: { summary: 'print a team\'s manifests with their pods placed', load: () => require('./commands/place') },
   nodes: { summary: 'print the labels and taints of each pool for a node provisioner', load: () => require('./commands/nodes') },
   init: { summary: 'start a cdk8s app with a declaration and a snapshot test', load: () => require('./commands/init') },
 };

@@ -1,11 +1,11 @@
 export { EmptySourceError } from './extract-objects';
 export { KUSTOMIZE_CHART } from './generators';
 export { InputError } from './input-error';
-export type { KubeMetadata, KubeObject } from '../model/kube-object';
+export type { FieldPath, KubeMetadata, KubeObject } from '../model/kube-object';
 export { locateBy, locationOf } from './locations';
 export type { FileLocation, Locator } from './locations';
-export type { FieldPath } from './outline';
 export { parseManifests } from './parse-manifests';
+export { asWritten, printManifest } from './print-manifest';
 export { readJson, readManifests } from './read-manifests';
 export { STANDARD_INPUT } from './source';
 export { surveyManifests } from './survey';

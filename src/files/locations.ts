@@ -1,6 +1,7 @@
 // Where each object was read. Reading notes only the document; lines are worked out for the few objects that need one.
-import { FieldPath, lineIn, OutlineNode, outlineOf } from './outline';
+import { lineIn, OutlineNode, outlineOf } from './outline';
 import { Document, Source, SPACE } from './source';
+import { FieldPath } from '../model/kube-object';
 
 export interface FileLocation {
   readonly file: string;
@@ -28,6 +29,12 @@ export function noteOrigin(object: object, origin: Origin): void {
 export function locateBy<T extends object>(object: T, locator: Locator): T {
   origins.set(object, locator);
   return object;
+}
+
+/** Undefined for an object that was not read as it stands. */
+export function originOf(object: object): Origin | undefined {
+  const origin = origins.get(object);
+  return typeof origin === 'function' ? undefined : origin;
 }
 
 /**

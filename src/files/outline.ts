@@ -2,9 +2,7 @@
 import { loadAll, State, YAMLException } from 'js-yaml';
 import { MAX_DEPTH } from './limits';
 import { KUBERNETES_SCHEMA } from './yaml-schema';
-
-/** Keys and list indexes, from the top of a value down. */
-export type FieldPath = ReadonlyArray<string | number>;
+import { FieldPath } from '../model/kube-object';
 
 export interface OutlineNode {
   /** Counted from 0. */

@@ -1,21 +1,32 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { Manifest } from './manifest';
 import { inNamespace, TenantScope } from './tenant-scope';
-import { adminsBindingName, extraBindingName, membersBindingName, viewersBindingName } from '../model/names';
-import { Subjects } from '../model/types';
+import { adminsBindingName, DEBUG_ROLE, extraBindingName, membersBindingName, viewersBindingName } from '../model/names';
+import { writtenBefore } from '../model/release';
+import { ClusterSettings, Subjects } from '../model/types';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
+/** What `kubectl debug` and in-place resize need, and the built-in admin role lacks. Aggregating it would reach other namespaces too. */
+export function debugRole(settings: ClusterSettings): Manifest[] {
+  const rules: k8s.PolicyRule[] = [{ apiGroups: [''], resources: ['pods/ephemeralcontainers', 'pods/resize'], verbs: ['get', 'patch', 'update'] }];
+  return writtenBefore(settings, '0.2.0') ? [] : [
+    { id: 'DebugRole', apiVersion: `${RBAC}/v1`, kind: 'ClusterRole', name: DEBUG_ROLE, stage: 'guards', fields: { rules: () => rules } },
+  ];
+}
+
 export function accessManifests(scope: TenantScope): Manifest[] {
-  const { tenant, namespace } = scope;
+  const { settings, tenant, namespace } = scope;
   const { adminRole, members } = tenant;
   // A binding's role cannot change, so another role needs a binding of another name.
   const adminsName = adminRole ? extraBindingName(namespace, adminRole) : adminsBindingName(namespace);
+  // A role of the platform's own says all that the admins may do.
+  const extraRoles = new Set([...tenant.extraClusterRoles, ...(adminRole ? [] : debugRole(settings)).map(({ name }) => name)]);
   return [
     ...binding(scope, 'Admins', adminsName, adminRole ?? 'admin', tenant.admins),
     ...(members ? binding(scope, 'Members', membersBindingName(namespace), 'edit', members) : []),
     ...binding(scope, 'Viewers', viewersBindingName(namespace), 'view', tenant.viewers),
-    ...tenant.extraClusterRoles.flatMap((role) => binding(scope, `Role-${role}`, extraBindingName(namespace, role), role, tenant.admins)),
+    ...[...extraRoles].flatMap((role) => binding(scope, `Role-${role}`, extraBindingName(namespace, role), role, tenant.admins)),
   ];
 }
 

@@ -1,5 +1,5 @@
 // Which objects exist for a cluster, a pool and a tenant. Declaring more only ever adds to these lists.
-import { accessManifests } from './access';
+import { accessManifests, debugRole } from './access';
 import { admissionManifests } from './admission';
 import { clusterRecordManifest, operatorConfigMaps, poolRecordManifest } from './config-maps';
 import { claimTemplates, deviceClasses } from './dra';
@@ -15,7 +15,7 @@ import { hasPoolClass } from '../model/quota-scopes';
 import { ClusterSettings, PoolModel, TenantModel } from '../model/types';
 
 export function clusterManifests(settings: ClusterSettings): Manifest[] {
-  return [clusterRecordManifest(settings), ...operatorConfigMaps(settings), ...admissionManifests(settings), ...workloadPriorityClasses(settings)];
+  return [clusterRecordManifest(settings), ...[operatorConfigMaps, admissionManifests, debugRole, workloadPriorityClasses].flatMap((build) => build(settings))];
 }
 
 export function poolManifests(settings: ClusterSettings, pool: PoolModel): Manifest[] {

@@ -14,3 +14,6 @@ export interface KubeObject {
   readonly metadata: KubeMetadata;
   readonly [field: string]: unknown;
 }
+
+/** Keys and list indexes, from the top of a value down. */
+export type FieldPath = ReadonlyArray<string | number>;

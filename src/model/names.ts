@@ -71,6 +71,7 @@ export const NODE_LOCAL_DNS = '169.254.20.10/32';
 export const PLUGIN_CONFIG_MAP = `${DOMAIN}-device-plugin`;
 export const MIG_CONFIG_MAP = `${DOMAIN}-mig`;
 export const CLUSTER_RECORD = `${DOMAIN}-cluster`;
+export const DEBUG_ROLE = `${DOMAIN}-debug`;
 export const CLAIM_TEMPLATE_PREFIX = 'gpu.';
 export const DEVICE_CLASS_SUFFIX = `.${DOMAIN}`;
 
@@ -80,6 +81,8 @@ export const poolTaintKey = (settings: ClusterSettings): string => `${settings.n
 /** A pool's record, node rule, runtime class, flavor and cohort. */
 export const poolObjectName = (pool: string): string => `${DOMAIN}-pool-${pool}`;
 export const policyName = (policy: string): string => `${DOMAIN}-${policy}`;
+/** The policy that warns of a workload whose pods would be refused. */
+export const TEMPLATE_POLICY = policyName('templates');
 
 /** The longest label value, and the longest part of a key after its slash. */
 export const MAX_LABEL_LENGTH = 63;

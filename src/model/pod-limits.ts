@@ -19,6 +19,12 @@ export const BASELINE_CAPABILITIES = [
 export const GRANTABLE_CAPABILITIES = ['IPC_LOCK', 'IPC_OWNER', 'LEASE', 'NET_ADMIN', 'NET_BROADCAST', 'NET_RAW', 'SYS_NICE', 'SYS_PTRACE', 'SYS_RESOURCE'];
 
 /** Taints of nodes that run a control plane or a cloud's system pods. */
+/** What the DaemonSet controller adds to each of its pods. */
+export const DAEMON_TOLERATIONS = [
+  ...['not-ready', 'unreachable'].map((name) => ({ name, effect: 'NoExecute' })),
+  ...['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'].map((name) => ({ name, effect: 'NoSchedule' })),
+].map(({ name, effect }) => ({ key: `node.kubernetes.io/${name}`, operator: 'Exists', effect }));
+
 export const SYSTEM_TAINTS = [
   ...['control-plane', 'controlplane', 'etcd', 'infra', 'master'].map((role) => `node-role.kubernetes.io/${role}`),
   'CriticalAddonsOnly',

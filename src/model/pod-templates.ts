@@ -1,10 +1,8 @@
 // Finds the pod templates of workloads, in built-in kinds and in the custom resources that run GPU work.
 import { isPlainObject } from './input';
+import { FieldPath } from './kube-object';
 
 type Fields = Record<string, unknown>;
-
-/** The keys and list indexes that lead from the root of an object to a field. */
-export type FieldPath = ReadonlyArray<string | number>;
 
 export interface FoundTemplate {
   readonly path: FieldPath;
@@ -228,6 +226,12 @@ function groupAndKind({ apiVersion, kind }: Typed): string {
 export function isWorkload(object: Typed): boolean {
   const key = groupAndKind(object);
   return key === '/Pod' || FINDERS.has(key);
+}
+
+/** The part of a workload whose label names its queue. Kueue manages each Job of a CronJob. */
+export function queuedPartOf(object: Typed): Fields {
+  const root = new Cursor(object);
+  return (object.kind === 'CronJob' ? root.at('spec', 'jobTemplate') : root).fields;
 }
 
 /** A Pod is its own template. A kind that is not a known workload has none. */

@@ -66,6 +66,28 @@ export class TenancyAssertions {
     }
   }
 
+  /**
+   * The cluster would run the manifests in this file or folder, as `gpu-tenancy check` judges it.
+   * @param namespace one of a tenant's; objects that name none go there
+   * @param ignore ids of findings to leave out
+   */
+  public runsManifests(namespace: string, path: string, ignore?: string[]): void {
+    this.runs(namespace, inspection().readManifests([path]), ignore);
+  }
+
+  /** The same for plain objects, such as those of `chart.toJson()`. */
+  public runsObjects(namespace: string, objects: any[], ignore?: string[]): void {
+    this.runs(namespace, inspection().parseManifests(Buffer.from(JSON.stringify(objects, undefined, 2)), 'objects'), ignore);
+  }
+
+  private runs(namespace: string, objects: readonly KubeObject[], ignore?: readonly string[]): void {
+    const { checkManifests, render, Team } = inspection();
+    const outcome = checkManifests(objects, new Team(this.output, namespace), ignore);
+    if (outcome.status !== 'clean') {
+      throw new Error(render(outcome, 'text'));
+    }
+  }
+
   private pair(a: string, b: string): [TenantModel, TenantModel] {
     const { tenants } = indexOf(this.conformance.model);
     const named = (name: string): TenantModel => tenants.get(name)

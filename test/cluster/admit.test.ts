@@ -1,17 +1,20 @@
 import fc from 'fast-check';
-import { randomObjects } from './fixtures/random-objects';
+import { randomObjects, workloadOf } from './fixtures/random-objects';
 import { ControlPlane, ref, startControlPlane, VERSIONS } from './harness';
 import { deploy, runtimeClass } from './support';
 import { refusingRule } from '../../src/admission/probes';
 import { rulesIn } from '../../src/admission/rules';
 import { PROBE_PRIORITY_CLASS } from '../../src/admission/rules/priority-class';
 import { Admission } from '../../src/inspect/admit';
-import { TENANT_ADMIN } from '../../src/inspect/admit/requesters';
+import { podController, TENANT_ADMIN } from '../../src/inspect/admit/requesters';
+import { admitPodOf } from '../../src/inspect/admit/workload-pod';
 import { mapLimited } from '../../src/inspect/live/concurrency';
-import { synthesizedFrom } from '../../src/inspect/synthesized';
+import { Synthesized, synthesizedFrom } from '../../src/inspect/synthesized';
 import { groupBy } from '../../src/model/collections';
 import { indexOf } from '../../src/model/holdings';
+import { routesOf } from '../../src/model/placement';
 import { estate, ESTATES } from '../inspect/admit/estates';
+import { checked, distinct, ourRules, warningAgrees } from '../inspect/check/agreement';
 import { adminOf } from '../support/declare';
 
 const PER_CLUSTER = Number(process.env.RUNS ?? 220);
@@ -26,8 +29,41 @@ beforeAll(async () => {
 
 const seen = new Set<string>();
 let compared = 0;
+let templates = 0;
 
-onNewest.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, admit and the server give the same verdict and rule', async (_, props, queueing, seed) => {
+const verdictOf = ({ ok, message }: { ok: boolean; message: string }) => (
+  ok || /exceeded quota/.test(message) ? 'admitted' : refusingRule(message) ?? message
+);
+
+/** The server's verdict on a pod, beside its warnings for a workload with that template and what `check` finds in it. */
+async function templateDisagreements(output: Synthesized, admission: Admission, pod: any, asWritten: string) {
+  const { namespace } = pod.metadata;
+  const tenant = indexOf(output.model).tenantsByNamespace.get(namespace)!;
+  // A DaemonSet's controller changes its pods, so stock-workloads.test.ts has it make them.
+  const workload = workloadOf(['Deployment', 'StatefulSet', 'Job', 'CronJob'][JSON.stringify(pod).length % 4], pod);
+  const sent = await plane.try.create(workload, { as: adminOf(tenant.name), dryRun: true });
+  const warning = distinct(sent.warnings.filter((text) => /gpu-tenancy-templates|PodSecurity/.test(text)).map(refusingRule));
+  const check = checked(output, workload);
+  if (!sent.ok) {
+    // A Job that forges Kueue's mark is itself refused.
+    return sent.status === 422 || check.includes(verdictOf(sent)) ? [] : [{ sent: sent.message, check }];
+  }
+
+  let server = asWritten;
+  if (output.model.settings.queueing) {
+    // Kueue does not run here, so the server judges the pod as Kueue would release it.
+    const { object } = admitPodOf(admission, workload, pod, routesOf(output.model, tenant, namespace));
+    const { username: user, groups } = podController(object.metadata.labels?.['kueue.x-k8s.io/queue-name'] ? 'job' : 'replicaset');
+    server = verdictOf(await plane.try.create(object, { as: { user, groups: [...groups] }, dryRun: true }));
+  }
+  templates++;
+  const agrees = warningAgrees(ourRules(warning as string[]), ourRules(check), pod)
+    && warning.includes('pod-security') === check.includes('pod-security')
+    && (server === 'admitted' ? warning.length + ourRules(check).length === 0 : check.includes(server));
+  return agrees ? [] : [{ server, warning, check, workload: JSON.stringify(workload) }];
+}
+
+onNewest.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, admit, check, the warning and the server give the same verdict and rule', async (_, props, queueing, seed) => {
   const { objects } = await deploy(plane, estate(props, queueing));
   await plane.apply([runtimeClass('nvidia'), runtimeClass('gvisor'), { ...ref('PriorityClass', PROBE_PRIORITY_CLASS), value: 1000 }]);
   await plane.policiesSettled();
@@ -41,7 +77,7 @@ onNewest.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, adm
     if (status === 422 || /conflict: runtimeClass/.test(message)) {
       return [];
     }
-    const server = ok || /exceeded quota/.test(message) ? 'admitted' : refusingRule(message) ?? message;
+    const server = verdictOf({ ok, message });
     const { refusals, undecided } = admission.admit(object, TENANT_ADMIN);
     // The server names the first refusal of whichever policy it runs first, after Pod Security.
     const firsts = [...groupBy(refusals, ({ policy }) => policy).values()].map(([first]) => first);
@@ -50,7 +86,10 @@ onNewest.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, adm
     )));
     compared++;
     seen.add(server);
-    return agrees ? [] : [{ server: message, ours: firsts, undecided, object: JSON.stringify(object) }];
+    return [
+      ...(agrees ? [] : [{ server: message, ours: firsts, undecided, object: JSON.stringify(object) }]),
+      ...(tenant && object.kind === 'Pod' ? await templateDisagreements(output, admission, object, server) : []),
+    ];
   });
   expect(disagreements.flat().slice(0, 3)).toEqual([]);
   await plane.reset();
@@ -60,4 +99,5 @@ onNewest('at least 1,000 objects were compared, and between them they met every 
   const rules = (['pods', 'baseline', 'services', 'network-policies', 'unmanaged-pods'] as const).flatMap(rulesIn).map(({ id }) => id);
   expect([...seen].sort()).toEqual([...rules, 'admitted', 'pod-security'].sort());
   expect(compared).toBeGreaterThanOrEqual(1000);
+  expect(templates).toBeGreaterThanOrEqual(750);
 });

@@ -66,9 +66,54 @@ describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
     expect(await plane.bound('search', 'zero')).toBe('general');
   });
 
-  test('NVIDIA_VISIBLE_DEVICES may be void, and other NVIDIA variables are free', async () => {
-    const env = [{ name: 'NVIDIA_VISIBLE_DEVICES', value: 'void' }, { name: 'NVIDIA_DRIVER_CAPABILITIES', value: 'all' }];
+  test.each(['void', 'none'])('NVIDIA_VISIBLE_DEVICES may be %s, and other NVIDIA variables are free', async (value) => {
+    const env = [{ name: 'NVIDIA_VISIBLE_DEVICES', value }, { name: 'NVIDIA_DRIVER_CAPABILITIES', value: 'all' }];
     expect((await plane.try.create(pod('search', 'env', { containers: [{ name: 'main', image: 'workload', env }] }), { ...search, dryRun: true })).ok).toBe(true);
+  });
+
+  test.each<[object, string]>([
+    [{ env: [{ name: 'NVIDIA_IMEX_CHANNELS', value: 'none' }] }, 'container "model" sets NVIDIA_IMEX_CHANNELS to "none"; remove it'],
+    [{ resources: { limits: { 'nvidia.com/mig-1g.10gb': 1 } } }, 'container "model" asks for nvidia.com/mig-1g.10gb; ask only for those of one pool'],
+  ])('a refusal of %j names the container and the value', async (fields, words) => {
+    const containers = [{ name: 'proxy', image: 'workload' }, { name: 'model', image: 'workload', ...fields }];
+    expect((await plane.try.create(pod('search', 'culprit', { containers }), search)).message).toContain(words);
+  });
+
+  test('a workload whose pods would be refused draws a warning, when it is created or changed', async () => {
+    const warningsOf = ({ ok, warnings }: any) => (ok ? warnings.map((text: string) => /\[[a-z-]+\].*/.exec(text)?.[0] ?? text) : 'refused');
+    const idle = controller('Deployment', 'search', 'idle', { limits: GPU });
+    const created = await plane.try.create({ ...idle, spec: { ...idle.spec, replicas: 0 } }, search);
+    expect(warningsOf(created)).toEqual([expect.stringMatching(/^\[pin-pool\] .* add to the pod's spec \{"nodeSelector"/)]);
+    const changedTo = async (spec: object) => warningsOf(await plane.try.patch(idle, { spec: { template: { spec } } }, { ...search, dryRun: true }));
+    expect([await changedTo(on('whole')), await changedTo({ runtimeClassName: 'gpu-tenancy-pool-whole' })]).toEqual([[], []]);
+    expect(await changedTo({ ...on('whole'), nodeName: 'whole-1' })).toEqual([expect.stringContaining('[node-name]')]);
+
+    // The DaemonSet controller replaces the affinity that pins any other workload's pods.
+    const nodeSelectorTerms = [{ matchExpressions: [{ key: 'gpu-tenancy/pool', operator: 'In', values: ['fraud'] }] }];
+    const spec = { tolerations: on('fraud').tolerations, affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } } };
+    expect(warningsOf(await plane.try.create(controller('StatefulSet', 'fraud', 'pinned', spec), { ...fraud, dryRun: true }))).toEqual([]);
+    const daemon = controller('DaemonSet', 'fraud', 'unpinned', spec);
+    expect(warningsOf(await plane.try.create(daemon, fraud))).toEqual([expect.stringContaining('[pin-pool]')]);
+    await plane.waitFor('its refusal', async () => (await plane.list('Event', { namespace: 'fraud' })).some(({ message }) => message.includes('[pin-pool]')));
+    await Promise.all([idle, daemon].map((workload) => plane.delete(workload)));
+  });
+
+  test('admins debug and resize their pods within the rules and the quota, and viewers do neither', async () => {
+    await plane.create(pod('search', 'patient'), search);
+    const kubectl = async (group: string, ...args: string[]) => {
+      const { ok, stderr } = await plane.kubectl(['--as=someone', `--as-group=${group}`, '--namespace=search', ...args]);
+      return ok ? 'done' : stderr;
+    };
+    const debug = ['debug', 'patient', '--image=tools', '--profile=baseline'];
+    expect([await kubectl('search', ...debug), await kubectl('auditors', ...debug), await kubectl('search', ...debug, '--env=NVIDIA_VISIBLE_DEVICES=all')])
+      .toEqual(['done', expect.stringContaining('cannot patch'), expect.stringContaining('[device-env]')]);
+    if (kubernetesVersion >= '1.33') {
+      const resize = (cpu: string) => [
+        'patch', 'pod', 'patient', '--subresource=resize', `--patch=${JSON.stringify({ spec: { containers: [{ name: 'main', resources: { requests: { cpu } } }] } })}`,
+      ];
+      expect([await kubectl('search', ...resize('200m')), await kubectl('auditors', ...resize('300m')), await kubectl('search', ...resize('9'))])
+        .toEqual(['done', expect.stringContaining('cannot '), expect.stringContaining('exceeded quota')]);
+    }
   });
 
   test('a pool can be pinned by selector, by affinity or by its runtime class, beside the tolerations that clouds inject', async () => {

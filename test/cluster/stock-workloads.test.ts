@@ -2,10 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApiObject, App, Chart } from 'cdk8s';
 import { ScriptTarget, transpile } from 'typescript';
-import { HUB_EGRESS_RULES, jupyterHubChart, jupyterServer, networkPolicy, pyTorchPods, rayPods, vllmChart } from './fixtures/stock-workloads';
+import { scratchFile } from './commands';
+import {
+  HUB_EGRESS_RULES, jupyterHubChart, jupyterServer, networkPolicy, ollamaChart, pyTorchPods, rayClusterChart, rayPods, vllmChart,
+} from './fixtures/stock-workloads';
 import { ControlPlane, KubeObject, ref, schemalessCrd, startControlPlane } from './harness';
 import { deploy, runtimeClass } from './support';
 import * as library from '../../src';
+import { parseManifests } from '../../src/files';
+import { gpuTenancy } from '../cli/folders';
 import { adminOf, newCluster, wholePool } from '../support/declare';
 
 const PAGE = readFileSync(join(__dirname, '../../docs/stock-workloads.md'), 'utf8');
@@ -18,29 +23,38 @@ function documented(heading: string, variable: string) {
   return new Function(...Object.keys(scope), `${transpile(code, { target: ScriptTarget.ES2022 })}; return ${variable};`)(...Object.values(scope));
 }
 
-const vllmValues = documented('vLLM', 'values');
+documented('vLLM and ollama', 'serving');
 const hubValues = documented('Zero to JupyterHub', 'values');
 const rayJob = documented('RayJob', 'job').toJson();
 const pyTorchJob = documented('PyTorchJob with RDMA', 'job').toJson();
 
 let plane: ControlPlane;
 let poolOfNode: Map<string, string>;
+let objects: KubeObject[];
 
 const fromNamespace = (name: string, podSelector?: object) => ({ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } }, podSelector });
 const editorRole = (name: string, group: string, resource: string) => (
   { ...ref('ClusterRole', name), rules: [{ apiGroups: [group], resources: [resource], verbs: ['create', 'get'] }] }
 );
 
-async function install(tenant: string, objects: KubeObject[]) {
-  for (const object of objects) {
+async function install(tenant: string, manifests: KubeObject[]) {
+  for (const object of manifests) {
     expect(await plane.try.create(object, { as: adminOf(tenant) })).toMatchObject({ message: '', warnings: [] });
   }
 }
 
-async function refusals(tenant: string, objects: KubeObject[]) {
-  const renamed = objects.map(object => ({ ...object, metadata: { ...object.metadata, name: `other-${object.metadata.name}` } }));
+async function refusals(tenant: string, manifests: KubeObject[]) {
+  const renamed = manifests.map(object => ({ ...object, metadata: { ...object.metadata, name: `other-${object.metadata.name}` } }));
   const results = await Promise.all(renamed.map(object => plane.try.create(object, { as: adminOf(tenant), dryRun: true })));
   return results.filter(({ ok }) => !ok).map(({ message }) => message);
+}
+
+/** What `gpu-tenancy place` prints for the manifests, once `check` has found nothing in that. */
+async function placed(tenant: string, manifests: KubeObject[]): Promise<KubeObject[]> {
+  const flags = ['--against', scratchFile(plane, objects), '--namespace', tenant];
+  const { stdout } = await gpuTenancy('place', scratchFile(plane, manifests), ...flags);
+  expect(await gpuTenancy('check', scratchFile(plane, stdout), ...flags)).toMatchObject({ code: 0 });
+  return parseManifests(Buffer.from(stdout), 'placed');
 }
 
 const nodesOf = (pods: KubeObject[]) => Promise.all(pods.map(({ metadata }) => plane.bound(metadata.namespace, metadata.name)));
@@ -51,12 +65,12 @@ beforeAll(async () => {
   await plane.addCrd(schemalessCrd('ray.io/v1', 'RayJob'));
   await plane.addCrd(schemalessCrd('kubeflow.org/v1', 'PyTorchJob'));
   await plane.apply([runtimeClass('nvidia'), editorRole('rayjob-editor-role', 'ray.io', 'rayjobs'), editorRole('kubeflow-training-edit', 'kubeflow.org', 'pytorchjobs')]);
-  ({ poolOfNode } = await deploy(plane, cluster));
+  ({ poolOfNode, objects } = await deploy(plane, cluster));
 });
 
 describe('vLLM', () => {
-  test('its engines run on the pool under the nvidia runtime class, and its router off it', async () => {
-    await install('serving', vllmChart('serving', vllmValues));
+  test('once placed, its engines run on the pool under the nvidia runtime class, and its router off it', async () => {
+    await install('serving', await placed('serving', vllmChart('serving')));
     const engines = await plane.pods('serving', 2, 'component=engine');
     expect(await poolsOf(engines)).toEqual(['shared', 'shared']);
     expect(engines[0].spec).toMatchObject({ runtimeClassName: 'nvidia', containers: [{ resources: { limits: { 'nvidia.com/gpu': '2' } } }] });
@@ -69,11 +83,30 @@ describe('vLLM', () => {
     expect(await refusals('serving', [router(9000)])).toEqual([expect.stringContaining('[network-policy]')]);
   });
 
-  test('an engine without the placement is refused', async () => {
-    const [{ spec: { template } }] = vllmChart('serving', vllmValues);
-    const unplaced = { ...ref('Pod', 'engine', 'serving'), spec: { ...template.spec, affinity: undefined } };
-    expect(await refusals('serving', [unplaced])).toEqual([expect.stringContaining('[pin-pool]')]);
+  test('a restart of the engines, which hold the whole grant, replaces them', async () => {
+    const before = (await plane.pods('serving', 2, 'component=engine')).map(({ metadata }) => metadata.name);
+    expect(await plane.kubectl(['rollout', 'restart', 'deployment/engine', '--namespace=serving'])).toMatchObject({ ok: true });
+    // No pod gets ready here, so the rollout can go no further than its first step.
+    const renewed = await plane.waitFor('a new engine', async () => (
+      (await plane.list('Pod', { namespace: 'serving', labelSelector: 'component=engine' })).find(({ metadata }) => !before.includes(metadata.name))
+    ));
+    expect(await poolsOf([renewed])).toEqual(['shared']);
   });
+
+  test('an engine without the placement is refused', async () => {
+    const [{ spec: { template } }] = vllmChart('serving');
+    expect(await refusals('serving', [{ ...ref('Pod', 'engine', 'serving'), spec: template.spec }])).toEqual([expect.stringContaining('[pin-pool]')]);
+  });
+});
+
+test('once placed, ollama and a Ray cluster run in a NODE tenant, each pod on the pool that suits it', async () => {
+  const [ollama, ray] = await placed('forecasting', [ollamaChart('forecasting'), rayClusterChart('forecasting')]);
+  const [, ...rays] = rayPods({ ...ray, spec: { rayClusterSpec: ray.spec } });
+  await install('forecasting', [ollama, ...rays]);
+  expect(await poolsOf([...await plane.pods('forecasting', 1, 'component=ollama'), ...rays])).toEqual(['forecasting', 'forecasting-cpu', 'forecasting']);
+  await plane.patch(ollama, { spec: { replicas: 0 } });
+  await plane.pods('forecasting', 0, 'component=ollama');
+  await plane.deletePods('forecasting');
 });
 
 describe('Zero to JupyterHub', () => {

@@ -180,7 +180,7 @@ describe('versions', () => {
     const cluster = newCluster({ kubernetesVersion, enforcement: Enforcement.OFF });
     team(cluster);
     const objects = synth(cluster);
-    expect([...new Set(objects.map(({ kind }) => kind))]).toEqual(['Namespace', 'ConfigMap', 'NetworkPolicy', 'ResourceQuota', 'RoleBinding']);
+    expect([...new Set(objects.map(({ kind }) => kind))]).toEqual(['Namespace', 'ClusterRole', 'ConfigMap', 'NetworkPolicy', 'ResourceQuota', 'RoleBinding']);
     expect(JSON.parse(find(objects, 'ResourceQuota', 'team-quota').metadata.annotations['gpu-tenancy/record']).status).toEqual({ isolation: 'placement-only' });
     expect(cluster.warnings.map(({ id }) => id)).toEqual(['isolation-not-enforced']);
   });

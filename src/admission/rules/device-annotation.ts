@@ -9,9 +9,12 @@ import { Check, defineRule } from '../rule';
 function checks(): Check[] {
   return [
     {
-      holds: `variables.newAnnotations.all(key, !key.matches(${lit(DEVICE_ANNOTATIONS.source)}) || ${hasToken('annotation', 'key')})`,
+      variables: {
+        deviceAnnotations: `variables.newAnnotations.filter(key, key.matches(${lit(DEVICE_ANNOTATIONS.source)}) && !${hasToken('annotation', 'key')})`,
+      },
+      holds: 'size(variables.deviceAnnotations) == 0',
       message: 'annotations for CDI, NRI or Kata inject devices or reconfigure the runtime',
-      detail: `'; remove ' + variables.newAnnotations.filter(key, key.matches(${lit(DEVICE_ANNOTATIONS.source)})).join(', ')`,
+      detail: '\'; remove \' + variables.deviceAnnotations.join(\', \')',
     },
   ];
 }

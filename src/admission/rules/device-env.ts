@@ -1,4 +1,5 @@
 import { cel, list } from '../cel';
+import { NAME_CONTAINER } from '../culprits';
 import { PROBE_CONTAINER, ProbePod, withContainer, withSpec } from '../probes/ordinary-pod';
 import { changing, pendingPod } from '../probes/pod-attempts';
 import { patch, Probe, ProbeRequest } from '../probes/probe';
@@ -10,13 +11,21 @@ const DEVICE_VARIABLES = [
   'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH',
 ];
 
+/** Of variable `e`. With `none` the toolkit mounts the driver's libraries and control devices, but no GPU. */
+const SELECTS_DEVICES = cel`
+  e.name.startsWith('NVIDIA_') && e.name in ${list(DEVICE_VARIABLES)}
+  && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))`;
+
 function checks(): Check[] {
   return [
     {
-      holds: cel`
-        variables.newContainers.all(c, !has(c.env) || c.env.all(e,
-          !e.name.startsWith('NVIDIA_') || !(e.name in ${list(DEVICE_VARIABLES)}) || e.?value.orValue('') == 'void'))`,
-      message: `these variables select devices outside the quota; remove from env (or set to "void") ${DEVICE_VARIABLES.join(', ')}, and ask for GPUs under resources.limits`,
+      variables: { selectingDevices: `variables.newContainers.filter(c, has(c.env) && c.env.exists(e, ${SELECTS_DEVICES}))` },
+      holds: 'size(variables.selectingDevices) == 0',
+      message: 'an environment variable selects devices outside the quota',
+      detail: cel`
+        ': ' + variables.selectingDevices.map(c, ${NAME_CONTAINER} + ' sets ' + c.env.filter(e, ${SELECTS_DEVICES})
+          .map(e, string(e.name) + (has(e.valueFrom) ? ' from a reference' : ' to "' + e.?value.orValue('') + '"')).join(' and ')).join(', ')
+        + '; remove it or set it to "void", and ask for GPUs under resources.limits'`,
     },
   ];
 }
@@ -29,7 +38,7 @@ export const deviceEnvRule = defineRule({
   id: 'device-env',
   summary: 'no environment variable that selects NVIDIA devices',
   refuses: '`NVIDIA_VISIBLE_DEVICES` and the other variables that inject devices, in any kind of container',
-  wayOut: 'The value `void`',
+  wayOut: 'The value `void`; for `NVIDIA_VISIBLE_DEVICES` also `none`',
   checks: {
     'pods': checks,
     'pod-updates': checks,

@@ -28,8 +28,9 @@ import { sandboxRule } from './sandbox';
 import { ungrantedResourceRule } from './ungranted-resource';
 import { unmanagedGpuRule } from './unmanaged-gpu';
 import { unmanagedTolerationRule } from './unmanaged-toleration';
+import { ClusterModel } from '../../model/types';
 import { PolicyId } from '../policies';
-import { Rule } from '../rule';
+import { Check, Rule } from '../rule';
 
 /** Every admission rule. Where a request breaks several, the server names the first. */
 export const RULES = [
@@ -74,6 +75,15 @@ export function ruleNamed(id: string): Rule<RuleId> | undefined {
 /** The rules that a policy carries. */
 export function rulesIn(policy: PolicyId): Array<Rule<RuleId>> {
   return RULES.filter(({ checks }) => policy in checks);
+}
+
+export interface RuleCheck extends Check {
+  readonly rule: RuleId;
+}
+
+/** The checks that a policy runs, in order. */
+export function checksIn(policy: PolicyId, model: ClusterModel): RuleCheck[] {
+  return rulesIn(policy).flatMap((rule) => (rule.checks[policy]?.(model) ?? []).map((check) => ({ ...check, rule: rule.id })));
 }
 
 /** The rule that a refusal or a warning names, in square brackets. */

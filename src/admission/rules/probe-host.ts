@@ -1,4 +1,5 @@
 import { cel } from '../cel';
+import { NAME_CONTAINER } from '../culprits';
 import { withContainer } from '../probes/ordinary-pod';
 import { changing } from '../probes/pod-attempts';
 import { defineRule } from '../rule';
@@ -9,6 +10,10 @@ const HANDLERS = ['c.?livenessProbe', 'c.?readinessProbe', 'c.?startupProbe', 'c
 export const NO_PROBE_HOST = cel`
   [${HANDLERS.join(', ')}].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue()))`;
 
+const HOSTS = cel`
+  [${HANDLERS.join(', ')}].filter(h, h.hasValue())
+    .map(h, string(h.value().?httpGet.?host.orValue(h.value().?tcpSocket.?host.orValue('')))).filter(host, host != '')`;
+
 export const probeHostRule = defineRule({
   id: 'probe-host',
   summary: 'no probe or hook aimed at another host',
@@ -17,8 +22,12 @@ export const probeHostRule = defineRule({
     pods: () => [
       {
         // Pod Security refuses this only from 1.34.
-        holds: `variables.containers.all(c, ${NO_PROBE_HOST})`,
-        message: 'the kubelet would call that host from the node\'s network; remove host from every probe and lifecycle hook',
+        variables: { callingHosts: `variables.containers.filter(c, !${NO_PROBE_HOST})` },
+        holds: 'size(variables.callingHosts) == 0',
+        message: 'the kubelet would call another host from the node\'s network',
+        detail: cel`
+          ': ' + variables.callingHosts.map(c, ${NAME_CONTAINER} + ' names "' + ${HOSTS}[0] + '"').join(', ')
+          + '; remove host from every probe and lifecycle hook'`,
       },
     ],
   },

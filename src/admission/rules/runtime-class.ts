@@ -1,5 +1,6 @@
 import { NVIDIA } from '../../model/names';
 import { sharedRuntimeClasses } from '../../model/posture';
+import { cel } from '../cel';
 import { hasToken } from '../facts';
 import { usesAllowedClass } from '../pod-variables';
 import { cpuPod, withSpec } from '../probes/ordinary-pod';
@@ -28,7 +29,10 @@ export const runtimeClassRule = defineRule({
     pods: ({ settings }) => [
       {
         holds: usesAllowedClass('runtimeClassName', sharedRuntimeClasses(settings), hasToken('runtime-class', 'variables.spec.runtimeClassName')),
-        message: 'a runtime class can expose every GPU of a node; remove runtimeClassName, or ask the platform to list it in allowedRuntimeClasses',
+        message: 'a runtime class can expose every GPU of a node',
+        detail: cel`
+          ': the pod names "' + variables.spec.?runtimeClassName.orValue('')
+          + '"; remove runtimeClassName, or ask the platform to list it in allowedRuntimeClasses'`,
       },
     ],
   },

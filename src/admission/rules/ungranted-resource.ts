@@ -1,10 +1,17 @@
-import { cel } from '../cel';
+import { CLAIM_TEMPLATE_PREFIX } from '../../model/names';
+import { cel, lit } from '../cel';
+import { NAME_CONTAINER } from '../culprits';
 import { P } from '../facts';
 import { PROBE_CONTAINER, withContainer, withSpec } from '../probes/ordinary-pod';
 import { changing } from '../probes/pod-attempts';
 import { defineRule } from '../rule';
 
 const UNKNOWN_GPU = { resources: { limits: { 'nvidia.com/not-granted': '1' } } };
+
+const DEVICES = 'c.?resources.?limits.orValue({}).filter(r, r in variables.asked && c.resources.limits[r] != \'0\').map(r, string(r))';
+const ASKED_BY_CONTAINERS = `variables.containers.filter(c, size(${DEVICES}) > 0).map(c, ${NAME_CONTAINER} + ' asks for ' + ${DEVICES}.join(' and '))`;
+const ASKED_BY_CLAIMS = `variables.asked.filter(r, r.startsWith(${lit(CLAIM_TEMPLATE_PREFIX)}) && !r.contains('/')).map(r, 'the pod claims ' + r)`;
+const OFFERED = `variables.pools.map(p, ${P.name} + ' has ' + (${P.offers} == '' ? 'no devices' : ${P.offers}.split(',').join(' and ')))`;
 
 export const ungrantedResourceRule = defineRule({
   id: 'ungranted-resource',
@@ -16,7 +23,10 @@ export const ungrantedResourceRule = defineRule({
       {
         holds: 'size(variables.asked) == 0 || size(variables.offering) > 0',
         message: 'no pool granted to this namespace offers all the devices that the pod asks for',
-        detail: cel`'; ask only for those of one pool: ' + variables.pools.map(p, ${P.name} + ' has [' + ${P.offers} + ']').join(', ')`,
+        detail: cel`
+          (size(variables.offering) > 0 ? '' : ': ' + (${ASKED_BY_CONTAINERS} + ${ASKED_BY_CLAIMS}).join(', ')
+            + (size(variables.pools) == 0 ? '; this namespace holds no pool, so remove the request or ask the platform for a grant'
+              : '; ask only for those of one pool: ' + ${OFFERED}.join(', ')))`,
       },
     ],
   },

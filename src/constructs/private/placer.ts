@@ -1,12 +1,15 @@
 // `place` and `placement`, for declared and imported tenants alike.
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { applyPlacement, builtInTemplatePath } from './pod-editor';
 import { extraResources, internalOf, kibibytes } from './shared-input';
 import { checkProps, fail, listOf, optional, show, text, wholeNumber } from '../../model/input';
 import { KUEUE } from '../../model/names';
-import { PlacementRequest, resolvePlacement, Route } from '../../model/placement';
+import { PlacementRequest, ResolvedPlacement, resolvePlacement, Route } from '../../model/placement';
+import { placementValues } from '../../model/placement-values';
+import { applyPlacement } from '../../model/pod-editor';
 import { podSettings, PodSettings } from '../../model/pod-settings';
+import { isWorkload } from '../../model/pod-templates';
+import { fitRolloutToGrant } from '../../model/rollout';
 import { dnsLabel } from '../../model/syntax';
 import { IPool, Placement, PlacementOptions, PlaceOptions, PodRequest } from '../placement';
 
@@ -20,6 +23,7 @@ export interface PlacementSource {
   readonly queuePriorities: () => readonly string[] | undefined;
 }
 
+const BUILT_IN_GROUPS = ['core', 'apps', 'batch'];
 const REQUEST_PROPS = ['pool', 'poolName', 'count', 'slice', 'memory', 'extraResources', 'queuePriority'];
 
 function requestOf(where: string, options: PodRequest): PlacementRequest {
@@ -39,8 +43,13 @@ function requestOf(where: string, options: PodRequest): PlacementRequest {
   };
 }
 
+interface Resolved {
+  readonly placement: ResolvedPlacement;
+  readonly settings: PodSettings;
+}
+
 /** Checks the options now, and returns a function that resolves them against the grants as they then stand. */
-function deferredSettings(where: string, source: PlacementSource, namespace: unknown, options: PodRequest): () => PodSettings {
+function deferredSettings(where: string, source: PlacementSource, namespace: unknown, options: PodRequest): () => Resolved {
   if (typeof namespace !== 'string' || !source.namespaces.includes(namespace)) {
     fail(where, 'placement-refused',
       `its namespace is ${show(namespace)}, but tenant '${source.name}' has ${source.namespaces.map(show).join(', ')}; put it in a chart with { namespace: tenant.namespace }`);
@@ -48,33 +57,21 @@ function deferredSettings(where: string, source: PlacementSource, namespace: unk
   const request = requestOf(where, options);
   const priority = optional(where, 'queuePriority', options.queuePriority, dnsLabel);
   return () => {
-    const settings = podSettings(resolvePlacement(where, source.name, source.routes(namespace), request), source.runtimeClass);
+    const placement = resolvePlacement(where, source.name, source.routes(namespace), request);
+    const settings = podSettings(placement, source.runtimeClass);
     const known = source.queuePriorities();
     if (priority !== undefined && known && !known.includes(priority)) {
       fail(where, 'placement-refused', `queuePriority is '${priority}', but the cluster has ${known.join(', ') || 'none'}; add it to the priorities of GpuQueueing`);
     }
-    return priority === undefined ? settings : { ...settings, labels: { ...settings.labels, [KUEUE.priorityLabel]: priority } };
+    const labels = { ...settings.labels, ...(priority !== undefined && { [KUEUE.priorityLabel]: priority }) };
+    return { placement, settings: { ...settings, labels } };
   };
 }
 
 export function deferredPlacement(where: string, source: PlacementSource, options: PlacementOptions): () => Placement {
   checkProps(where, options, [...REQUEST_PROPS, 'namespace']);
   const resolve = deferredSettings(where, source, options.namespace ?? source.name, options);
-  return () => {
-    const { nodeSelector, tolerations, requirements, limits, resourceClaims, labels, priorityClassName, runtimeClassName } = resolve();
-    const claimed = resourceClaims.length > 0;
-    // Through JSON, so that no absent field reaches a values file as null.
-    return JSON.parse(JSON.stringify({
-      nodeSelector,
-      tolerations,
-      affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions: requirements }] } } },
-      resources: { limits, requests: limits, claims: claimed ? resourceClaims.map(({ name }) => ({ name })) : undefined },
-      labels,
-      priorityClassName,
-      runtimeClassName,
-      resourceClaims: claimed ? resourceClaims : undefined,
-    })) as Placement;
-  };
+  return () => placementValues(resolve().settings) as Placement;
 }
 
 export function place(where: string, source: PlacementSource, workload: IConstruct, options: PlaceOptions): void {
@@ -83,10 +80,16 @@ export function place(where: string, source: PlacementSource, workload: IConstru
   checkProps(at, options, [...REQUEST_PROPS, 'container', 'podTemplatePaths']);
   const resolve = deferredSettings(at, source, object.metadata.namespace, options);
   const container = optional(at, 'container', options.container, text);
-  const given = listOf(at, 'podTemplatePaths', options.podTemplatePaths, text);
-  const paths = given.length > 0 ? given : [builtInTemplatePath(object.apiGroup, object.kind)
-    ?? fail(at, 'placement-refused', `it is a ${object.kind}, whose pod templates we cannot find; give podTemplatePaths, such as ['/spec/template']`)];
-  editsOf(object).push((json) => applyPlacement(json, { where: at, settings: resolve(), paths, container }));
+  const paths = listOf(at, 'podTemplatePaths', options.podTemplatePaths, text);
+  // The templates of a custom resource seldom all need the same devices.
+  if (paths.length === 0 && !(isWorkload(object) && BUILT_IN_GROUPS.includes(object.apiGroup))) {
+    fail(at, 'placement-refused', `it is a ${object.kind}, not a built-in workload; give podTemplatePaths, such as ['/spec/template']`);
+  }
+  editsOf(object).push((json) => {
+    const { placement, settings } = resolve();
+    applyPlacement(json, { where: at, settings, container }, paths);
+    fitRolloutToGrant(json, placement.route);
+  });
 }
 
 function apiObjectOf(where: string, workload: IConstruct): ApiObject {

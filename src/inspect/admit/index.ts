@@ -1,7 +1,7 @@
 // Admission's verdict on a new object, without a server: it runs the policies that are among the manifests.
 import { asStored, withoutEmpty } from './as-stored';
 import { Authorizer, Bindings, toCel } from './cel';
-import { podSecurityRefusals } from './pod-security';
+import { PodSecurityFault, podSecurityRefusals } from './pod-security';
 import { failedValidations, matches, meetsConditions, mutate, Target } from './policy-run';
 import { Requester } from './requesters';
 import { ruleInMessage } from '../../admission/rules';
@@ -20,6 +20,8 @@ export interface Refusal {
   readonly policy: string;
   /** As the server words it, starting with the rule in square brackets. */
   readonly message: string;
+  /** Pod Security names all that is wrong in one refusal. */
+  readonly faults?: readonly PodSecurityFault[];
 }
 
 export interface Verdict {
@@ -29,6 +31,11 @@ export interface Verdict {
   readonly warnings: Refusal[];
   /** Why a policy could not be run. With any of these, the lack of a refusal shows nothing. */
   readonly undecided: string[];
+}
+
+export interface Admitted extends Verdict {
+  /** With the server's defaults and after mutation. */
+  readonly object: KubeObject;
 }
 
 /** Stands in for mutating webhooks, which the server calls between its mutating and its validating policies. */
@@ -51,7 +58,7 @@ export class Admission {
   }
 
   /** Quota is not judged, since it depends on the other pods. */
-  public admit(written: KubeObject, requester: Requester, webhooks?: Webhooks): Verdict {
+  public admit(written: KubeObject, requester: Requester, webhooks?: Webhooks): Admitted {
     const { kubernetesVersion, defaultPriorityClass } = this.output.model.settings;
     const verdict: Verdict = { refusals: [], warnings: [], undecided: [] };
     const namespace = this.namespaceNamed(written.metadata.namespace ?? 'default');
@@ -87,7 +94,7 @@ export class Admission {
       const denies = listAt(bound.binding, 'spec', 'validationActions').includes('Deny');
       (denies ? verdict.refusals : verdict.warnings).push(...this.refusalsBy(bound, namespace.metadata.name, request));
     });
-    return verdict;
+    return { ...verdict, object };
   }
 
   private refusalsBy({ policy, binding }: BoundPolicy, namespace: string, request: Bindings): Refusal[] {

@@ -5,7 +5,34 @@ import { POD_SECURITY } from '../../model/names';
 import { allowedAsOf, BASELINE_CAPABILITIES, SELINUX_TYPES, SYSCTLS } from '../../model/pod-limits';
 import { Labels } from '../../model/types';
 import { atLeast, parseVersion } from '../../model/versions';
-import { Container, PodTemplate } from '../shapes';
+import { Container, PodSpec, PodTemplate } from '../shapes';
+
+export interface PodSecurityFault {
+  readonly what: string;
+  /** Undefined for a fault of the pod as a whole. */
+  readonly container?: string;
+  /** The field at fault, in that container or in the pod's spec. */
+  readonly field: string;
+  readonly fix: string;
+}
+
+type SecurityContext = NonNullable<Container['securityContext']>;
+
+interface Subject {
+  readonly spec: PodSpec;
+  readonly annotations: Labels;
+  readonly version: string;
+}
+
+/** It is broken where any of its tests holds. `context` is tried on the pod's security context and on each container's. */
+interface Control {
+  readonly what: string;
+  readonly fix: string;
+  readonly field?: string;
+  readonly pod?: (subject: Subject) => unknown;
+  readonly context?: (context: SecurityContext, subject: Subject) => unknown;
+  readonly container?: (container: Container, subject: Subject) => unknown;
+}
 
 const RESTRICTED_VOLUME_FIELDS = ['name', 'configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'image', 'persistentVolumeClaim', 'projected', 'secret'];
 const APP_ARMOR = 'container.apparmor.security.beta.kubernetes.io/';
@@ -14,46 +41,118 @@ function namesProbeHost({ livenessProbe, readinessProbe, startupProbe, lifecycle
   return [livenessProbe, readinessProbe, startupProbe, lifecycle?.postStart, lifecycle?.preStop].some((handler) => handler?.httpGet?.host || handler?.tcpSocket?.host);
 }
 
+const BASELINE: readonly Control[] = [
+  ...(['hostNetwork', 'hostPID', 'hostIPC'] as const).map((field): Control => (
+    { what: 'host namespaces', fix: `remove ${field}`, field, pod: ({ spec }) => spec[field] }
+  )),
+  { what: 'privileged containers', fix: 'remove privileged: true', container: ({ securityContext }) => securityContext?.privileged },
+  {
+    what: 'added capabilities',
+    fix: 'under capabilities.add keep only the default ones, or ask the platform for allowedCapabilities',
+    container: ({ securityContext }) => securityContext?.capabilities?.add?.some((name) => !BASELINE_CAPABILITIES.includes(name)),
+  },
+  {
+    what: 'hostPath volumes',
+    fix: 'use a persistentVolumeClaim or an emptyDir',
+    field: 'volumes',
+    pod: ({ spec }) => spec.volumes?.some(({ hostPath }) => hostPath),
+  },
+  { what: 'hostPort', fix: 'remove hostPort, and use a Service', field: 'ports', container: ({ ports }) => ports?.some(({ hostPort }) => hostPort) },
+  {
+    what: 'an unconfined seccomp profile',
+    fix: 'set seccompProfile.type to RuntimeDefault or Localhost',
+    context: ({ seccompProfile }) => seccompProfile?.type === 'Unconfined',
+  },
+  {
+    what: 'an unconfined AppArmor profile',
+    fix: 'set the AppArmor profile to RuntimeDefault or Localhost',
+    context: ({ appArmorProfile }) => appArmorProfile?.type === 'Unconfined',
+    pod: ({ annotations }) => Object.entries(annotations).some(([key, value]) => key.startsWith(APP_ARMOR) && value === 'unconfined'),
+  },
+  {
+    what: 'seLinuxOptions',
+    fix: 'remove user, role and any type but a container\'s from seLinuxOptions',
+    context: ({ seLinuxOptions: options }, { version }) => (
+      options && (options.user || options.role || !allowedAsOf(version, SELINUX_TYPES).includes(options.type ?? ''))
+    ),
+  },
+  {
+    what: 'procMount',
+    fix: 'remove procMount',
+    container: ({ securityContext }, { spec, version }) => (
+      (securityContext?.procMount ?? 'Default') !== 'Default' && !(spec.hostUsers === false && atLeast(version, '1.35'))
+    ),
+  },
+  {
+    what: 'unsafe sysctls',
+    fix: 'remove the unsafe sysctls',
+    pod: ({ spec, version }) => spec.securityContext?.sysctls?.some(({ name = '' }) => !allowedAsOf(version, SYSCTLS).includes(name)),
+  },
+  { what: 'hostProcess', fix: 'remove hostProcess: true', context: ({ windowsOptions }) => windowsOptions?.hostProcess },
+  {
+    what: 'a probe\'s host',
+    fix: 'remove host from every probe and lifecycle hook',
+    field: 'name',
+    container: (container, { version }) => namesProbeHost(container) && atLeast(version, '1.34'),
+  },
+];
+
+const RESTRICTED: readonly Control[] = [
+  ...BASELINE,
+  {
+    what: 'volume types',
+    fix: 'use a persistentVolumeClaim',
+    field: 'volumes',
+    pod: ({ spec }) => spec.volumes?.some((volume) => !volume.hostPath && Object.keys(volume).some((field) => !RESTRICTED_VOLUME_FIELDS.includes(field))),
+  },
+  {
+    what: 'privilege escalation',
+    fix: 'set allowPrivilegeEscalation: false',
+    container: ({ securityContext }) => securityContext?.allowPrivilegeEscalation !== false,
+  },
+  {
+    what: 'running as root',
+    fix: 'set runAsNonRoot: true, and no runAsUser of 0',
+    context: ({ runAsUser, runAsNonRoot }) => runAsUser === 0 || runAsNonRoot === false,
+    container: ({ securityContext }, { spec }) => (securityContext?.runAsNonRoot ?? spec.securityContext?.runAsNonRoot) === undefined,
+  },
+  {
+    what: 'no seccomp profile',
+    fix: 'set seccompProfile.type to RuntimeDefault',
+    container: ({ securityContext }, { spec }) => !(securityContext?.seccompProfile ?? spec.securityContext?.seccompProfile),
+  },
+  {
+    what: 'capabilities that are not dropped',
+    fix: 'set capabilities.drop to [ALL], and add none but NET_BIND_SERVICE',
+    container: ({ securityContext: { capabilities } = {} }) => (
+      !capabilities?.drop?.includes('ALL') || capabilities.add?.some((name) => name !== 'NET_BIND_SERVICE')
+    ),
+  },
+];
+
 /** What Pod Security objects to in a pod, at the level that its Namespace's labels set for this mode. */
 export function podSecurityRefusals(pod: KubeObject, namespaceLabels: Labels, mode: 'enforce' | 'warn', serverVersion: string): Refusal[] {
   // The server takes a level that it does not know for the strictest.
   const level = namespaceLabels[POD_SECURITY[mode]] ?? 'privileged';
+  if (level === 'privileged') {
+    return [];
+  }
   const pinned = namespaceLabels[`${POD_SECURITY[mode]}-version`] ?? '';
   const version = parseVersion(pinned) && atLeast(serverVersion, pinned) ? pinned : serverVersion;
-  const faults = level === 'privileged' ? [] : faultsOf(pod as PodTemplate, level !== 'baseline', version);
-  const message = `[pod-security] the ${level} level of Pod Security does not allow ${faults.join(', ')}`;
-  return faults.length === 0 ? [] : [{ rule: 'pod-security', policy: 'PodSecurity', message }];
+  const { metadata, spec = {} } = pod as PodTemplate;
+  const subject = { spec, annotations: metadata?.annotations ?? {}, version };
+  const faults = (level === 'baseline' ? BASELINE : RESTRICTED).flatMap((control) => faultsOf(control, subject));
+  const message = `[pod-security] the ${level} level of Pod Security does not allow ${[...new Set(faults.map(({ what }) => what))].join(', ')}`;
+  return faults.length === 0 ? [] : [{ rule: 'pod-security', policy: 'PodSecurity', message, faults }];
 }
 
-function faultsOf({ metadata, spec = {} }: PodTemplate, isRestricted: boolean, version: string): string[] {
-  const containers = [...spec.containers ?? [], ...spec.initContainers ?? []];
-  const own = containers.map(({ securityContext }) => securityContext ?? {});
-  const shared = spec.securityContext ?? {};
-  const contexts = [shared, ...own];
-  const added = own.flatMap(({ capabilities }) => capabilities?.add ?? []);
-  const baseline = {
-    'host namespaces': spec.hostNetwork || spec.hostPID || spec.hostIPC,
-    'privileged containers': own.some(({ privileged }) => privileged),
-    'added capabilities': added.some((name) => !BASELINE_CAPABILITIES.includes(name)),
-    'hostPath volumes': spec.volumes?.some(({ hostPath }) => hostPath),
-    'hostPort': containers.some(({ ports }) => ports?.some(({ hostPort }) => hostPort)),
-    'an unconfined seccomp profile': contexts.some(({ seccompProfile }) => seccompProfile?.type === 'Unconfined'),
-    'an unconfined AppArmor profile': contexts.some(({ appArmorProfile }) => appArmorProfile?.type === 'Unconfined')
-      || Object.entries(metadata?.annotations ?? {}).some(([key, value]) => key.startsWith(APP_ARMOR) && value === 'unconfined'),
-    'seLinuxOptions': contexts.some(({ seLinuxOptions: options }) => (
-      options && (options.user || options.role || !allowedAsOf(version, SELINUX_TYPES).includes(options.type ?? ''))
-    )),
-    'procMount': own.some(({ procMount = 'Default' }) => procMount !== 'Default') && !(spec.hostUsers === false && atLeast(version, '1.35')),
-    'unsafe sysctls': shared.sysctls?.some(({ name = '' }) => !allowedAsOf(version, SYSCTLS).includes(name)),
-    'hostProcess': contexts.some(({ windowsOptions }) => windowsOptions?.hostProcess),
-    'a probe\'s host': containers.some(namesProbeHost) && atLeast(version, '1.34'),
-  };
-  const restricted = !isRestricted ? {} : {
-    'volume types': spec.volumes?.some((volume) => !volume.hostPath && Object.keys(volume).some((field) => !RESTRICTED_VOLUME_FIELDS.includes(field))),
-    'privilege escalation': own.some(({ allowPrivilegeEscalation }) => allowPrivilegeEscalation !== false),
-    'running as root': own.some(({ runAsNonRoot }) => !(runAsNonRoot ?? shared.runAsNonRoot)) || contexts.some(({ runAsUser, runAsNonRoot }) => runAsUser === 0 || runAsNonRoot === false),
-    'no seccomp profile': own.some(({ seccompProfile }) => !(seccompProfile ?? shared.seccompProfile)),
-    'capabilities that are not dropped': own.some(({ capabilities }) => !capabilities?.drop?.includes('ALL')) || added.some((name) => name !== 'NET_BIND_SERVICE'),
-  };
-  return Object.entries({ ...baseline, ...restricted }).filter(([, broken]) => broken).map(([fault]) => fault);
+function faultsOf({ what, fix, field = 'securityContext', pod, context, container }: Control, subject: Subject): PodSecurityFault[] {
+  const { containers = [], initContainers = [], securityContext = {} } = subject.spec;
+  const faults: PodSecurityFault[] = pod?.(subject) || context?.(securityContext, subject) ? [{ what, fix, field }] : [];
+  for (const each of [...containers, ...initContainers]) {
+    if (container?.(each, subject) || context?.(each.securityContext ?? {}, subject)) {
+      faults.push({ what, fix, field, container: each.name });
+    }
+  }
+  return faults;
 }

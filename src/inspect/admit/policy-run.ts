@@ -5,6 +5,8 @@ import { Labels } from '../../model/types';
 import { at, listAt, mapAt, textAt } from '../fields';
 import { selectsLabels } from '../selectors';
 
+const MAX_MESSAGE_BYTES = 5 * 1024;
+
 /** What decides whether a policy judges a request. */
 export interface Target {
   readonly group: string;
@@ -42,10 +44,17 @@ export function failedValidations(policy: KubeObject, request: Bindings): string
   const bindings = withVariables(policy, request);
   return listAt(policy, 'spec', 'validations')
     .filter((validation) => evaluate(textAt(validation, 'expression'), bindings) !== true)
-    .map((validation) => {
-      const expression = textAt(validation, 'messageExpression');
-      return expression ? String(evaluate(expression, bindings)).trim() : textAt(validation, 'message');
-    });
+    .map((validation) => computedMessage(textAt(validation, 'messageExpression'), bindings) ?? textAt(validation, 'message'));
+}
+
+/** Undefined where the server would fall back to the fixed message. */
+function computedMessage(expression: string, bindings: Bindings): string | undefined {
+  try {
+    const message = expression && String(evaluate(expression, bindings)).trim();
+    return message && !message.includes('\n') && Buffer.byteLength(message) <= MAX_MESSAGE_BYTES ? message : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Applies a mutating policy to the object, in place. Each mutation sees what those before it did. */

@@ -43,7 +43,7 @@ const UPHELD: Record<PolicyId, Upheld> = {
 
 export const isPolicyKind = (kind: string): boolean => /^(Validating|Mutating)AdmissionPolicy(Binding)?$/.test(kind);
 
-/** Undefined for the mutating policy. A binding for staged tenants has the mode after a dot. */
+/** Undefined for the mutating policy and the one that warns of templates. A binding for staged tenants has the mode after a dot. */
 export function policyIdOf(name: string): PolicyId | undefined {
   return (Object.keys(POLICIES) as PolicyId[]).find((id) => policyName(id) === name.split('.')[0]);
 }
@@ -51,7 +51,7 @@ export function policyIdOf(name: string): PolicyId | undefined {
 function purpose({ object: { metadata: { name } } }: Rendered, { tenants }: ClusterModel): Purpose {
   const id = policyIdOf(name);
   if (!id) {
-    // Validation still refuses what mutation no longer places.
+    // Validation still refuses what mutation no longer places, and what draws no warning.
     return { promise: 'admission', whenMissing: 'stricter' };
   }
   const { promise, safeguards = [], of = () => true } = UPHELD[id];
@@ -66,7 +66,7 @@ export function logicOf({ spec }: KubeObject): unknown {
 
 function loosening(expected: KubeObject, found: KubeObject): string | undefined {
   const denies = (binding: KubeObject): boolean => listAt(binding, 'spec', 'validationActions').includes('Deny');
-  if (textAt(found, 'spec', 'failurePolicy') === 'Ignore') {
+  if (textAt(found, 'spec', 'failurePolicy') === 'Ignore' && textAt(expected, 'spec', 'failurePolicy') !== 'Ignore') {
     return 'ignores its own failures';
   }
   return denies(expected) && !denies(found) ? 'does not deny' : undefined;

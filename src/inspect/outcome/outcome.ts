@@ -13,6 +13,8 @@ export interface Finding<Id extends string = string> {
   /** Where to mend it, when it was read from a file. */
   readonly file?: string;
   readonly line?: number;
+  /** The container at fault, which the message names too. */
+  readonly container?: string;
 }
 
 export interface Outcome {

@@ -1,5 +1,5 @@
 // The fields that the checkers read, stated once: as a type, and as a check for files, which no API server has validated.
-import { InputError } from '../../files';
+import { FieldPath, InputError } from '../../files';
 import { parseQuantity } from '../../model/quantity';
 
 /** `{ '*': shape }` is a map. */
@@ -26,27 +26,52 @@ const SCALARS: Record<keyof Scalars, [expected: string, test: (value: unknown) =
   any: ['anything', () => true],
 };
 
-/** Throws unless the value has the shape. Like the API server, it takes a null field for an absent one, and removes it. */
-export function conform(value: unknown, shape: Shape, owner: string, path = ''): void {
-  const refuse = (expected: string): never => {
-    const found = Array.isArray(value) ? 'a list' : typeof value === 'object' && value !== null ? 'a map' : JSON.stringify(value).slice(0, 60);
-    throw new InputError(`${owner}: ${path} must be ${expected}, got ${found}; correct it, or dump the object again`);
-  };
+/** A field of the wrong type. */
+export interface Misfit {
+  readonly path: FieldPath;
+  /** Such as `must be text, got 3`. */
+  readonly problem: string;
+}
+
+function misfit(value: unknown, expected: string): Misfit {
+  const kindOfValue = Array.isArray(value) ? 'a list' : 'a map';
+  const found = typeof value === 'object' && value !== null ? kindOfValue : JSON.stringify(value).slice(0, 60);
+  return { path: [], problem: `must be ${expected}, got ${found}` };
+}
+
+/** The first field that does not have its shape. Like the API server, it takes a null field for an absent one, and removes it. */
+export function misfitIn(value: unknown, shape: Shape): Misfit | undefined {
   if (typeof shape === 'string') {
     const [expected, test] = SCALARS[shape];
-    if (!test(value)) refuse(expected);
-  } else if (Array.isArray(shape)) {
-    (Array.isArray(value) ? value : refuse('a list')).forEach((item, index) => conform(item, shape[0], owner, `${path}[${index}]`));
-  } else {
-    const fields = (typeof value === 'object' && value !== null && !Array.isArray(value) ? value : refuse('a map')) as Record<string, unknown>;
-    const shapes = shape as Readonly<Record<string, Shape>>;
-    for (const field of Object.keys(fields)) {
-      const inner = Object.hasOwn(shapes, field) ? shapes[field] : shapes['*'];
-      if (fields[field] === null) {
-        delete fields[field];
-      } else if (inner && fields[field] !== undefined) {
-        conform(fields[field], inner, owner, path ? `${path}.${field}` : field);
-      }
+    return test(value) ? undefined : misfit(value, expected);
+  }
+  const isList = Array.isArray(shape);
+  if (typeof value !== 'object' || value === null || Array.isArray(value) !== isList) {
+    return misfit(value, isList ? 'a list' : 'a map');
+  }
+  const parts = value as Record<string | number, unknown>;
+  const shapes = shape as Readonly<Record<string, Shape>>;
+  for (const step of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const inner = Object.hasOwn(shapes, step) ? shapes[step] : shapes[isList ? 0 : '*'];
+    if (parts[step] === null && !isList) {
+      delete parts[step];
+    } else if (inner && parts[step] !== undefined) {
+      const found = misfitIn(parts[step], inner);
+      if (found) return { ...found, path: [step, ...found.path] };
     }
+  }
+  return undefined;
+}
+
+/** Such as `spec.containers[0].env`. */
+export function pathText(path: FieldPath): string {
+  return path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('').replace(/^\./, '');
+}
+
+/** Throws unless the value has the shape. */
+export function conform(value: unknown, shape: Shape, owner: string): void {
+  const found = misfitIn(value, shape);
+  if (found) {
+    throw new InputError(`${owner}: ${pathText(found.path)} ${found.problem}; correct it, or dump the object again`);
   }
 }

@@ -1,5 +1,6 @@
 import { mutationManifests } from './mutation';
 import { ActiveMode, bindingManifest, BindingScope, policyManifest, tenantsIn } from './policy';
+import { templateManifests } from './templates';
 import { PolicyId, Requirement } from '../../admission/policies';
 import { LABELS } from '../../model/names';
 import { needsDriftGuard } from '../../model/posture';
@@ -44,6 +45,7 @@ export function admissionManifests(settings: ClusterSettings): Manifest[] {
     bindingManifest('unmanaged-pods', mode, unmanaged),
     bindingManifest('unmanaged-tolerations', mode === 'AUDIT' ? 'AUDIT' : 'WARN', unmanaged),
     ...mutationManifests(settings),
+    ...templateManifests(settings),
   ];
 }
 

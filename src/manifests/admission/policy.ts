@@ -1,6 +1,6 @@
 import { lit } from '../../admission/cel';
 import { Match, POLICIES, PolicyId, Requirement } from '../../admission/policies';
-import { rulesIn } from '../../admission/rules';
+import { checksIn, RuleCheck } from '../../admission/rules';
 import { memoize, unlessEmpty } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import { ANNOTATIONS, LABELS, policyName } from '../../model/names';
@@ -40,22 +40,26 @@ export function stamped(produce: Producer<object>): Pick<Manifest, 'annotations'
   return { annotations: { [ANNOTATIONS.digest]: memoize((model: ClusterModel) => digestOf(spec(model))) }, fields: { spec } };
 }
 
+export function validationOf({ rule, holds, message, detail }: RuleCheck): object {
+  return {
+    expression: holds,
+    reason: 'Forbidden',
+    message: `[${rule}] ${message}`,
+    messageExpression: detail && `${lit(`[${rule}] ${message}`)} + ${detail}`,
+  };
+}
+
 export function policyManifest(id: PolicyId): Manifest {
   const { matches, needsQuota, objects, when, variables } = POLICIES[id];
   const spec = (model: ClusterModel): object => {
-    const checks = rulesIn(id).flatMap((rule) => (rule.checks[id]?.(model) ?? []).map((check) => ({ ...check, rule: rule.id })));
+    const checks = checksIn(id, model);
     return {
       failurePolicy: 'Fail',
       paramKind: needsQuota ? { apiVersion: 'v1', kind: 'ResourceQuota' } : undefined,
       matchConstraints: matchResources([], objects, matches),
       matchConditions: namedExpressions({ ...(when && { applies: when(model) }) }),
       variables: namedExpressions(Object.assign({}, variables?.(model), ...checks.map((check) => check.variables))),
-      validations: checks.map(({ rule, holds, message, detail }) => ({
-        expression: holds,
-        reason: 'Forbidden',
-        message: `[${rule}] ${message}`,
-        messageExpression: detail && `${lit(`[${rule}] ${message}`)} + ${detail}`,
-      })),
+      validations: checks.map(validationOf),
     };
   };
   return { id: `Policy-${id}`, apiVersion, kind: 'ValidatingAdmissionPolicy', name: policyName(id), stage: 'guards', ...stamped(spec) };

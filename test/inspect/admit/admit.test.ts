@@ -62,7 +62,8 @@ test('a staged tenant is only warned', () => {
 test('a key named like a member of every object is only a key', () => {
   const written = { ...asking('isolated', 0, { nodeSelector: { 'constructor': 'x', 'gpu-tenancy/pool': 'isolated' } }) };
   written.metadata.annotations = JSON.parse('{"constructor":"x","__proto__":"y"}');
-  expect(new Admission(outputOf(estate({}, false))).admit(written, TENANT_ADMIN)).toEqual({ refusals: [], warnings: [], undecided: [] });
+  const verdict = new Admission(outputOf(estate({}, false))).admit(written, TENANT_ADMIN);
+  expect(verdict).toMatchObject({ refusals: [], warnings: [], undecided: [] });
 });
 
 test('a policy that cannot be run gives no verdict', () => {
@@ -111,7 +112,9 @@ describe('a pod that runs, if it were created again', () => {
     const { judge } = new Recreation(output);
     const replica = (serial: string, variable = 'SHARD') => ({
       metadata: { labels: { index: serial }, annotations: { 'cni.example.com/ip': serial } },
-      spec: { nodeName: serial, hostname: serial, volumes: [{ name: serial, projected: {} }], containers: [{ args: [serial], env: [{ name: variable, value: serial }] }] },
+      spec: {
+        nodeName: serial, hostname: serial, volumes: [{ name: serial, projected: {} }], containers: [{ args: [serial], env: [{ name: variable, value: serial }] }],
+      },
     });
     expect([replica('1'), replica('2'), replica('all', 'NVIDIA_VISIBLE_DEVICES')].map((one) => rulesOf(judge('sharer', one, false)))).toEqual([[], [], ['device-env']]);
     expect(admit).toHaveBeenCalledTimes(2);

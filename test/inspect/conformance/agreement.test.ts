@@ -146,7 +146,7 @@ test('the audit names a deleted record of the cluster, and checks the rest', () 
 
 test('a dump without role bindings is not clean, and one without cluster role bindings says so', () => {
   const audit = (objects: any[]) => auditDump(objects, { against: synthesizedFrom('dist', ORIGINAL), none: ['Pod', 'DaemonSet', 'Node'] });
-  expect(audit(ORIGINAL)).toMatchObject({ gaps: [], scope: expect.stringContaining('no ClusterRole, ClusterRoleBinding, Role in the dump') });
+  expect(audit(ORIGINAL)).toMatchObject({ gaps: [], scope: expect.stringContaining('no ClusterRoleBinding, Role in the dump') });
   expect(audit(ORIGINAL.filter(({ kind }) => kind !== 'RoleBinding')).gaps).toEqual([expect.stringContaining('the dump has no RoleBinding')]);
 });
 

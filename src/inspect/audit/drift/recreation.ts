@@ -5,6 +5,7 @@ import { KUEUE } from '../../../model/names';
 import { routesOf } from '../../../model/placement';
 import { Admission, Refusal } from '../../admit';
 import { podController } from '../../admit/requesters';
+import { released } from '../../admit/workload-pod';
 import { isPolicyKind } from '../../conformance/policies';
 import { mapAt } from '../../fields';
 import { Container, PodTemplate } from '../../shapes';
@@ -38,7 +39,7 @@ export class Recreation {
     let refusals = this.verdicts.get(key);
     if (!refusals) {
       // Of Kubernetes' controllers, only the Job's may create a pod that Kueue has already admitted.
-      const verdict = this.admission.admit(pod, podController('job'), (object) => this.released(object));
+      const verdict = this.admission.admit(pod, podController('job'), (object) => this.ungated(object));
       verdict.undecided.forEach((why) => this.undecided.add(why));
       refusals = verdict.refusals;
       if (this.verdicts.size >= MOST_REMEMBERED) {
@@ -49,17 +50,13 @@ export class Recreation {
     return refusals;
   };
 
-  /** A gated pod is judged as it would be on release. Kueue then marks it, and pins it to its queue's pool. */
-  private released(pod: KubeObject): KubeObject {
+  /** A gated pod is judged as it would be on release. */
+  private ungated(pod: KubeObject): KubeObject {
     const { namespace = '', labels } = pod.metadata;
     const { model } = this.output;
-    const tenant = indexOf(model).tenantsByNamespace.get(namespace);
-    const route = labels?.[KUEUE.queueLabel] && tenant ? routesOf(model, tenant, namespace).find(({ queue }) => queue === labels[KUEUE.queueLabel]) : undefined;
-    return {
-      ...pod,
-      metadata: { ...pod.metadata, labels: { ...labels, ...(route?.queue && { [KUEUE.admittedQueueLabel]: route.queue }) } },
-      spec: { ...mapAt(pod, 'spec'), schedulingGates: undefined, nodeSelector: { ...route?.selector, ...mapAt(pod, 'spec', 'nodeSelector') } },
-    };
+    const tenant = labels?.[KUEUE.queueLabel] ? indexOf(model).tenantsByNamespace.get(namespace) : undefined;
+    const judged = tenant ? released(pod, routesOf(model, tenant, namespace)) : pod;
+    return { ...judged, spec: { ...mapAt(judged, 'spec'), schedulingGates: undefined } };
   }
 
   private essenceOf(namespace: string, { metadata, spec = {} }: PodTemplate, setsNodeName: boolean): KubeObject {

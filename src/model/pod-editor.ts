@@ -1,8 +1,9 @@
 // Writes a placement into a rendered workload.
-import { sum } from '../../model/collections';
-import { fail, isPlainObject, show } from '../../model/input';
-import { NVIDIA } from '../../model/names';
-import { PodSettings } from '../../model/pod-settings';
+import { fail, isPlainObject, show } from './input';
+import { NVIDIA } from './names';
+import { podRequests } from './pod-requests';
+import { PodSettings } from './pod-settings';
+import { podTemplatesOf, queuedPartOf } from './pod-templates';
 
 type Json = Record<string, unknown>;
 
@@ -12,7 +13,7 @@ interface Container {
   resources?: { limits?: Json; requests?: Json; claims?: Json[] };
 }
 
-interface PodTemplate {
+export interface PodTemplate {
   metadata?: { labels?: Json };
   spec: {
     containers: Container[];
@@ -25,38 +26,30 @@ interface PodTemplate {
   };
 }
 
-const TEMPLATE_PATHS = new Map([
-  ['core Pod', ''],
-  ['batch CronJob', '/spec/jobTemplate/spec/template'],
-  ...['core ReplicationController', 'apps Deployment', 'apps StatefulSet', 'apps DaemonSet', 'apps ReplicaSet', 'batch Job'].map((kind) => [kind, '/spec/template'] as const),
-]);
-
-export function builtInTemplatePath(apiGroup: string, kind: string): string | undefined {
-  return TEMPLATE_PATHS.get(`${apiGroup} ${kind}`);
-}
-
 export interface Edit {
   readonly where: string;
   readonly settings: PodSettings;
-  readonly paths: readonly string[];
   readonly container?: string;
 }
 
-export function applyPlacement(workload: Json, edit: Edit): void {
-  // Kueue reads the queue from the object that it manages, which for a CronJob is each Job.
-  const jobs = workload.kind === 'CronJob' ? valuesAt(workload, '/spec/jobTemplate') : [workload];
-  jobs.forEach((job) => addLabels(job as PodTemplate, edit));
-  for (const path of edit.paths) {
+/** Without paths, it places the templates that `podTemplatesOf` finds. */
+export function applyPlacement(workload: Json, edit: Edit, paths: readonly string[]): void {
+  labelWorkload(workload, edit);
+  const known = podTemplatesOf(workload).map(({ path }) => `/${path.join('/')}`);
+  for (const path of paths.length > 0 ? paths : [known[0] ?? '/spec/template']) {
     const templates = valuesAt(workload, path);
     if (templates.length === 0 || !templates.every(isPodTemplate)) {
       refuse(edit, `there is no pod template (an object with spec.containers) at ${show(path)}; correct podTemplatePaths, or add a container`);
     }
-    // A copy for each template: YAML would write a shared object as an alias.
-    templates.forEach((template) => placePod(template, { ...edit, settings: JSON.parse(JSON.stringify(edit.settings)) as PodSettings }));
+    templates.forEach((template) => placePod(template, edit));
   }
 }
 
-function refuse({ where }: Edit, problem: string): never {
+export function labelWorkload(workload: Json, edit: Edit): void {
+  addLabels(queuedPartOf(workload), edit);
+}
+
+function refuse({ where }: Pick<Edit, 'where'>, problem: string): never {
   return fail(where, 'placement-refused', problem);
 }
 
@@ -76,7 +69,7 @@ function isPodTemplate(value: unknown): value is PodTemplate {
 }
 
 /** Sets values that the workload does not contradict. */
-function assign(edit: Edit, target: Json, values: object, field: string): void {
+function assign(edit: Pick<Edit, 'where'>, target: Json, values: object, field: string): void {
   for (const [key, value] of Object.entries(values).filter((entry) => entry[1] !== undefined)) {
     // Charts write '' for a class that they leave unset.
     const isSet = Object.hasOwn(target, key) && (target[key] !== '' || field !== '');
@@ -99,7 +92,14 @@ function withAdded(list: Json[] | undefined, additions: readonly object[]): Json
   return [...list ?? [], ...additions.filter((item) => !present.has(fingerprint(item))) as Json[]];
 }
 
-function placePod(template: PodTemplate, edit: Edit): void {
+/** For a pod that may run on any node, but only in its tenant's sandbox. */
+export function sandboxPod({ spec }: PodTemplate, where: string, runtimeClassName: string | undefined): void {
+  assign({ where }, spec, { runtimeClassName }, '');
+}
+
+export function placePod(template: PodTemplate, shared: Edit): void {
+  // A copy for each template: YAML would write a shared object as an alias.
+  const edit = { ...shared, settings: JSON.parse(JSON.stringify(shared.settings)) as PodSettings };
   const { spec } = template;
   const { nodeSelector, tolerations, requirements, priorityClassName, runtimeClassName, resourceClaims } = edit.settings;
   if (spec.nodeName) {
@@ -162,10 +162,9 @@ function checkGpuRequests(template: PodTemplate, edit: Edit): void {
       refuse(edit, `its container asks for ${asked[0]}, but a count of 0 places a CPU-only pod; remove that request, or give its amount as the count`);
     }
   }
-  // An init container that ends hands its GPUs on.
-  const lasting = [...containers, ...initContainers.filter(({ restartPolicy }) => restartPolicy === 'Always')].flatMap(requestsOf);
-  for (const [resource, amount] of all.flatMap(requestsOf)) {
-    const needed = Math.max(amount, sum(lasting.filter(([name]) => name === resource).map(([, each]) => each)));
+  const requests = podRequests(template.spec);
+  for (const [resource] of all.flatMap(requestsOf)) {
+    const needed = requests.get(resource) ?? 0;
     const most = ceilings[resource] ?? 0;
     if (needed > most) {
       refuse(edit, `its containers ask for ${needed} ${resource} in all, but the grant and a node of the pool give one pod ${most}; ask for fewer, or raise the grant`);

@@ -1,0 +1,45 @@
+import { readManifests } from '../../files';
+import { printable } from '../../inspect/escapes';
+import { placeManifests, placementYaml } from '../../inspect/place';
+import { Command, parseCommandLine, UsageError } from '../command';
+import { TEAM_OPTIONS, TEAM_USAGE, teamOf } from '../team-options';
+
+export const command: Command = {
+  usage: `usage: gpu-tenancy place FILE... --against DIR --namespace NS [--pool NAME [--slice PROFILE]]
+       gpu-tenancy place --values --against DIR --namespace NS [--pool NAME [--slice PROFILE]] [--count N]
+
+Prints the manifests with each pod placed that asks for a GPU, and for a NODE tenant every pod.
+A FILE is a file, a folder, or - for standard input.
+
+${TEAM_USAGE}
+  --pool NAME     where requests for nvidia.com/gpu go; only this turns one into a share or a slice
+  --slice PROFILE the MIG profile, if the grant has several
+  --values        read no manifests, and print the fields that a pod needs, for a values file
+  --count N       with --values: how many GPUs, slices or shares; 1 by default
+
+On an error it prints no manifests, and exits with 2.`,
+
+  run(args, output) {
+    const text = { type: 'string' } as const;
+    const { values, positionals: files } = parseCommandLine(args, { ...TEAM_OPTIONS, pool: text, slice: text, count: text, values: { type: 'boolean' } });
+    const { pool, slice, count } = values;
+    if (files.length > 0 === Boolean(values.values)) {
+      throw new UsageError('give either FILEs, where - is standard input, or --values');
+    }
+    if (slice !== undefined && pool === undefined) {
+      throw new UsageError('--slice needs --pool');
+    }
+    if (count !== undefined && !(values.values && /^\d+$/.test(count))) {
+      throw new UsageError('--count takes a whole number, and goes with --values; a manifest states its own');
+    }
+    const team = teamOf(values, files);
+    if (values.values) {
+      output.print(placementYaml(team, { pool, slice }, count === undefined ? undefined : Number(count)));
+    } else {
+      const { yaml, notes } = placeManifests(readManifests(files), team, { pool, slice });
+      notes.forEach((note) => output.note(printable(note)));
+      output.print(yaml);
+    }
+    return 0;
+  },
+};
