@@ -17,5 +17,6 @@ export * from './constructs/queueing';
 export * from './constructs/tenant';
 export * from './constructs/tenant-attributes';
 export * from './constructs/tenant-objects';
+export * from './constructs/tenant-file';
 export * from './constructs/tenant-props';
 export * from './testing/assertions';

@@ -4,7 +4,7 @@ import { GpuClusterProps } from './cluster-props';
 import { clusterSettings, userValues } from './private/cluster-input';
 import { Declaration } from './private/declaration';
 import { collisions, sizeLimits } from './private/output-checks';
-import { pathOf } from './private/shared-input';
+import { DECLARED_AT, pathOf } from './private/shared-input';
 import { writeYaml } from './private/write-yaml';
 import { inApplyOrder } from '../manifests/gitops';
 import { clusterPolicyPatch, discoveryPatch } from '../manifests/operator-patches';
@@ -94,7 +94,7 @@ export class GpuCluster extends Chart {
   /** The warnings about the declaration so far that have not been acknowledged. */
   public get warnings(): Warning[] {
     return findingsOf(this._declaration.model()).filter(({ id, reason }) => FINDINGS[id] === 'warning' && reason === undefined)
-      .map((finding) => ({ id: finding.id, path: this.pathOfFinding(finding), message: finding.message }));
+      .map((finding) => ({ id: finding.id, path: this.pathOfFinding(finding), message: this.messageOf(finding) }));
   }
 
   /**
@@ -129,10 +129,15 @@ export class GpuCluster extends Chart {
     return this._declaration.scopeOf(subject).node.path;
   }
 
+  private messageOf({ subject, message }: JudgedFinding): string {
+    const place = this._declaration.scopeOf(subject).node.metadata.find(({ type }) => type === DECLARED_AT);
+    return place ? `${place.data}: ${message}` : message;
+  }
+
   private validateDeclaration(): string[] {
     const model = this._declaration.model();
     const errors = [
-      ...findingsOf(model).filter(({ stopsSynthesis }) => stopsSynthesis).map((finding) => `${this.pathOfFinding(finding)}: ${finding.message} [${finding.id}]`),
+      ...findingsOf(model).filter(({ stopsSynthesis }) => stopsSynthesis).map((finding) => `${this.pathOfFinding(finding)}: ${this.messageOf(finding)} [${finding.id}]`),
       ...this.mergedValues().conflicts.map((conflict) => `${this.node.path}: in operator.values, ${conflict}; remove it from your values [values-conflict]`),
       ...this._declaration.staleReadings(),
       ...collisions(this, GpuCluster.isGpuCluster),

@@ -6,7 +6,7 @@ export { locateBy, locationOf } from './locations';
 export type { FileLocation, Locator } from './locations';
 export { parseManifests } from './parse-manifests';
 export { asWritten, printManifest } from './print-manifest';
-export { readJson, readManifests } from './read-manifests';
+export { readData, readJson, readManifests } from './read-manifests';
 export { STANDARD_INPUT } from './source';
 export { surveyManifests } from './survey';
 export type { SkippedFile, Survey } from './survey';

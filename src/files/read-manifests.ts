@@ -4,8 +4,10 @@ import { EmptySourceError, NotManifestsError } from './extract-objects';
 import { attempt, entriesOf, readBytes } from './file-system';
 import { InputError } from './input-error';
 import { KUSTOMIZATION_FILES, listedPaths } from './kustomization';
-import { parseManifests } from './parse-manifests';
+import { noteOrigin } from './locations';
+import { documentsOf, parseManifests } from './parse-manifests';
 import { Source, STANDARD_INPUT } from './source';
+import { isPlainObject } from '../model/input';
 import { KubeObject } from '../model/kube-object';
 
 type FileListener = (file: string, objects: readonly KubeObject[]) => void;
@@ -27,6 +29,19 @@ export function readJson(path: string): unknown {
   } catch (error) {
     throw new InputError(`${path}: is not JSON (${(error as Error).message}); save the command's standard output alone, with --format json`);
   }
+}
+
+/**
+ * The one map that a YAML or JSON file holds, which `locationOf` knows.
+ * @param expected what the file should hold, for messages
+ */
+export function readData(path: string, expected: string): object {
+  const source = new Source(readBytes(path), path);
+  const [document, second] = documentsOf(source).filter(({ value }) => value !== null && value !== undefined);
+  if (second) throw source.error(second.offset, `a second document starts here; keep one, with ${expected}`);
+  if (!isPlainObject(document?.value)) throw source.error(document?.offset ?? 0, `holds no keys; write ${expected}`);
+  noteOrigin(document.value, { source, document: { ...document, items: undefined }, path: [] });
+  return document.value;
 }
 
 class PathReader {

@@ -9,6 +9,9 @@ import { checkStaysText, dnsSubdomain, extendedResource, inDomain, keyPrefix, la
 import { Counts, EnforcementMode, Labels, NetworkRule } from '../../model/types';
 import type { NetworkPeer } from '../network-peer';
 
+/** The type of the metadata that says from which file and line a construct was read. */
+export const DECLARED_AT = `${DOMAIN}/declared-at`;
+
 export const ENFORCEMENT_MODES: readonly EnforcementMode[] = ['DENY', 'WARN', 'AUDIT', 'OFF'];
 
 /** The path that a construct is about to have, if it is free. Props are checked before it joins the tree, so a refused one leaves nothing behind. */

@@ -1,0 +1,49 @@
+import { Construct } from 'constructs';
+import { GpuCluster } from './cluster';
+import { pathOf } from './private/shared-input';
+import { choices } from './private/tenant-file/decoder';
+import { TenantReader } from './private/tenant-file/reader';
+import { GpuTenant } from './tenant';
+import { readData } from '../files';
+import { plural } from '../model/collections';
+import { checkProps, fail, show, text } from '../model/input';
+
+/** Props of a `TenantFile`. */
+export interface TenantFileProps {
+  /** A YAML or JSON file with a list under `tenants`. A relative path starts at the working directory. */
+  readonly path: string;
+}
+
+/** Tenants, with their grants and network paths, from a file. Declare the pools that it names first. */
+export class TenantFile extends Construct {
+  private readonly byName: ReadonlyMap<string, GpuTenant>;
+
+  constructor(scope: Construct, id: string, props: TenantFileProps) {
+    const where = pathOf(scope, id);
+    GpuCluster.clusterOf(scope);
+    checkProps(where, props, ['path']);
+    const document = readData(text(where, 'path', props.path), 'a list under `tenants:`');
+    super(scope, id);
+    const reader = new TenantReader(this, document);
+    reader.read();
+    this.byName = reader.tenants;
+
+    const { lines } = reader.mistakes;
+    if (lines.length > 0) {
+      // The sound tenants are declared by now. If the error is caught, they must not pass for the whole file.
+      this.node.addValidation({ validate: () => lines });
+      throw new Error([`${where}: ${props.path} has ${plural(lines.length, 'mistake')}:`, ...lines].join('\n  '));
+    }
+  }
+
+  /** Its tenants, in the order of the file. */
+  public get tenants(): GpuTenant[] {
+    return [...this.byName.values()];
+  }
+
+  /** One of its tenants, to place workloads or to patch its objects. */
+  public tenant(name: string): GpuTenant {
+    return this.byName.get(name)
+      ?? fail(this.node.path, 'invalid-name', `it has no tenant ${show(name)}; ${choices(name, [...this.byName.keys()])}`);
+  }
+}
