@@ -69,6 +69,16 @@ export interface OperatorOptions {
    */
   readonly cdi?: boolean;
   /**
+   * Device plugin configs of your own, by key, for nodes that still name them. A missing key stops the plugin.
+   * @default - none
+   */
+  readonly extraPluginConfigs?: Record<string, unknown>;
+  /**
+   * The same for MIG configs. Each is a list of entries, as under `mig-configs`.
+   * @default - none
+   */
+  readonly extraMigConfigs?: Record<string, unknown>;
+  /**
    * Your own Helm values. Lists are joined with ours, and a contradiction stops synthesis.
    * @default - none
    */

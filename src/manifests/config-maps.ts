@@ -15,16 +15,19 @@ function configMap(id: string, name: string, namespace: string, data: Producer<L
   return { id, apiVersion: 'v1', kind: 'ConfigMap', name, namespace, stage: 'guards', labels, fields: { data } };
 }
 
-function byKey(configs: NodeConfig[]): Array<[string, object]> {
-  return uniqueBy(configs, ({ key }) => key).map(({ key, content }) => [key, content]);
+/** A key of ours is derived from its content, so it wins over one of the user's. */
+function byKey(configs: NodeConfig[], extra: Readonly<Record<string, object>> = {}): Array<[string, object]> {
+  return [...Object.entries(extra), ...uniqueBy(configs, ({ key }) => key).map(({ key, content }): [string, object] => [key, content])];
 }
 
 function pluginConfigData(model: ClusterModel): Labels {
-  return Object.fromEntries(byKey([UNSHARED, ...divisionsOf(model).map(pluginConfig)]).map(([key, content]) => [key, toYaml(content)]));
+  const configs = byKey([UNSHARED, ...divisionsOf(model).map(pluginConfig)], model.settings.operator.extraPluginConfigs);
+  return Object.fromEntries(configs.map(([key, content]) => [key, toYaml(content)]));
 }
 
 function migConfigData(model: ClusterModel): Labels {
-  return { 'config.yaml': toYaml({ 'version': 'v1', 'mig-configs': Object.fromEntries(byKey([MIG_DISABLED, ...divisionsOf(model).map(migConfig)])) }) };
+  const configs = byKey([MIG_DISABLED, ...divisionsOf(model).map(migConfig)], model.settings.operator.extraMigConfigs);
+  return { 'config.yaml': toYaml({ 'version': 'v1', 'mig-configs': Object.fromEntries(configs) }) };
 }
 
 /** The configs that the operator's device plugin and MIG manager select from. */

@@ -170,6 +170,9 @@ export interface OperatorModel {
   readonly toolkitPreinstalled: boolean;
   readonly rebootForMig: boolean;
   readonly cdi: boolean;
+  /** The user's own configs, by key. No pool names them. */
+  readonly extraPluginConfigs?: Readonly<Record<string, object>>;
+  readonly extraMigConfigs?: Readonly<Record<string, object>>;
 }
 
 export interface QueueingModel {

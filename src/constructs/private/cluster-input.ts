@@ -1,8 +1,9 @@
 import { versionInValues } from '../../manifests/user-values';
 import { Values } from '../../manifests/values-merge';
-import { sortedUnique, uniqueBy } from '../../model/collections';
-import { checkProps, fail, flag, isPlainObject, listOf, oneOf, optional, setOf, show, text } from '../../model/input';
+import { sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
+import { Check, checkProps, fail, flag, isPlainObject, listOf, mapOf, oneOf, optional, setOf, show, text } from '../../model/input';
 import { DOMAIN } from '../../model/names';
+import { MIG_DISABLED, UNSHARED } from '../../model/node-configs';
 import { RELEASE } from '../../model/release';
 import { dnsLabel, dnsSubdomain, labelKey, labelValue } from '../../model/syntax';
 import { ClusterSettings, OperatorModel, Pin } from '../../model/types';
@@ -113,7 +114,10 @@ function checkFeatures(where: string, settings: ClusterSettings): void {
 }
 
 function operatorModel(where: string, options: OperatorOptions, gke: boolean): OperatorModel {
-  checkProps(where, options, ['pin', 'driver', 'toolkit', 'driverPreinstalled', 'toolkitPreinstalled', 'rebootForMig', 'cdi', 'values']);
+  checkProps(where, options, [
+    'pin', 'driver', 'toolkit', 'driverPreinstalled', 'toolkitPreinstalled', 'rebootForMig', 'cdi', 'extraPluginConfigs',
+    'extraMigConfigs', 'values',
+  ]);
   const values = userValues(where, options);
   const operator = pin(where, 'pin', options.pin, versionInValues(values, 'operator'));
   if (operator.digest !== undefined && operator.version === undefined) {
@@ -132,7 +136,21 @@ function operatorModel(where: string, options: OperatorOptions, gke: boolean): O
     toolkitPreinstalled: flag(where, 'toolkitPreinstalled', options.toolkitPreinstalled, false),
     rebootForMig: flag(where, 'rebootForMig', options.rebootForMig, gke),
     cdi,
+    extraPluginConfigs: extraConfigs(where, 'extraPluginConfigs', options.extraPluginConfigs, 'a plain object'),
+    extraMigConfigs: extraConfigs(where, 'extraMigConfigs', options.extraMigConfigs, 'a list of entries'),
   };
+}
+
+function extraConfigs(where: string, prop: string, configs: unknown, form: 'a plain object' | 'a list of entries'): Record<string, object> | undefined {
+  const configKey: Check<string> = (_, name, value) => {
+    const key = labelValue(where, name, text(where, name, value));
+    const isOurs = key === UNSHARED.key || key === MIG_DISABLED.key;
+    return isOurs ? fail(where, 'reserved-name', `${name} is '${key}', which the library always writes; remove it`) : key;
+  };
+  return unlessEmpty(mapOf(where, prop, configs, configKey, (_, name, value) => {
+    const isSound = form === 'a plain object' ? isPlainObject(value) : Array.isArray(value) && value.length > 0 && value.every(isPlainObject);
+    return isSound ? JSON.parse(JSON.stringify(value)) as object : fail(where, 'invalid-value', `${name} is ${show(value)}; use ${form}`);
+  }));
 }
 
 export function userValues(where: string, options?: OperatorOptions): Values {

@@ -36,6 +36,13 @@ export function* clusterChanges(before: ClusterModel, after: ClusterModel): Iter
 
 function* operatorChanges(from: ClusterSettings, to: ClusterSettings): Iterable<Change> {
   for (const key of changedKeys(from.operator, to.operator)) {
+    if (key === 'extraPluginConfigs' || key === 'extraMigConfigs') {
+      const gone = Object.keys(from.operator[key] ?? {}).filter((name) => !Object.hasOwn(to.operator[key] ?? {}, name));
+      yield gone.length > 0
+        ? change('config-key-removed', CLUSTER, `operator.${key} loses ${gone.join(', ')}, and the agent fails on any node that still names one; relabel the nodes first`)
+        : change('stack-changed', CLUSTER, `operator.${key} changes; a node that names one of these configs takes it when its agent next starts`);
+      continue;
+    }
     yield change('stack-changed', CLUSTER,
       `${describeStep(`operator.${key === 'operator' ? 'pin' : key}`, from.operator[key], to.operator[key])}; the operator restarts its agents, and evicts GPU pods for a new driver`);
   }
