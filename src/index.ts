@@ -16,7 +16,7 @@ export * from './constructs/pools';
 export * from './constructs/queueing';
 export * from './constructs/tenant';
 export * from './constructs/tenant-attributes';
-export * from './constructs/tenant-objects';
 export * from './constructs/tenant-file';
+export * from './constructs/tenant-objects';
 export * from './constructs/tenant-props';
 export * from './testing/assertions';

@@ -215,9 +215,9 @@ test('errors and warnings of synthesis name the tenant\'s line', () => {
   expect(cluster.warnings).toEqual([expect.objectContaining({ path: 'test/Tenants/a', message: expect.stringContaining(`${path}:2: `) })]);
 });
 
-test('the schema has every prop of a tenant', () => {
+test('the schema has every prop of a tenant but those that take cdk8s-plus objects', () => {
   const { Tenant } = fileSchema().definitions;
-  expect(Object.keys(Tenant.properties!)).toEqual(expect.arrayContaining(TENANT_PROPS));
+  expect(TENANT_PROPS.filter((prop) => !(prop in Tenant.properties!)).sort()).toEqual(['admins', 'members', 'viewers']);
 });
 
 test('the manual\'s file synthesizes', () => {
