@@ -94,5 +94,6 @@ test('verify --run-pods proves the devices and the network, beside running pods,
   expect((await plane.list('Pod', { namespace: 'fraud' })).map(({ status }) => status.phase)).toEqual(['Running', 'Running']);
 
   const report = await gpuTenancy('report', folderOf(synth(cluster)), '--verified', scratchFile(plane, text), '--format', 'json');
+  expect(report.code).toBe(0);
   expect(JSON.parse(report.stdout).proof.claims).toContainEqual(expect.objectContaining({ rule: 'gpu-hidden', proved: ['fraud', 'search'] }));
 });

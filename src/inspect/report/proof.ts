@@ -2,15 +2,17 @@
 import { ClaimReport, ProofReport } from './types';
 import { InputError, readJson } from '../../files';
 import { groupBy, sortedUnique } from '../../model/collections';
-import { digestOf } from '../../model/digest';
+import { declarationDigest } from '../../model/digest';
 import { isPlainObject } from '../../model/input';
 import { ClusterModel } from '../../model/types';
 import { conform, Of } from '../shapes/shape';
 import { POD_RULES } from '../verify/pods/rules';
+import { STATUSES } from '../verify/results';
 import { SUMMARIES } from '../verify/summaries';
 
 const RESULT = { tenant: 'text', rule: 'text', probes: [{ status: 'text' }] } as const;
-const VERIFICATION = { startedAt: 'text', declaration: { cluster: 'text', digest: 'text' }, results: [RESULT] } as const;
+const DECLARATION = { cluster: 'text', digest: 'text', writtenBy: 'text' } as const;
+const VERIFICATION = { startedAt: 'text', declaration: DECLARATION, results: [RESULT] } as const;
 const RUN_AGAIN = 'run gpu-tenancy verify --format json again';
 
 type Result = Of<typeof RESULT>;
@@ -26,7 +28,7 @@ export function readProof(path: string, model: ClusterModel): ProofReport {
   if (!declaration || !results || Number.isNaN(Date.parse(startedAt))) {
     throw new InputError(`${path}: does not say what was tried and when; ${RUN_AGAIN}`);
   }
-  if (declaration.digest !== digestOf(model)) {
+  if (declaration.digest !== declarationDigest(model) || declaration.writtenBy !== model.settings.writtenBy) {
     const other =
       declaration.cluster === model.settings.name
         ? 'another state of this declaration'
@@ -36,9 +38,11 @@ export function readProof(path: string, model: ClusterModel): ProofReport {
 
   const byRule = groupBy(results, ({ rule = '' }) => rule);
   const claims = new Map<string, string>(Object.entries(SUMMARIES));
-  const unknown = [...byRule.keys()].find((rule) => !claims.has(rule));
+  const statuses = results.flatMap(({ probes = [] }) => probes.map(({ status = '' }) => status));
+  const unknown = [...byRule.keys()].find((rule) => !claims.has(rule))
+    ?? statuses.find((status) => !STATUSES.some((known) => known === status));
   if (unknown !== undefined) {
-    throw new InputError(`${path}: has results for '${unknown}', a rule that this version does not know; ${RUN_AGAIN}`);
+    throw new InputError(`${path}: has '${unknown}', a rule or status that this version does not know; ${RUN_AGAIN}`);
   }
   // A run without --run-pods must show what it left unproved. Other rules are absent only where they do not apply.
   const listed = [...claims].filter(([rule]) => byRule.has(rule) || Object.hasOwn(POD_RULES, rule));

@@ -6,14 +6,14 @@ import { LIMITS } from './risks';
 import { poolsOf } from './scheduling';
 import { Report } from './types';
 import { verdictOf } from './verdict';
-import { digestOf } from '../../model/digest';
+import { declarationDigest } from '../../model/digest';
 import { Conformance } from '../conformance';
 
 export function reportOf(conformance: Conformance): Report {
   const { model, objects } = conformance;
   const { gaps, stricter, exceptions } = shortfallsOf(conformance);
   const { name, kubernetesVersion, region, writtenBy } = model.settings;
-  const digest = digestOf({ ...model, settings: { ...model.settings, writtenBy: undefined } });
+  const digest = declarationDigest(model);
   const isolation = isolationOf(conformance);
   return {
     formatVersion: 1,

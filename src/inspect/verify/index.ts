@@ -5,7 +5,7 @@ import { ProbeResult, RuleResult, STATUSES, VerifiedRule } from './results';
 import { ProbeRunner } from './run-probes';
 import { SUMMARIES } from './summaries';
 import { groupBy, listSome, plural, sortedBy, sortedUnique } from '../../model/collections';
-import { digestOf } from '../../model/digest';
+import { declarationDigest } from '../../model/digest';
 import { indexOf } from '../../model/holdings';
 import { LABELS } from '../../model/names';
 import { readModel } from '../../model/records';
@@ -30,7 +30,7 @@ export interface VerifyOptions {
 
 export interface Verification extends Outcome {
   /** Which declaration was tried, so that a report can tell whether this is evidence for its own. */
-  readonly declaration: { readonly cluster: string; readonly digest: string };
+  readonly declaration: { readonly cluster: string; readonly digest: string; readonly writtenBy: string };
   /** When the run began, in ISO 8601. */
   readonly startedAt: string;
   readonly results: readonly RuleResult[];
@@ -67,7 +67,7 @@ export async function verify(kubectl: Kubectl, options: VerifyOptions): Promise<
     findings,
     gaps,
     summaries: SUMMARIES,
-    declaration: { cluster: model.settings.name, digest: digestOf(model) },
+    declaration: { cluster: model.settings.name, digest: declarationDigest(model), writtenBy: model.settings.writtenBy },
     startedAt,
     results,
   };

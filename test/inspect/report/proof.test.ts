@@ -1,7 +1,8 @@
 import { writeFileSync } from 'fs';
 import { join } from 'path';
-import { digestOf } from '../../../src/model/digest';
+import { declarationDigest } from '../../../src/model/digest';
 import { readModel } from '../../../src/model/records';
+import { RELEASE } from '../../../src/model/release';
 import { emptyFolder, folderOf, gpuTenancy } from '../../cli/folders';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
 
@@ -14,7 +15,7 @@ const result = (tenant: string | undefined, rule: string, ...statuses: string[])
 const VERIFIED = {
   formatVersion: 1,
   command: 'verify',
-  declaration: { cluster: 'test', digest: digestOf(readModel(objects)) },
+  declaration: { cluster: 'test', digest: declarationDigest(readModel(objects)!), writtenBy: RELEASE },
   startedAt: '2026-03-04T05:06:07.000Z',
   results: [
     result('a', 'quota', 'pass'),
@@ -64,7 +65,9 @@ test.each([
   [{ ...VERIFIED, declaration: undefined, startedAt: undefined }, /does not say what was tried and when/],
   [{ ...VERIFIED, command: 'audit' }, /is not what this version's verify prints/],
   [{ ...VERIFIED, results: [{ probes: 'pass' }] }, /results\[0\]\.probes must be a list/],
-  [{ ...VERIFIED, results: [result('a', 'newer', 'fail')] }, /'newer', a rule that this version does not know/],
+  [{ ...VERIFIED, results: [result('a', 'newer', 'fail')] }, /'newer', a rule or status that this version does not know/],
+  [{ ...VERIFIED, results: [result('a', 'quota', 'FAIL')] }, /'FAIL', a rule or status/],
+  [{ ...VERIFIED, declaration: { ...VERIFIED.declaration, writtenBy: '0.1.0' } }, /evidence for another state/],
   [`probed a (1 of 4)\n${JSON.stringify(VERIFIED)}`, /is not JSON .*standard output alone/s],
 ])('what is no evidence for this declaration gives exit code 2 and no report (%#)', async (content, cause) => {
   expect(await report(content)).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });

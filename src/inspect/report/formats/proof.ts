@@ -50,7 +50,6 @@ export function proofSection(proof: ProofReport): Section {
     title: 'Proof from the cluster',
     blocks: [
       paragraph(`What gpu-tenancy verify found on ${when(proof)}, for this declaration.${scope}`),
-      paragraph('Its own output has the evidence for each claim.'),
       { kind: 'table', head: ['Rule', 'Claim', 'Result'], rows },
     ],
   };
