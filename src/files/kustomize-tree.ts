@@ -27,7 +27,7 @@ export function namespaceIn(value: unknown): string | undefined {
 /** Which folder includes which path. All paths are absolute. */
 export class IncludeGraph {
   private readonly includers = new Map<string, Array<{ folder: string; namespace?: string }>>();
-  private readonly deployed = new Map<string, Destination[]>();
+  private readonly deployed = new Map<string, Array<() => Destination[]>>();
   private readonly known = new Map<string, Destination[]>();
 
   constructor(private readonly folders: ReadonlySet<string>, private readonly kustomized: ReadonlySet<string>) {}
@@ -41,13 +41,17 @@ export class IncludeGraph {
   }
 
   /** Takes note of a Flux Kustomization or an Argo CD Application, whose path starts at the repository's root. */
-  public deployBy({ apiVersion, kind, spec }: KubeObject, file: string): void {
+  public deployBy({ apiVersion, kind, metadata, spec }: KubeObject, file: string): void {
     const { path, targetNamespace, source, sources, destination } = isPlainObject(spec) ? spec : {} as Fields;
     if (kind === 'Kustomization' && apiVersion.startsWith('kustomize.toolkit.fluxcd.io/')) {
-      this.deploy(path, file, { forced: namespaceIn(targetNamespace) });
+      const forced = namespaceIn(targetNamespace);
+      // Flux refuses an object without a namespace, so a repository that has such objects copies in the Kustomization's own.
+      const own = (): Destination[] => this.destinationsOf(file).map(outer => ({ fallback: outer.forced ?? metadata.namespace }))
+        .filter(({ fallback }) => fallback !== 'flux-system');
+      this.deploy(path, file, () => (forced ? [{ forced }] : own()));
     } else if (kind === 'Application' && apiVersion.startsWith('argoproj.io/')) {
       const fallback = namespaceIn(mapsIn([destination])[0]?.namespace);
-      mapsIn([source, sources].flat()).forEach(each => this.deploy(each.path, file, { fallback }));
+      mapsIn([source, sources].flat()).forEach(each => this.deploy(each.path, file, () => [{ fallback }]));
     }
   }
 
@@ -68,19 +72,19 @@ export class IncludeGraph {
     const included = (this.includers.get(path) ?? []).flatMap(({ folder, namespace }) => (
       this.destinationsOf(folder).map(outer => ({ ...outer, forced: outer.forced ?? namespace }))
     ));
-    const own = [...included, ...this.deployed.get(path) ?? []];
+    const own = [...included, ...(this.deployed.get(path) ?? []).flatMap(destinations => destinations())];
     // Without a kustomization, a folder is deployed with all that is in it.
     const parent = dirname(path);
     const inherits = own.length === 0 && parent !== path && this.folders.has(parent) && !this.kustomized.has(parent);
     return inherits ? this.destinationsOf(parent) : own;
   }
 
-  private deploy(path: unknown, file: string, destination: Destination): void {
+  private deploy(path: unknown, file: string, destinations: () => Destination[]): void {
     if (typeof path !== 'string' || !/\w/.test(path)) return;
     for (let root = dirname(file); ; root = dirname(root)) {
       const target = resolve(root, path.replace(/^\/+/, ''));
       if (this.folders.has(target)) {
-        this.deployed.set(target, [...this.deployed.get(target) ?? [], destination]);
+        this.deployed.set(target, [...this.deployed.get(target) ?? [], destinations]);
         return;
       }
       if (root === dirname(root)) return;

@@ -54,7 +54,11 @@ interface ReadFile extends Pick<SkippedFile, 'file' | 'text' | 'values' | 'named
   readonly error?: InputError;
 }
 
-const FOLLOWED = ['namespace', 'components', 'configMapGenerator', 'secretGenerator', 'generatorOptions', 'helmCharts', 'helmGlobals'];
+/** Fields of a kustomization that the survey follows, or that change nothing but Secrets and annotations. */
+const FOLLOWED = [
+  'namespace', 'components', 'configMapGenerator', 'helmCharts',
+  'secretGenerator', 'generatorOptions', 'helmGlobals', 'commonAnnotations', 'buildMetadata', 'configurations',
+];
 
 /** A file that is named and cannot be parsed throws, as in `readManifests`. One in a folder never does. */
 export function surveyManifests(paths: readonly string[]): Survey {

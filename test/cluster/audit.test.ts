@@ -9,7 +9,7 @@ import { Enforcement, Nodes } from '../../src';
 import { run } from '../../src/cli/run';
 import { AUDIT_FINDINGS, auditLive } from '../../src/inspect/audit';
 import { Kubectl } from '../../src/inspect/live/kubectl';
-import { clusterPolicy, daemonSet, GPU, quota, WILD_FINDINGS, wildCluster, withMeta } from '../inspect/audit/fixtures';
+import { clusterPolicy, clusterQueue, daemonSet, GPU, quota, WILD_FINDINGS, wildCluster, withMeta } from '../inspect/audit/fixtures';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
 const FIRST_APPLY_FINDINGS = {
@@ -91,13 +91,13 @@ describe('on a cluster that never used the library', () => {
     const send = jest.spyOn(kubectl, 'send');
     expect((await auditLive(kubectl, { pageSize: 5, progress: () => {} })).findings).toEqual(findings);
     const requests = send.mock.calls.map(([{ method, path }]) => `${method} ${path}`);
-    expect(requests.filter((request) => request.startsWith('GET /api/v1/pods?limit=5'))).toHaveLength(3);
+    expect(requests.filter((request) => request.startsWith('GET /api/v1/pods?limit=5'))).toHaveLength(4);
     expect(requests.filter((request) => !request.startsWith('GET ') || /secrets/.test(request))).toEqual([]);
   });
 
   test('the dump that the docs describe gives the same findings', async () => {
     const [, kinds] = /kubectl get (\S+) -A/.exec(readFileSync(join(__dirname, '../../docs/audit.md'), 'utf8'))!;
-    const { stdout } = await plane.kubectl(['get', `${kinds},clusterpolicies.nvidia.com`, '-A', '-o', 'yaml']);
+    const { stdout } = await plane.kubectl(['get', `${kinds},clusterpolicies.nvidia.com,clusterqueues.kueue.x-k8s.io`, '-A', '-o', 'yaml']);
     let printed = '';
     expect(await run(['audit', scratchFile(plane, stdout), '--format=json', '--none=DaemonSet'], { print: (text) => printed += text, note: () => {} })).toBe(1);
     expect(JSON.parse(printed)).toMatchObject({ findings, gaps: [] });
@@ -107,12 +107,15 @@ describe('on a cluster that never used the library', () => {
     await grant('viewer', [{ apiGroups: ['', 'apps', 'networking.k8s.io'], resources: ['nodes', 'namespaces', 'resourcequotas', 'configmaps', 'daemonsets', 'networkpolicies'], verbs: ['list'] }]);
     const outcome = await runOn(plane, 'audit', '--kubeconfig', kubeconfigAs(plane, 'viewer'), '--context', 'limited');
     expect(outcome.code).toBe(2);
-    expect(outcome.gaps.map((gap) => /missing permission: list \S+/.exec(gap)?.[0]).sort()).toEqual(['missing permission: list clusterpolicies.nvidia.com', 'missing permission: list pods']);
+    expect(outcome.gaps.map((gap) => /missing permission: list \S+/.exec(gap)?.[0]).sort()).toEqual(
+      ['clusterpolicies.nvidia.com', 'clusterqueues.kueue.x-k8s.io', 'pods'].map((resource) => `missing permission: list ${resource}`),
+    );
     expect(outcome.findings.map(({ id }) => id)).toContain('gpu-is-share');
   });
 
   afterAll(async () => {
     await plane.delete(clusterPolicy());
+    await plane.delete(clusterQueue('all', 0));
     await plane.reset();
   });
 });

@@ -1,5 +1,5 @@
-import { readManifests } from '../../files';
-import { AUDIT_FINDINGS, auditDump, AuditId, auditLive } from '../../inspect/audit';
+import { surveyManifests } from '../../files';
+import { AUDIT_FINDINGS, auditFiles, AuditId, auditLive } from '../../inspect/audit';
 import { Kind, KINDS, resourceName } from '../../inspect/live/kinds';
 import { Kubectl } from '../../inspect/live/kubectl';
 import { EXIT_CODES, FORMATS, render } from '../../inspect/outcome';
@@ -10,7 +10,8 @@ import { choice, Command, parseCommandLine, UsageError } from '../command';
 const usage = `usage: gpu-tenancy audit [FILE...] [OPTIONS]
 
 Reports how a cluster's GPUs are shared and exposed. Reads the live cluster through kubectl,
-or FILEs from kubectl get -o yaml or json (- is standard input). Changes nothing.
+or FILEs (- is standard input): a dump from kubectl get -o yaml or json, a GitOps folder,
+or the output of kustomize build or helm template. Changes nothing.
 
   --against DIR           also report drift from these synthesized manifests
   --system-namespace NS   a namespace of the platform, whose pods are trusted (repeatable)
@@ -43,7 +44,7 @@ export const command: Command = {
     };
 
     const outcome = files.length > 0
-      ? auditDump(readManifests(files), options)
+      ? auditFiles(surveyManifests(files), options)
       : await auditLive(await Kubectl.connect(values, output.note), { ...options, progress: progressOf(output, values.quiet) });
     output.print(render(outcome, format, { artifact: [values.against, ...files].find((path) => path !== undefined && path !== '-') }));
     return EXIT_CODES[outcome.status];

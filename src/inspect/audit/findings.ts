@@ -1,3 +1,4 @@
+import { FieldPath, FileLocation, locationOf } from '../../files';
 import { uniqueBy } from '../../model/collections';
 import { Finding, Level } from '../outcome';
 import { describeRef, ObjectRef } from '../references';
@@ -6,6 +7,8 @@ import { describeRef, ObjectRef } from '../references';
 export const AUDIT_FINDINGS = {
   'sharing-time-slicing': ['error', 'namespaces share GPUs by time-slicing'],
   'sharing-mps': ['error', 'namespaces share GPUs through MPS'],
+  'sharing-software': ['error', 'namespaces share a GPU with limits in software only'],
+  'sharing-mig-instance': ['error', 'namespaces share the memory of a MIG instance'],
   'sharing-mig': ['warning', 'namespaces share a node by MIG slices'],
   'sharing-whole-gpu': ['warning', 'namespaces share a node by whole GPUs'],
   'sharing-cpu-only': ['warning', 'pods without a GPU run beside another namespace\'s GPU pods'],
@@ -18,10 +21,17 @@ export const AUDIT_FINDINGS = {
   'quota-ineffective': ['error', 'a quota key caps nothing'],
   'quota-missing': ['warning', 'a GPU namespace has no quota on a GPU resource'],
   'quota-exceeds-hardware': ['warning', 'a quota is larger than all the hardware'],
+  'queue-exceeds-hardware': ['warning', 'queues promise more than the hardware'],
+  'queue-open': ['warning', 'a queue with GPUs is open to every namespace'],
+  'request-unservable': ['warning', 'a pod asks for GPUs that no node can give'],
+  'stale-resource': ['warning', 'a node advertises a resource that it no longer has'],
   'no-default-deny': ['warning', 'a GPU namespace does not deny network traffic by default'],
   'no-pod-security': ['error', 'a GPU namespace does not enforce Pod Security'],
   'reserved-toleration': ['warning', 'a toleration reaches nodes that are reserved for others'],
   'missing-config': ['error', 'a label or setting names a config that is missing or unreadable'],
+  'invalid-config': ['error', 'the device plugin or the MIG manager refuses a config'],
+  'config-ignored': ['warning', 'a config, or a part of one, is ignored'],
+  'config-not-applied': ['warning', 'a config has not taken effect on a node'],
   'impossible-mig-layout': ['error', 'a MIG layout cannot be applied'],
   'mig-failed': ['error', 'the MIG manager failed on a node'],
   'staged': ['note', 'a control is declared as not enforced yet'],
@@ -51,16 +61,29 @@ export function finding(id: AuditId, objects: readonly ObjectRef[], message: str
   return { id, level: AUDIT_FINDINGS[id][0], message, fix, objects };
 }
 
-/** Findings that say the same become one, with the objects of all. */
+/** A finding that rests on something which the audit cannot see. It is never an error. */
+export function guess(found: AuditFinding, unless: string): AuditFinding {
+  return { ...found, level: found.level === 'error' ? 'warning' : found.level, message: `${found.message} (a guess: not so if ${unless})` };
+}
+
+export function located(found: AuditFinding, location: FileLocation | undefined): AuditFinding {
+  return location ? { ...found, ...location } : found;
+}
+
+export function locatedIn(found: AuditFinding, object: object, ...field: FieldPath): AuditFinding {
+  return located(found, locationOf(object, field));
+}
+
+/** Findings that say the same of one place become one, with the objects of all. */
 export function merged(findings: Iterable<AuditFinding>): AuditFinding[] {
   const order = Object.keys(AUDIT_FINDINGS);
   const groups = new Map<string, AuditFinding & { objects: ObjectRef[] }>();
   for (const one of findings) {
-    const key = `${one.id} ${one.message}`;
+    const key = `${one.id} ${one.message} ${one.file} ${one.line}`;
     const group = groups.get(key) ?? { ...one, objects: [] as ObjectRef[] };
     one.objects.forEach((object) => group.objects.push(object));
     groups.set(key, group);
   }
-  return uniqueBy(groups.values(), ({ id, message }) => `${String(order.indexOf(id)).padStart(2)} ${message}`)
+  return uniqueBy(groups.values(), ({ id, message, file, line }) => `${String(order.indexOf(id)).padStart(2)} ${message}\0${file} ${line}`)
     .map((one) => ({ ...one, objects: uniqueBy(one.objects, describeRef) }));
 }

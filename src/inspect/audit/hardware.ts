@@ -1,6 +1,10 @@
 // What a node's GPUs are and how they are divided, from whichever labels and configs the cluster has.
+import { isMigResource, unshared } from './accelerators';
+import { Scheme, SCHEMES } from './schemes';
 import { NodeFacts, Snapshot } from './snapshot/snapshot';
-import { migConfigMapOf, migConfigs, PluginConfig, pluginConfigOf, pluginOf, Stack } from './stack';
+import { migConfigMapOf, migFileOf, pluginConfigOf, pluginOf, Stack } from './stack';
+import { entriesOf } from './stack/mig-config';
+import { PluginConfig, sharingIn } from './stack/plugin-config';
 import { CATALOGUE, gpuOfProduct, isProductOf } from '../../hardware/catalogue';
 import { GpuSpec } from '../../hardware/gpu-spec';
 import { plural } from '../../model/collections';
@@ -16,14 +20,24 @@ const NAME_LABELS = [`${GKE}accelerator`, 'k8s.amazonaws.com/accelerator', ...CL
 const COUNT_LABELS = [`${GKE}accelerator-count`, ...CLOUD_GPU.map((prefix) => `${prefix}-count`)];
 const VENDOR_LABELS = [`${GKE}accelerator`, 'k8s.amazonaws.com/accelerator', 'kubernetes.azure.com/accelerator', ...CLOUD_GPU.map((prefix) => `${prefix}-manufacturer`)];
 
-/** Not every resource under nvidia.com is a GPU: network cards and switches are there too. */
-export const GPU_RESOURCE = /^nvidia\.com\/(p?gpu|gpu\.shared|mig-.+)$/;
+/** No node holds more cards of several models than this, and no card more MIG slices than the next. */
+const MOST_MIXED_CARDS = 8;
+const MOST_SLICES = 7;
+
+export interface Sharing {
+  readonly mode: 'time-slicing' | 'mps' | 'software';
+  readonly reason: string;
+  readonly scheme?: Scheme;
+  readonly isGuess?: boolean;
+}
 
 /** One GPU resource of a node. Each reason is the label or config that shows it. */
 export interface Offer {
   readonly count: number;
   readonly slice?: { readonly reason: string };
-  readonly sharing?: { readonly mode: 'time-slicing' | 'mps'; readonly reason: string };
+  readonly sharing?: Sharing;
+  /** Why what looks like whole GPUs may not be. */
+  readonly doubt?: string;
 }
 
 export interface DraDevice {
@@ -56,13 +70,15 @@ export function hardwareOf(
   )));
   const discovered = labels[`${NVIDIA.gpu}.product`] ?? [...draDevices.values()][0]?.product;
   const labelled = labels[`${NVIDIA.gpu}.present`] === 'true' || VENDOR_LABELS.some((key) => labels[key]?.startsWith('nvidia'));
-  if (resources.length + draDevices.size === 0 && !discovered && !labelled) {
+  if (resources.length + draDevices.size === 0 && !discovered && !labelled && !node.registration) {
     return undefined;
   }
 
   const product = discovered ?? firstOf(labels, NAME_LABELS);
   // Under the single strategy, discovery counts slices.
-  const gpus = Number(firstOf(labels, COUNT_LABELS) ?? (product?.includes('-MIG-') ? undefined : labels[`${NVIDIA.gpu}.count`])) || undefined;
+  const discoveredCount = product?.includes('-MIG-') ? undefined : labels[`${NVIDIA.gpu}.count`];
+  const exactCount = Number(firstOf(labels, COUNT_LABELS)) || node.registration?.cards;
+  const gpus = exactCount || Number(discoveredCount) || undefined;
   const plugin = pluginOf(stack, node);
   const config = pluginConfigOf(snapshot, plugin, node);
   const single = (labels['nvidia.com/mig.strategy'] ?? (plugin?.migStrategy || config?.flags?.migStrategy)) === 'single';
@@ -70,20 +86,34 @@ export function hardwareOf(
 
   const offerOf = (resource: string): Offer => {
     const count = capacity[resource];
+    const scheme = resource === NVIDIA.gpu ? node.registration?.scheme : SCHEMES.find((each) => each.resource === resource);
+    if (scheme?.resource === resource && count !== node.registration?.cards) {
+      const reason = node.registration ? `the annotation ${scheme.register}` : 'its name';
+      return node.registration?.allMig ? { count, slice: { reason } } : { count, sharing: { mode: 'software', reason, scheme } };
+    }
     const sharing = sharingOf(resource, labels, config);
     const slice = sliceOf(resource, labels) ?? (single && !discovered && migEnabled(snapshot, stack, node) ? { reason: 'its MIG config under the single strategy' } : undefined);
     if (slice || sharing || resource !== NVIDIA.gpu || !gpus || count <= gpus) {
       return { count, slice, sharing };
     }
     const reason = `${count} are advertised for ${plural(gpus, 'GPU')}`;
-    const mayBeMig = single && (cards.length === 0 || cards.some(({ mig }) => mig)) && count <= gpus * 7;
-    return mayBeMig ? { count, slice: { reason: `${reason} under the single strategy` } } : { count, sharing: { mode: 'time-slicing', reason } };
+    const mayBeMig = (cards.length === 0 || cards.some(({ mig }) => mig)) && count <= gpus * MOST_SLICES;
+    if (exactCount && mayBeMig && single) {
+      return { count, slice: { reason: `${reason} under the single strategy` } };
+    }
+    if ((exactCount && !mayBeMig) || sharingIn(config, resource)?.replicas === count / gpus) {
+      return { count, sharing: { mode: 'time-slicing', reason } };
+    }
+    if (!exactCount && count <= MOST_MIXED_CARDS) {
+      return { count, doubt: `${reason}; discovery counts the cards of one model only` };
+    }
+    return { count, sharing: { mode: 'time-slicing', reason: `${reason}${mayBeMig ? ', unless MIG is set up on the host' : ''}`, isGuess: true } };
   };
   return { product, cards, gpus, draDevices, offers: new Map(resources.map((resource) => [resource, offerOf(resource)])) };
 }
 
 function sliceOf(resource: string, labels: Labels): Offer['slice'] {
-  if (resource.startsWith('nvidia.com/mig-')) {
+  if (isMigResource(resource)) {
     return { reason: 'its name' };
   }
   const key = labels[`${NVIDIA.gpu}.product`]?.includes('-MIG-') ? `${NVIDIA.gpu}.product` : `${GKE}gpu-partition-size`;
@@ -91,11 +121,9 @@ function sliceOf(resource: string, labels: Labels): Offer['slice'] {
 }
 
 function sharingOf(resource: string, labels: Labels, config: PluginConfig | undefined): Offer['sharing'] {
-  const base = resource.replace(/\.shared$/, '');
+  const base = unshared(resource);
   const label = (key: string): string => `${key}=${labels[key]}`;
-  const configured = (['mps', 'timeSlicing'] as const).find((block) => (
-    config?.sharing?.[block]?.resources?.some(({ name = '', replicas = 0 }) => [name, NVIDIA.prefix + name].includes(base) && replicas > 1)
-  ));
+  const configured = sharingIn(config, base)?.block;
   const strategy = labels[`${GKE}gpu-sharing-strategy`] ?? labels[`${base}.sharing-strategy`];
   const mode = (strategy ? strategy === 'mps' : labels['nvidia.com/mps.capable'] === 'true' || configured === 'mps') ? 'mps' : 'time-slicing';
   const replicas = labels[`${base}.replicas`];
@@ -112,7 +140,7 @@ function sharingOf(resource: string, labels: Labels, config: PluginConfig | unde
 
 function migEnabled(snapshot: Snapshot, stack: Stack, node: NodeFacts): boolean {
   const map = migConfigMapOf(snapshot, stack, node);
-  return (map && migConfigs(map).config?.get(node.labels[NVIDIA.migConfigLabel])?.some((entry) => entry['mig-enabled'])) ?? false;
+  return (map && entriesOf(migFileOf(map).config, node.labels[NVIDIA.migConfigLabel])?.some((entry) => entry['mig-enabled'])) ?? false;
 }
 
 const cardsByName = new Map<string, GpuSpec[]>();

@@ -1,17 +1,19 @@
 import { checksFor } from './checks';
+import { blindSpots } from './checks/blind-spots';
 import { kindsToCompare } from './drift/objects';
 import { Recreation } from './drift/recreation';
-import { AUDIT_FINDINGS, AuditId, merged } from './findings';
-import { holesIn, readDump } from './read-dump';
+import { AUDIT_FINDINGS, AuditFinding, AuditId, locatedIn, merged } from './findings';
+import { holesIn, isRepository, readFiles } from './read-dump';
 import { LiveOptions, readLive } from './read-live';
 import { recordsIn } from './records';
 import { Snapshot } from './snapshot/snapshot';
 import { ClusterView } from './view';
-import { KubeObject } from '../../files';
+import { KubeObject, Survey } from '../../files';
 import { groupBy, plural } from '../../model/collections';
-import { Kind, resourceName } from '../live/kinds';
+import { Kind, KINDS, resourceName } from '../live/kinds';
 import { Api } from '../live/kubectl';
 import { hasFindings, Outcome } from '../outcome';
+import { describeRef, refOf } from '../references';
 import { Synthesized } from '../synthesized';
 
 export { AUDIT_FINDINGS } from './findings';
@@ -28,15 +30,27 @@ export async function auditLive(api: Api, options: AuditOptions & LiveOptions): 
   const snapshot = new Snapshot(recreation?.judge);
   const failures = await readLive(api, snapshot, options);
   const { unchecked, ...result } = examine(snapshot, options);
-  const gaps = [...[...failures].map(([kind, why]) => `${unchecked.get(kind as Kind) ?? 'declared objects'}: ${why}`).sort(), ...undecidedBy(recreation)];
-  return { ...result, gaps, status: gaps.length > 0 ? 'incomplete' : result.status };
+  const gaps = [...[...failures].map(([kind, why]) => `${unchecked.get(kind as Kind) ?? topicOf(kind)}: ${why}`).sort(), ...undecidedBy(recreation)];
+  return withGaps({ ...result, status: gaps.length > 0 ? 'incomplete' : result.status }, gaps);
 }
 
-/** `none` names the kinds of which the cluster has no objects, which a dump cannot show. */
-export function auditDump(objects: readonly KubeObject[], options: AuditOptions & { readonly none?: readonly Kind[] } = {}): Outcome {
+const topicOf = (kind: string): string => (KINDS[kind as Kind]?.group.startsWith('kueue.') ? 'queues' : 'declared objects');
+
+export interface FileOptions extends AuditOptions {
+  /** The kinds of which the cluster has no objects, which a dump cannot show. */
+  readonly none?: readonly Kind[];
+}
+
+export function auditDump(objects: readonly KubeObject[], options: FileOptions = {}): Outcome {
+  return auditFiles({ objects, skipped: [], unbuilt: [], partialLists: [], hasFolder: false }, options);
+}
+
+/** Audits the dump of a cluster, or else a repository. */
+export function auditFiles(survey: Survey, options: FileOptions = {}): Outcome {
   const recreation = options.against && new Recreation(options.against);
-  const snapshot = new Snapshot(recreation?.judge);
-  readDump(objects, snapshot);
+  const isDump = options.against || options.none?.includes('Node') || !isRepository(survey);
+  const snapshot = new Snapshot(recreation?.judge, !isDump);
+  readFiles(survey, snapshot);
   options.none?.forEach((kind) => snapshot.known.add(kind));
   const { unchecked, ...result } = examine(snapshot, options);
   const gaps = [
@@ -47,13 +61,42 @@ export function auditDump(objects: readonly KubeObject[], options: AuditOptions 
   const absent = (options.against ? kindsToCompare(options.against) : []).map(({ kind }) => kind)
     .filter((kind) => !snapshot.known.has(kind) && !unchecked.has(kind as Kind));
   const scope = absent.length > 0 ? `${result.scope}; no ${absent.join(', ')} in the dump to compare` : result.scope;
-  // The user chose what to dump, so a finding in it stands. The lack of one does not show that the cluster is clean.
-  return { ...result, scope, gaps, status: gaps.length > 0 && result.status === 'clean' ? 'incomplete' : result.status };
+  const skipped = snapshot.skipped.length > 0 ? snapshot.skipped : undefined;
+  return withGaps({ ...result, scope, skipped, findings: locatedByObject(result.findings, survey.objects) }, gaps);
+}
+
+/** A finding stands whatever else is unknown. The lack of one does not show that all is well. */
+function withGaps(outcome: Outcome, more: readonly string[]): Outcome {
+  const gaps = [...more, ...outcome.gaps];
+  return { ...outcome, gaps, status: gaps.length > 0 && outcome.status === 'clean' ? 'incomplete' : outcome.status };
+}
+
+/** A finding that names no field is placed at its most specific object. */
+function locatedByObject(findings: readonly AuditFinding[], objects: readonly KubeObject[]): AuditFinding[] {
+  const byRef = new Map(objects.map((object) => [describeRef(refOf(object)), object]));
+  const isBroad = ({ kind }: KubeObject): boolean => kind === 'Node' || kind === 'Namespace';
+  return findings.map((found) => {
+    const named = found.file ? [] : found.objects.flatMap((ref) => byRef.get(describeRef(ref)) ?? []);
+    return named.length > 0 ? locatedIn(found, named.find((object) => !isBroad(object)) ?? named[0]) : found;
+  });
 }
 
 const undecidedBy = (recreation?: Recreation): string[] => [...recreation?.undecided ?? []].map((why) => `running workloads: ${why}`);
 
-function examine(snapshot: Snapshot, { against, systemNamespaces = [], ignore = [] }: AuditOptions): Omit<Outcome, 'gaps'> & { unchecked: Map<Kind, string> } {
+interface Examined extends Outcome {
+  readonly findings: readonly AuditFinding[];
+  /** The topics that stay unknown for lack of each kind. */
+  readonly unchecked: ReadonlyMap<Kind, string>;
+}
+
+function scopeOf({ snapshot, gpuNodes, gpuNamespaces, userTemplates }: ClusterView): string {
+  const namespaces = plural(gpuNamespaces.size, 'GPU namespace');
+  return snapshot.isRepository
+    ? `manifests without nodes, so what runs where is not known; ${plural(userTemplates.length, 'pod template')} about GPUs; ${namespaces}`
+    : `${plural(snapshot.nodes.size, 'node')}, ${gpuNodes.size} with GPUs; ${plural(snapshot.pods.size, 'pod')}; ${namespaces}`;
+}
+
+function examine(snapshot: Snapshot, { against, systemNamespaces = [], ignore = [] }: AuditOptions): Examined {
   const { known } = snapshot;
   const records = known.has('ConfigMap') ? recordsIn(snapshot, against) : undefined;
   const view = new ClusterView(snapshot, { records, against: against?.model, systemNamespaces });
@@ -63,8 +106,9 @@ function examine(snapshot: Snapshot, { against, systemNamespaces = [], ignore = 
   return {
     command: 'audit',
     status: hasFindings(findings) ? 'findings' : 'clean',
-    scope: `${plural(snapshot.nodes.size, 'node')}, ${view.gpuNodes.size} with GPUs; ${plural(snapshot.pods.size, 'pod')}; ${plural(view.gpuNamespaces.size, 'GPU namespace')}`,
+    scope: scopeOf(view),
     findings,
+    gaps: [...new Set([...blindSpots(view, ignore), ...snapshot.gaps])],
     summaries: Object.fromEntries(Object.entries(AUDIT_FINDINGS).map(([id, [, summary]]) => [id, summary])),
     unchecked: new Map([...groupBy(lacking, ({ kind }) => kind).values()].map((group) => [group[0].kind, [...new Set(group.map(({ topic }) => topic))].join(', ')])),
   };

@@ -1,3 +1,4 @@
+import { isAccelerator } from './accelerators';
 import { kindsToCompare } from './drift/objects';
 import { recordsIn } from './records';
 import { Snapshot } from './snapshot/snapshot';
@@ -52,10 +53,14 @@ export async function readLive(api: Api, snapshot: Snapshot, { against, pageSize
   // What else to read depends on what is installed. Other ConfigMaps are never listed: they are many, and may be private.
   const records = failures.has('ConfigMap') || failures.has('ResourceQuota') ? undefined : recordsIn(snapshot, against);
   const usesDra = [records, against?.model].some((model) => model?.settings.allocation === 'DRA') || [...snapshot.pods.values()].some(({ hasClaims }) => hasClaims);
+  const unread = (kinds: Kind[]): Listing[] => kinds.filter((kind) => !compared.some((each) => each.kind === kind)).map((kind) => [kind]);
+  const hasAccelerators = [...snapshot.nodes.values()].some(({ capacity }) => Object.keys(capacity).some(isAccelerator));
   await mapLimited<Listing, void>([
     ...configNamespaces(stackOf(snapshot, records)).map((namespace) => ['ConfigMap', { namespace }] as const),
+    ...(hasAccelerators ? unread(['ClusterQueue']) : []),
     ...(usesDra ? [['ResourceSlice'], ['ResourceClaim']] as const : []),
   ], LISTS_AT_ONCE, read);
+  await mapLimited(snapshot.all('ClusterQueue').length > 0 ? unread(['Cohort', 'ResourceFlavor']) : [], LISTS_AT_ONCE, read);
 
   failures.forEach((_, kind) => snapshot.known.delete(kind));
   return failures;

@@ -1,13 +1,15 @@
 // A snapshot with its parts joined: what the checks share.
-import { DRA_DRIVER, GPU_RESOURCE, Hardware, hardwareOf } from './hardware';
+import { isGpuResource } from './accelerators';
+import { DRA_DRIVER, Hardware, hardwareOf } from './hardware';
+import { SCHEMES } from './schemes';
 import { PodFacts } from './snapshot/pods';
 import { hasLabels } from './snapshot/scheduling';
-import { NodeFacts, Snapshot } from './snapshot/snapshot';
-import { Stack, stackOf } from './stack';
+import { NodeFacts, Snapshot, TemplateFacts } from './snapshot/snapshot';
+import { Stack, stacksOf } from './stack';
 import { groupBy } from '../../model/collections';
 import { holdingsOf, indexOf } from '../../model/holdings';
 import { poolSelector } from '../../model/membership';
-import { poolLabelKey } from '../../model/names';
+import { NVIDIA, poolLabelKey } from '../../model/names';
 import { parseQuantity } from '../../model/quantity';
 import { ClusterModel, PoolModel, TenantModel } from '../../model/types';
 import { unitsOf } from '../../model/units';
@@ -34,12 +36,15 @@ export class ClusterView {
   /** What tells intended sharing from accidents. */
   public readonly declared?: ClusterModel;
   public readonly stack: Stack;
+  /** With those of a repository's other clusters. */
+  public readonly stacks: readonly Stack[];
   public readonly gpuNodes = new Map<string, GpuNode>();
   /** Namespaces that use GPUs, or are meant to. */
   public readonly gpuNamespaces = new Set<string>();
   /** All pods but the platform's own. */
   public readonly userPods: readonly PodFacts[];
   public readonly userPodsByNode: ReadonlyMap<string, readonly PodFacts[]>;
+  public readonly userTemplates: readonly TemplateFacts[];
   private readonly declaredResources: ReadonlySet<string>;
   private readonly system: ReadonlySet<string>;
   private readonly poolsByNode = new Map<string, PoolModel>();
@@ -47,8 +52,14 @@ export class ClusterView {
   constructor(public readonly snapshot: Snapshot, { records, against, systemNamespaces }: ViewOptions) {
     this.records = records;
     this.declared = against ?? records;
-    this.stack = stackOf(snapshot, records);
-    this.system = new Set([...systemNamespaces, ...this.declared?.settings.systemNamespaces ?? [], this.stack.namespace]);
+    this.stacks = stacksOf(snapshot, records);
+    this.stack = this.stacks[0];
+    this.system = new Set([
+      ...systemNamespaces,
+      ...this.declared?.settings.systemNamespaces ?? [],
+      ...this.stacks.map(({ namespace }) => namespace).filter(Boolean),
+      ...SCHEMES.flatMap(({ namespaces }) => namespaces),
+    ]);
     this.declaredResources = new Set(this.declared?.pools.flatMap((pool) => unitsOf(pool)).filter(({ kind }) => kind !== 'extra').map(({ resource }) => resource));
 
     const slices = groupBy(snapshot.all('ResourceSlice').filter(({ spec }) => spec?.driver === DRA_DRIVER), ({ spec }) => spec?.nodeName ?? '');
@@ -63,13 +74,25 @@ export class ClusterView {
     }
     this.findGpuNamespaces();
     this.userPods = [...snapshot.pods.values()].filter((pod) => !this.isPlatform(pod));
+    this.userTemplates = snapshot.templates.filter((template) => !this.isPlatform(template));
     this.userPodsByNode = groupBy(this.userPods, ({ node }) => node ?? '');
   }
 
-  public readonly isGpu = (resource: string): boolean => GPU_RESOURCE.test(resource) || this.declaredResources.has(resource);
+  public readonly isGpu = (resource: string): boolean => isGpuResource(resource) || this.declaredResources.has(resource);
+
+  /** Whether a runtime class gives a pod NVIDIA's container runtime. Kata's classes for GPUs do not. */
+  public isNvidiaRuntime(name: string | undefined): boolean {
+    const isNamed = this.stacks.some(({ operator }) => operator?.spec.operator?.runtimeClass === name);
+    return name !== undefined && (isNamed || (name.includes(NVIDIA.runtimeClass) && !name.startsWith('kata')));
+  }
 
   public gpusOf({ devices }: PodFacts): string[] {
     return devices ? Object.keys(devices).filter(this.isGpu) : [];
+  }
+
+  /** Those in which the lack of an object means something. A repository shows only the namespaces that it creates. */
+  public wholeGpuNamespaces(): string[] {
+    return [...this.gpuNamespaces].filter((name) => !this.snapshot.isRepository || this.snapshot.get('Namespace', name));
   }
 
   public tenantOf(namespace: string): TenantModel | undefined {
@@ -106,12 +129,12 @@ export class ClusterView {
     const { snapshot } = this;
     const grantsGpus = ([key, amount]: [string, string | number]): boolean => this.isGpu(key.replace(/^(requests|limits)\./, '')) && parseQuantity(amount) > 0;
     const namespaces = new Set([
-      ...[...snapshot.pods.values()].filter((pod) => this.gpusOf(pod).length > 0).map(({ namespace }) => namespace),
+      ...[...snapshot.pods.values(), ...snapshot.templates].filter((pod) => pod.share || this.gpusOf(pod).length > 0).map(({ namespace }) => namespace),
       ...this.claimedDevices().map(({ namespace }) => namespace),
-      ...snapshot.all('ResourceQuota').filter(({ spec }) => Object.entries(spec?.hard ?? {}).some(grantsGpus)).map(({ metadata }) => metadata.namespace ?? 'default'),
+      ...snapshot.all('ResourceQuota').filter(({ spec }) => Object.entries(spec?.hard ?? {}).some(grantsGpus)).map(({ metadata }) => metadata.namespace ?? snapshot.unstatedNamespace),
       ...this.records?.tenants.flatMap((tenant) => tenant.namespaces) ?? [],
     ]);
-    [...namespaces].filter((namespace) => !this.isSystem(namespace)).forEach((namespace) => this.gpuNamespaces.add(namespace));
+    [...namespaces].filter((namespace) => namespace && !this.isSystem(namespace)).forEach((namespace) => this.gpuNamespaces.add(namespace));
   }
 
   /** A node belongs to the pool that names it, or else to the one whose labels it has. */

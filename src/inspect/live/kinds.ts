@@ -15,6 +15,7 @@ export interface ServedKind {
 const core = (plural: string): ServedKind => ({ plural, group: '', versions: ['v1'] });
 const rbac = (plural: string): ServedKind => ({ plural, group: 'rbac.authorization.k8s.io', versions: ['v1'] });
 const dra = (plural: string): ServedKind => ({ plural, group: 'resource.k8s.io', versions: ['v1', 'v1beta2', 'v1beta1'], optional: true });
+const kueue = (plural: string): ServedKind => ({ plural, group: 'kueue.x-k8s.io', versions: ['v1beta2', 'v1beta1'], optional: true });
 const admission = (plural: string): ServedKind => ({ plural, group: 'admissionregistration.k8s.io', versions: ['v1', 'v1beta1'], optional: true });
 
 /** The kinds that are listed, besides those of an output that is compared. Secrets are never among them. */
@@ -29,6 +30,9 @@ export const KINDS = {
   ClusterPolicy: { plural: 'clusterpolicies', group: 'nvidia.com', versions: ['v1'], optional: true },
   ResourceSlice: dra('resourceslices'),
   ResourceClaim: dra('resourceclaims'),
+  ClusterQueue: kueue('clusterqueues'),
+  Cohort: kueue('cohorts'),
+  ResourceFlavor: kueue('resourceflavors'),
   ValidatingAdmissionPolicy: admission('validatingadmissionpolicies'),
   ValidatingAdmissionPolicyBinding: admission('validatingadmissionpolicybindings'),
   MutatingAdmissionPolicy: admission('mutatingadmissionpolicies'),

@@ -17,6 +17,13 @@ export interface Finding<Id extends string = string> {
   readonly container?: string;
 }
 
+/** A file that was passed over. */
+export interface Skipped {
+  readonly file: string;
+  /** Starts with the file. */
+  readonly message: string;
+}
+
 export interface Outcome {
   readonly command: string;
   readonly status: 'clean' | 'findings' | 'incomplete';
@@ -25,6 +32,7 @@ export interface Outcome {
   readonly findings: readonly Finding[];
   /** What could not be checked, and why. */
   readonly gaps: readonly string[];
+  readonly skipped?: readonly Skipped[];
   /** What each finding's id stands for. */
   readonly summaries: Readonly<Record<string, string>>;
 }

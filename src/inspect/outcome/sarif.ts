@@ -5,7 +5,7 @@ import { sortedUnique } from '../../model/collections';
 import { describeRef } from '../references';
 
 /** SARIF 2.1.0. Code scanning services drop a result without a file, so one that has none is placed in `artifact`. */
-export function toSarif({ command, status, findings, gaps, summaries }: Outcome, artifact: string): object {
+export function toSarif({ command, status, findings, gaps, skipped = [], summaries }: Outcome, artifact: string): object {
   const ids = sortedUnique(findings.map(({ id }) => id));
   const result = (finding: Finding): object => ({
     ruleId: finding.id,
@@ -25,7 +25,10 @@ export function toSarif({ command, status, findings, gaps, summaries }: Outcome,
       tool: { driver: { name: `gpu-tenancy ${command}`, rules: ids.map((id) => ({ id, shortDescription: { text: summaries[id] } })) } },
       invocations: [{
         executionSuccessful: status !== 'incomplete',
-        toolExecutionNotifications: gaps.map((gap) => ({ level: 'error', message: plainText(gap) })),
+        toolExecutionNotifications: [
+          ...gaps.map((gap) => ({ level: 'error', message: plainText(gap) })),
+          ...skipped.map(({ message }) => ({ level: 'note', message: plainText(`skipped: ${message}`) })),
+        ],
       }],
       results: findings.map(result),
     }],

@@ -4,9 +4,11 @@ import { printable } from '../escapes';
 import { describeRef } from '../references';
 
 const MOST_OF_ONE_ID = 20;
+const MOST_SKIPPED = 8;
 
 /** `preface` holds lines to go before the findings. */
 export function toText(outcome: Outcome, preface: readonly string[] = []): string {
+  const { skipped = [] } = outcome;
   const groups = [...groupBy(outcome.findings, ({ id }) => id)];
   const lines = [
     ...preface,
@@ -14,8 +16,10 @@ export function toText(outcome: Outcome, preface: readonly string[] = []): strin
       ...findings.slice(0, MOST_OF_ONE_ID).flatMap(findingLines),
       ...(findings.length > MOST_OF_ONE_ID ? [`and ${findings.length - MOST_OF_ONE_ID} more of [${id}]; --format json lists all`, ''] : []),
     ]),
+    ...skipped.slice(0, MOST_SKIPPED).map(({ message }) => `skipped: ${message}`),
+    ...(skipped.length > MOST_SKIPPED ? [`skipped: ${skipped.length - MOST_SKIPPED} more files; --format json lists all`] : []),
     ...outcome.gaps.map((gap) => `not checked: ${gap}`),
-    ...(outcome.gaps.length > 0 ? [''] : []),
+    ...(outcome.gaps.length + skipped.length > 0 ? [''] : []),
     `${verdict(outcome)} (${outcome.scope})`,
   ];
   return lines.map(printable).join('\n');

@@ -65,13 +65,15 @@ const POD_SPEC = {
   hostUsers: 'flag',
 } as const;
 
-const TEMPLATE = { metadata: { labels: LABELS, annotations: LABELS }, spec: POD_SPEC } as const;
+export const TEMPLATE = { metadata: { labels: LABELS, annotations: LABELS }, spec: POD_SPEC } as const;
 const PEERS = [{ namespaceSelector: SELECTOR, podSelector: SELECTOR, ipBlock: { cidr: 'text', except: ['text'] } }] as const;
 const CONFIG = { name: 'text', default: 'text' } as const;
 const ATTRIBUTES = { '*': { string: 'text' } } as const;
+const NODE_STATUS = { capacity: QUANTITIES, allocatable: QUANTITIES, nodeInfo: { containerRuntimeVersion: 'text' } } as const;
+const QUEUE_QUOTAS = [{ flavors: [{ name: 'text', resources: [{ name: 'text', nominalQuota: 'quantity' }] }] }] as const;
 
 export const SHAPES = {
-  Node: { spec: { taints: [{ key: 'text', value: 'text', effect: 'text' }] }, status: { capacity: QUANTITIES, allocatable: QUANTITIES } },
+  Node: { spec: { taints: [{ key: 'text', value: 'text', effect: 'text' }] }, status: NODE_STATUS },
   Namespace: {},
   Pod: {
     metadata: { ownerReferences: [{ kind: 'text', name: 'text', controller: 'flag' }], managedFields: [{ subresource: 'text', fieldsV1: { '*': 'any' } }] },
@@ -84,11 +86,12 @@ export const SHAPES = {
   NetworkPolicy: { spec: { podSelector: SELECTOR, policyTypes: ['text'], ingress: [{ from: PEERS, ports: ['any'] }], egress: [{ to: PEERS, ports: ['any'] }] } },
   ClusterPolicy: {
     spec: {
+      operator: { runtimeClass: 'text' },
       cdi: { enabled: 'flag' },
       mig: { strategy: 'text' },
       validator: { version: 'text' },
       toolkit: { enabled: 'flag', version: 'text', env: ENV },
-      devicePlugin: { enabled: 'flag', config: CONFIG },
+      devicePlugin: { enabled: 'flag', config: CONFIG, env: ENV },
       migManager: { enabled: 'flag', config: CONFIG },
     },
     status: { namespace: 'text', state: 'text' },
@@ -97,6 +100,9 @@ export const SHAPES = {
   ResourceClaim: {
     status: { allocation: { devices: { results: [{ driver: 'text', pool: 'text', device: 'text', adminAccess: 'flag' }] } } },
   },
+  ClusterQueue: { spec: { namespaceSelector: SELECTOR, resourceGroups: QUEUE_QUOTAS } },
+  Cohort: { spec: { resourceGroups: QUEUE_QUOTAS } },
+  ResourceFlavor: { spec: { nodeLabels: LABELS } },
   ValidatingAdmissionPolicy: {},
   ValidatingAdmissionPolicyBinding: { spec: { validationActions: ['text'] } },
   MutatingAdmissionPolicy: {},
@@ -108,6 +114,7 @@ export const SHAPES = {
 } as const satisfies Record<Kind, Shape>;
 
 export type Typed<K extends Kind> = Of<typeof SHAPES[K]> & { readonly kind: string; readonly metadata: KubeMetadata };
+export type PolicySpec = Of<typeof SHAPES.ClusterPolicy.spec>;
 export type PodTemplate = Of<typeof TEMPLATE>;
 export type PodSpec = Of<typeof POD_SPEC>;
 export type Container = Of<typeof CONTAINER>;

@@ -53,10 +53,26 @@ export function clusterPolicy(spec: object = {}, version = 'v26.7.0') {
   return withMeta(policy, { labels: { 'app.kubernetes.io/version': version } });
 }
 
+export function clusterQueue(name: string, gpus: number, namespaceSelector?: object) {
+  const resourceGroups = [{ coveredResources: [GPU], flavors: [{ name: 'any', resources: [{ name: GPU, nominalQuota: gpus }] }] }];
+  return object('kueue.x-k8s.io/v1beta2', 'ClusterQueue', name, undefined, { spec: { namespaceSelector, resourceGroups } });
+}
+
+export const timeSliced = (replicas: number, fields: object = {}, entry: object = {}) => (
+  { version: 'v1', sharing: { timeSlicing: { ...fields, resources: [{ name: GPU, replicas, ...entry }] } } }
+);
+
+/** A node whose cards HAMi divides into ten shares each. */
+export function hamiNode(name: string, ...cards: string[]) {
+  const register = JSON.stringify(cards.map((id) => ({ id, count: 10, devmem: 24576, mode: 'hami-core' })));
+  return withMeta(node(name, { [GPU]: 10 * cards.length }), { annotations: { 'hami.io/node-nvidia-register': register } });
+}
+
 /** A cluster that never used this library, with one fault of each kind. Its namespaces come first. */
 export function wildCluster(): any[] {
   const mig = 'nvidia.com/mig-1g.10gb';
-  const caps = { [`requests.${GPU}`]: '8', [`requests.${GPU}.shared`]: '2', [`requests.${mig}`]: '2' };
+  const part = 'nvidia.com/mig-1c.3g.40gb';
+  const caps = { [`requests.${GPU}`]: '8', [`requests.${GPU}.shared`]: '2', [`requests.${mig}`]: '2', [`requests.${part}`]: '1' };
   const tidy = ['ads', 'search'];
   return [
     namespace('gpu-operator', 'privileged'), ...[...tidy, 'web'].map((name) => namespace(name)), namespace('lab', ''),
@@ -65,7 +81,8 @@ export function wildCluster(): any[] {
     clusterPolicy({
       toolkit: { version: 'v1.17.7-ubuntu20.04' }, mig: { strategy: 'mixed' }, devicePlugin: { config: { name: 'plugin' } }, migManager: { config: { name: 'mig' } },
     }, 'main-latest'),
-    configMap('plugin', { plain: { version: 'v1' } }),
+    configMap('plugin', { plain: { version: 'v1' }, zero: timeSliced(0), odd: timeSliced(2, {}, { devices: [0] }) }),
+    clusterQueue('all', 500, {}),
     migMap({ 'all-1g': [layout({ '1g.10gb': 7 })], 'too-much': [layout({ '3g.40gb': 2, '1g.10gb': 1 })] }),
     node('sliced', { [GPU]: 8 }, gfd({ 'gpu.product': 'Tesla-T4-SHARED', 'gpu.count': 2, 'gpu.replicas': 4, 'gpu.sharing-strategy': 'time-slicing' })),
     node('mps', { [`${GPU}.shared`]: 4 }, gfd({ 'gpu.product': 'NVIDIA-L4', 'gpu.count': 1, 'gpu.replicas': 4, 'gpu.sharing-strategy': 'mps' })),
@@ -77,6 +94,12 @@ export function wildCluster(): any[] {
     node('mislabelled', {}, gfd({ 'gpu.present': 'true', 'device-plugin.config': 'typo' })),
     node('overfull', {}, gfd({ 'gpu.product': A100, 'mig.config': 'too-much', 'mig.config.state': 'failed' })),
     node('busy', { [GPU]: 1 }, gfd({ 'gpu.product': A100, 'mig.config': 'all-1g', 'mig.config.state': 'failed' })),
+    node('parts', { [part]: 3 }, gfd({ 'gpu.product': A100, 'gpu.count': 1 })),
+    node('refused', {}, gfd({ 'gpu.present': 'true', 'device-plugin.config': 'zero' })),
+    node('behind', { [GPU]: 1 }, gfd({ 'gpu.count': 1, 'gpu.replicas': 1, 'device-plugin.config': 'odd' })),
+    { ...node('stale', {}), status: { capacity: { [GPU]: '1' }, allocatable: { [GPU]: '0' } } },
+    ...tidy.flatMap((name) => [holder(name, 'parts', part), withMeta(pod(name, 'half', 'reserved'), { annotations: { 'gpu-fraction': '0.5' } })]),
+    pod('lab', 'greedy', undefined, { limits: { [mig]: '50' } }),
     ...tidy.flatMap((name) => [holder(name, 'sliced'), holder(name, 'mps', `${GPU}.shared`), holder(name, 'mig', mig), holder(name, 'whole')]),
     holder('ads', 'open'), pod('web', 'front', 'open'),
     pod('lab', 'peek', 'single', { container: { securityContext: { privileged: true } } }),
@@ -88,6 +111,8 @@ export function wildCluster(): any[] {
 export const WILD_FINDINGS = {
   'sharing-time-slicing': 'Node sliced',
   'sharing-mps': 'Node mps',
+  'sharing-software': 'Pod ads/half',
+  'sharing-mig-instance': 'Node parts',
   'sharing-mig': 'Node mig',
   'sharing-whole-gpu': 'Node whole',
   'sharing-cpu-only': 'Pod web/front',
@@ -100,10 +125,17 @@ export const WILD_FINDINGS = {
   'quota-ineffective': 'ResourceQuota lab/gpus',
   'quota-missing': 'Namespace lab',
   'quota-exceeds-hardware': 'ResourceQuota lab/gpus',
+  'queue-exceeds-hardware': 'ClusterQueue all',
+  'queue-open': 'ClusterQueue all',
+  'request-unservable': 'Pod lab/greedy',
+  'stale-resource': 'Node stale',
   'no-default-deny': 'Namespace lab',
   'no-pod-security': 'Namespace lab',
   'reserved-toleration': 'Pod search/anywhere',
   'missing-config': 'Node mislabelled',
+  'invalid-config': 'Node refused',
+  'config-ignored': 'Node behind',
+  'config-not-applied': 'Node behind',
   'impossible-mig-layout': 'Node overfull',
   'mig-failed': 'Node busy',
 };

@@ -1,8 +1,12 @@
-import { configFindings } from './configs';
+import { misplacedValueFindings, strayMapFindings } from './config-maps';
 import { exposureFindings, toolkitFindings } from './exposure';
+import { migConfigFindings } from './mig-configs';
 import { networkFindings, podSecurityFindings, stagedFindings } from './namespaces';
+import { pluginConfigFindings } from './plugin-configs';
+import { queueFindings } from './queues';
 import { quotaFindings } from './quotas';
-import { disguiseFindings, sharingFindings } from './sharing';
+import { requestFindings, staleResourceFindings } from './requests';
+import { disguiseFindings, plannedSharingFindings, sharingFindings } from './sharing';
 import { tolerationFindings } from './tolerations';
 import { versionFindings } from './versions';
 import { Kind } from '../../live/kinds';
@@ -33,21 +37,28 @@ export function checksFor(view: ClusterView, against?: Synthesized): Check[] {
   const operator: Kind[] = hasOperator && declared?.settings.allocation !== 'DRA' ? ['ClusterPolicy'] : [];
   const configs: Kind[] = configNamespaces(stack).length > 0 ? ['ConfigMap'] : [];
   const dra: Kind[] = usesDra ? ['ResourceSlice', 'ResourceClaim'] : [];
+  const kueue: Kind[] = snapshot.get('Namespace', 'kueue-system') ? ['ClusterQueue'] : [];
   const setup: Kind[] = ['DaemonSet', ...operator, ...configs];
   const check = (topic: string, needs: Kind[], wants: Kind[], run: (seen: ClusterView) => Iterable<AuditFinding>): Check => (
     { topic, needs, wants, run: () => run(view) }
   );
   return [
     check('sharing', ['Node', 'Pod'], [...setup, ...dra], sharingFindings),
+    check('sharing', [], [], plannedSharingFindings),
     check('what nvidia.com/gpu is', ['Node'], setup, disguiseFindings),
-    check('unrequested GPUs', ['Node', 'Pod'], operator, exposureFindings),
+    check('unrequested GPUs', [], ['Node', 'Pod', ...operator], exposureFindings),
     check('the toolkit', [], operator, toolkitFindings),
     check('versions', [], ['Pod', ...operator], versionFindings),
     check('quotas', ['ResourceQuota'], ['Node', 'Pod'], quotaFindings),
+    check('queues', [], ['Node', ...kueue], queueFindings),
+    check('requests', ['Node'], ['Pod'], requestFindings),
+    check('advertised resources', ['Node'], [], staleResourceFindings),
     check('default-deny', ['NetworkPolicy'], ['Pod', 'ResourceQuota'], networkFindings),
     check('Pod Security', ['Namespace'], ['Pod', 'ResourceQuota'], podSecurityFindings),
     check('tolerations', ['Node', 'Pod'], [], tolerationFindings),
-    check('node configs', ['Node', ...operator, ...configs], setup, configFindings),
+    ...[pluginConfigFindings, migConfigFindings, strayMapFindings, misplacedValueFindings].map((run) => (
+      check('node configs', [...operator, ...configs], ['Node', ...setup], run)
+    )),
     check('declared tenants', [], ['ConfigMap'], stagedFindings),
     ...(against ? driftChecks(view, against) : []),
   ];
