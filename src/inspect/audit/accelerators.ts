@@ -6,7 +6,11 @@ const NVIDIA_GPU = /^nvidia\.com\/(p?gpu|gpu\.shared|mig-.+)$/;
 /** Users name NVIDIA's network devices as they like, and these words are usual. */
 const NETWORK_DEVICE = /hostdev|rdma|sriov|mlnx|mellanox|roce|infiniband|nvswitch|(^|[/_.-])(ib|nic|net|eth|vf|pf|sf|cx\d|bf\d)(\d|[_.-]|$)/i;
 const ACCELERATOR_WORD = /gpu|cuda|accel|neuron|gaudi|ascend|fpga|i915|[/.](xe|dri|render|[tnxi]pu|v?mlu|dcu|gcu|a[il]u)([\d_.-]|num|$)|coral|hailo/i;
-const ACCELERATOR_VENDOR = /^([\w-]+\.)*(nvidia|habana|cambricon|hygon|iluvatar|mthreads|metax-tech|enflame|kunlunxin|birentech|graphcore|tenstorrent|furiosa|xilinx)\.\w+\//;
+const VENDORS = [
+  'nvidia', 'habana', 'cambricon', 'hygon', 'iluvatar', 'mthreads', 'metax-tech', 'enflame', 'kunlunxin', 'birentech',
+  'graphcore', 'tenstorrent', 'furiosa', 'xilinx',
+];
+const ACCELERATOR_VENDOR = new RegExp(`^([\\w-]+\\.)*(${VENDORS.join('|')})\\.\\w+/`);
 /** Cards under a name of the user's choice, as with KubeVirt's permitted host devices. */
 const CARD_NAME = /\/.*(geforce|quadro|tesla|radeon|instinct|[rg]tx|grid|mi\d{3}|(?<![a-z])[abhv][1-3]00(?!\d))/i;
 

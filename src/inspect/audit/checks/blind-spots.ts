@@ -44,7 +44,7 @@ function* otherAccelerators({ snapshot, declared }: ClusterView): Iterable<strin
 }
 
 function* unseenToolkit(view: ClusterView): Iterable<string> {
-  const { snapshot, stack, stacks, gpuNodes } = view;
+  const { snapshot, stacks, gpuNodes } = view;
   const isInstalled = stacks.some(({ operator, plugins }) => operator || plugins.some(({ owner }) => owner));
   const usesGpus = snapshot.templates.some((each) => each.share || view.gpusOf(each).length > 0 || view.isNvidiaRuntime(each.runtimeClass));
   if (snapshot.isRepository && !isInstalled) {
@@ -52,13 +52,13 @@ function* unseenToolkit(view: ClusterView): Iterable<string> {
     return;
   }
   const withClass = new Set(view.userPods.filter(({ runtimeClass }) => view.isNvidiaRuntime(runtimeClass)).map(({ node }) => node));
-  const nodes = [...snapshot.nodes.values()].filter((node) => (
-    (withClass.has(node.name) || (gpuNodes.has(node.name) && (isInstalled || node.hasRuntime || node.registration)))
-    && toolkitOn(view, node)?.managed === false
-  ));
-  const isUnseen = snapshot.isRepository ? toolkitsOf(view).some(({ managed }) => !managed) : nodes.length > 0;
-  // Where the records stand in for the operator, a dump is told that it lacks the ClusterPolicy.
-  if (isUnseen && !(stack.migManager && !stack.operator)) {
+  const nodes = [...snapshot.nodes.values()].filter((node) => {
+    // A DRA driver hands out its devices without the toolkit.
+    const servesGpus = gpuNodes.get(node.name)?.hardware.draDevices.size === 0;
+    const isReal = isInstalled || node.hasRuntime || node.registration;
+    return (withClass.has(node.name) || (servesGpus && isReal)) && toolkitOn(view, node)?.managed === false;
+  });
+  if (snapshot.isRepository ? toolkitsOf(view).some(({ managed }) => !managed) : nodes.length > 0) {
     const where = nodes.length > 0 ? ` of ${listSome(nodes.map(({ name }) => name).sort(), 3)}` : '';
     yield `the container toolkit's version and settings, which are on the host${where}; unless it is hardened there, a pod that sets `
       + 'NVIDIA_VISIBLE_DEVICES gets every GPU. Check it, and then pass --ignore toolkit-unhardened';

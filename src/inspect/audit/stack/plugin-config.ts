@@ -40,9 +40,10 @@ type Shapes = Readonly<Record<string, Shape>>;
 
 const BLOCKS = ['mps', 'timeSlicing'] as const;
 
+/** A chart's values can hold such a config too, but not at their top. */
 export function looksLikePluginConfig(text: string): boolean {
-  return /^\s*"?(timeSlicing|migStrategy|deviceListStrategy)"?:/im.test(text) ? /^\s*"?(version"?: *["']?v\d|sharing"?:)/m.test(text) && !/^\s*\w*(config|Plugin):/m.test(text)
-    : /^sharing:\s+mps:/m.test(text);
+  const hasSetting = /^\s+"?(timeSlicing|mps|migStrategy|deviceListStrategy)"?:/im.test(text);
+  return hasSetting && /^ {0,2}"?(sharing|flags)"?:/m.test(text) && !/^\s*\w*(config|Plugin):/m.test(text);
 }
 
 export const parsePluginConfig = (text: string, key: string): Parsed<PluginConfig> => parseConfig(text, CONFIG, key, (value) => respelt(value, CONFIG));

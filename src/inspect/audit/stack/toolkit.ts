@@ -1,8 +1,8 @@
 // What NVIDIA's container toolkit does with NVIDIA_VISIBLE_DEVICES, as far as the stack shows it.
+import type { Stack } from '.';
 import { envValue, PluginInstall } from './installs';
 import { PluginConfig } from './plugin-config';
 import { atLeast, parseVersion } from '../../../model/versions';
-import type { Stack } from '.';
 
 export const ACCEPT_VARIABLE = 'ACCEPT_NVIDIA_VISIBLE_DEVICES_ENVVAR_WHEN_UNPRIVILEGED';
 
