@@ -26,6 +26,7 @@ const PURPOSES: Readonly<Record<string, Purpose>> = {
     ? 'Denies all traffic to and from the namespace\'s pods'
     : 'Opens DNS and the declared paths, and no others'),
   RoleBinding: (binding) => `Gives the role ${textAt(binding, 'roleRef', 'name')} to the declared subjects, in one namespace`,
+  ClusterRole: 'Allows kubectl debug and in-place resize, where it is bound',
   NodeFeatureRule: 'Marks the nodes of a pool',
   Node: 'Marks a node of a pool',
   NodePool: 'Marks the nodes that Karpenter starts for a pool, and limits their number',
