@@ -46,8 +46,15 @@ export function withoutEmpty(value: unknown, field = ''): unknown {
     const rewrite = QUANTITY_MAPS.includes(field) ? canonicalQuantity : String;
     return isEmpty(value) ? undefined : Object.fromEntries(Object.keys(value).map((key) => [key, rewrite(textAt(value, key))]));
   }
-  const isKept = (item: unknown): boolean => item !== undefined && item !== null && item !== '' && !(Array.isArray(item) && item.length === 0);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutEmpty(item, key)]).filter(([, item]) => isKept(item)));
+  const kept: Fields = {};
+  for (const key of Object.keys(value)) {
+    const item = withoutEmpty(value[key], key);
+    // No Kubernetes type has a field named __proto__, and setting one would change the copy's prototype.
+    if (item !== undefined && item !== null && item !== '' && !(Array.isArray(item) && item.length === 0) && key !== '__proto__') {
+      kept[key] = item;
+    }
+  }
+  return kept;
 }
 
 function defaultPod(spec: Fields, { priorityClass, runtimeClassNamed }: PodDefaults): void {

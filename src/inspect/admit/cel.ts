@@ -66,7 +66,13 @@ export function toCel(data: unknown): unknown {
     return data.map(toCel);
   }
   if (isPlainObject(data)) {
-    return new Map(Object.entries(data).filter(([, value]) => value !== undefined).map(([key, value]) => [key, toCel(value)]));
+    const map = new Map<string, unknown>();
+    for (const key of Object.keys(data)) {
+      if (data[key] !== undefined) {
+        map.set(key, toCel(data[key]));
+      }
+    }
+    return map;
   }
   return Number.isInteger(data) ? BigInt(data as number) : data;
 }

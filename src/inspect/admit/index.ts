@@ -34,7 +34,7 @@ export interface Verdict {
 }
 
 export interface Admitted extends Verdict {
-  /** With the server's defaults and after mutation. */
+  /** As the policies saw it: with the server's defaults, and after mutation. */
   readonly object: KubeObject;
 }
 
@@ -50,6 +50,7 @@ export class Admission {
   private readonly objects: ObjectIndex;
   private readonly mutating: readonly BoundPolicy[];
   private readonly validating: readonly BoundPolicy[];
+  private readonly byResource = new Map<string, BoundPolicy[][]>();
 
   constructor(private readonly output: Synthesized) {
     this.objects = new ObjectIndex(output.objects);
@@ -78,11 +79,15 @@ export class Admission {
       }
     };
 
+    const [mutating, validating] = this.policiesOn(target);
+    if (validating.length === 0 && written.kind !== 'Pod') {
+      return { ...verdict, object: written };
+    }
     const stored = asStored(written, {
       priorityClass: defaultPriorityClass,
       runtimeClassNamed: (name) => this.objects.find({ kind: 'RuntimeClass', name }),
     });
-    forEachMatching(this.mutating, ({ policy }) => mutate(policy, stored, requestFor));
+    forEachMatching(mutating, ({ policy }) => mutate(policy, stored, requestFor));
     const object = withoutEmpty(webhooks?.(stored) ?? stored) as KubeObject;
 
     if (object.kind === 'Pod') {
@@ -90,11 +95,21 @@ export class Admission {
       verdict.warnings.push(...verdict.refusals.length > 0 ? [] : podSecurityRefusals(object, namespaceLabels, 'warn', kubernetesVersion));
     }
     const request = requestFor(object);
-    forEachMatching(this.validating, (bound) => {
+    forEachMatching(validating, (bound) => {
       const denies = listAt(bound.binding, 'spec', 'validationActions').includes('Deny');
       (denies ? verdict.refusals : verdict.warnings).push(...this.refusalsBy(bound, namespace.metadata.name, request));
     });
     return { ...verdict, object };
+  }
+
+  /** The mutating and the validating policies whose rules name the resource, whatever their selectors say. */
+  private policiesOn(target: Target): BoundPolicy[][] {
+    const key = `${target.group}/${target.resource}`;
+    const found = this.byResource.get(key) ?? [this.mutating, this.validating].map((policies) => policies.filter(({ policy }) => (
+      matches({ resourceRules: at(policy, 'spec', 'matchConstraints', 'resourceRules') }, target)
+    )));
+    this.byResource.set(key, found);
+    return found;
   }
 
   private refusalsBy({ policy, binding }: BoundPolicy, namespace: string, request: Bindings): Refusal[] {

@@ -1,6 +1,7 @@
 // One admission policy, under one of its bindings, on one request.
 import { Bindings, evaluate, fromCel } from './cel';
 import { KubeObject } from '../../files';
+import { memoize } from '../../model/collections';
 import { Labels } from '../../model/types';
 import { at, listAt, mapAt, textAt } from '../fields';
 import { selectsLabels } from '../selectors';
@@ -24,13 +25,23 @@ export function matches(resources: unknown, { group, resource, labels, namespace
     && selectsLabels(at(resources, 'namespaceSelector'), namespaceLabels) && selectsLabels(at(resources, 'objectSelector'), labels);
 }
 
+const textsIn = (policy: KubeObject, list: string, ...fields: string[]): string[][] => (
+  listAt(policy, 'spec', list).map((item) => fields.map((field) => textAt(item, field)))
+);
+
+/** Read once, since a policy runs on thousands of objects. */
+const partsOf = memoize((policy: KubeObject) => ({
+  variables: textsIn(policy, 'variables', 'name', 'expression'),
+  validations: textsIn(policy, 'validations', 'expression', 'messageExpression', 'message'),
+}));
+
 /** Adds the policy's variables. As on the server, each is evaluated once, and only if it is read. */
 function withVariables(policy: KubeObject, request: Bindings): Bindings {
   const variables = {};
   const bindings = { ...request, variables };
-  for (const variable of listAt(policy, 'spec', 'variables')) {
+  for (const [name, expression] of partsOf(policy).variables) {
     let value: unknown;
-    Object.defineProperty(variables, textAt(variable, 'name'), { get: () => value ??= evaluate(textAt(variable, 'expression'), bindings) });
+    Object.defineProperty(variables, name, { get: () => value ??= evaluate(expression, bindings) });
   }
   return bindings;
 }
@@ -42,9 +53,9 @@ export function meetsConditions(policy: KubeObject, request: Bindings): boolean 
 /** The message of each validation that fails, in the policy's order. */
 export function failedValidations(policy: KubeObject, request: Bindings): string[] {
   const bindings = withVariables(policy, request);
-  return listAt(policy, 'spec', 'validations')
-    .filter((validation) => evaluate(textAt(validation, 'expression'), bindings) !== true)
-    .map((validation) => computedMessage(textAt(validation, 'messageExpression'), bindings) ?? textAt(validation, 'message'));
+  return partsOf(policy).validations
+    .filter(([expression]) => evaluate(expression, bindings) !== true)
+    .map(([, messageExpression, message]) => computedMessage(messageExpression, bindings) ?? message);
 }
 
 /** Undefined where the server would fall back to the fixed message. */

@@ -48,7 +48,9 @@ function checkedCopy(object: KubeObject, part: object, shape: Shape, locate: (pa
 /** Throws where a field has the wrong type, or a built-in workload has no container. */
 export function readTemplates(object: KubeObject): ReadTemplate[] {
   if (isBuiltIn(object) && Object.hasOwn(OBJECT_SHAPES, object.kind)) {
-    checkedCopy(object, object, OBJECT_SHAPES[object.kind], (path) => path);
+    // A template is copied and checked below.
+    const spec = isPlainObject(object.spec) ? { ...object.spec, template: undefined } : object.spec;
+    checkedCopy(object, { spec }, OBJECT_SHAPES[object.kind], (path) => path);
   }
   const templates = podTemplatesOf(object).map((found) => {
     const pod = checkedCopy(object, found.template, SHAPES.DaemonSet.spec.template, (path) => found.locate(path) ?? found.path);
