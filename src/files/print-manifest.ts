@@ -3,6 +3,7 @@ import { DEFAULT_SCHEMA, dump, Type } from 'js-yaml';
 import { InputError } from './input-error';
 import { locationOf, originOf } from './locations';
 import { LINE_FEED, Source } from './source';
+import { memoize } from '../model/collections';
 import { KubeObject } from '../model/kube-object';
 
 type Fields = Record<string, unknown>;
@@ -37,7 +38,7 @@ function copy(value: unknown, object: KubeObject): unknown {
 /** One document, from its `---`. Without `edited`, an object that had a YAML document to itself keeps its text. */
 export function printManifest(object: KubeObject, edited?: Fields): string {
   const origin = originOf(object);
-  const own = origin?.path.length === 0 ? origin : undefined;
+  const own = origin?.path.length === 0 && !hasBareReturns(origin.source) ? origin : undefined;
   const comments = own ? commentsAbove(own.source, own.document.offset) : '';
   const text = own && !edited ? own.source.text(own.document.offset, own.document.end) : undefined;
   if (text === undefined || NOT_PLAIN_YAML.test(text)) {
@@ -45,6 +46,14 @@ export function printManifest(object: KubeObject, edited?: Fields): string {
   }
   return `---\n${comments}${text}${text.endsWith('\n') ? '' : '\n'}`;
 }
+
+/** The reader finds documents by line feeds, so it cannot say where one starts in a file whose lines end otherwise. */
+const hasBareReturns = memoize(({ bytes }: Source): boolean => {
+  for (let at = bytes.indexOf('\r'); at >= 0; at = bytes.indexOf('\r', at + 1)) {
+    if (bytes[at + 1] !== LINE_FEED) return true;
+  }
+  return false;
+});
 
 /** Such as the `# Source:` line that Helm writes. */
 function commentsAbove({ bytes }: Source, offset: number): string {

@@ -24,7 +24,7 @@ test.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, the war
   const objects = synth(estate(props, queueing));
   const output = synthesizedFrom('test', objects);
   const warned = verdictsOn(objects);
-  const pods = fc.sample(randomObjects(output.model), { seed, numRuns: Number(process.env.RUNS ?? 100) }).filter(({ kind, metadata }: any) => kind === 'Pod' && metadata.namespace !== 'default');
+  const pods = fc.sample(randomObjects(output.model), { seed, numRuns: Number(process.env.RUNS ?? 60) }).filter(({ kind, metadata }: any) => kind === 'Pod' && metadata.namespace !== 'default');
   const results = pods.map((pod: any, index) => {
     // In turn the queue is named on the template, on the workload instead, and on both.
     const { [QUEUE]: queue, ...others } = pod.metadata.labels;

@@ -145,6 +145,12 @@ spec:
   });
 });
 
+test.each(['\r', '\r\n', '\n'])('no object is lost or repeated where lines end in %j, or documents in dots', (end) => {
+  const service = (name: string) => ['# Source: a.yaml', 'apiVersion: v1', 'kind: Service', `metadata: { name: ${name} }`];
+  const text = [...service('a'), '---', ...service('b'), '...', ...service('c'), ''].join(end);
+  expect(place(usual, [text]).objects.map(({ metadata }) => metadata.name)).toEqual(['a', 'b', 'c']);
+});
+
 test('any text survives, from YAML, JSON or a list', () => {
   const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...'01_.:eExob+-~yn<= \n#') }));
   fc.assert(fc.property(fc.array(text), (args) => {
