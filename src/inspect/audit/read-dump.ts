@@ -28,11 +28,13 @@ export function describeObject(object: KubeObject): string {
 }
 
 /**
- * A dump has a node's status. Without one, a folder is a repository, and so are files in which nothing
+ * A dump has a node's or a pod's status. Without one, a folder is a repository, and so are files in which nothing
  * was stored by a server or bound to a node.
  */
 export function isRepository({ objects, hasFolder }: Survey): boolean {
-  const hasStatus = (object: KubeObject): boolean => kindOf(object) === 'Node' && at(object, 'status') !== undefined;
+  const hasStatus = (object: KubeObject): boolean => (
+    kindOf(object) === 'Node' ? at(object, 'status') !== undefined : object.kind === 'Pod' && at(object, 'status', 'phase') !== undefined
+  );
   const isLive = (object: KubeObject): boolean => Boolean(object.metadata.uid ?? (object.kind === 'Pod' && at(object, 'spec', 'nodeName')));
   return !objects.some(hasStatus) && (hasFolder || !objects.some(isLive));
 }

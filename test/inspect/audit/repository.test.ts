@@ -101,6 +101,11 @@ describe('the operator\'s values', () => {
     ]);
   });
 
+  test('that contain themselves are not checked', async () => {
+    const endless = application({ source: source('v26.7.0', { values: 'a: &a { b: *a }' }) });
+    expect((await audit({ 'a.yaml': endless })).gaps).toEqual([expect.stringContaining('some values of Application argocd/gpu')]);
+  });
+
   test('that are elsewhere are not checked', async () => {
     const elsewhere = release({ ...chart('v26.7.0'), values: values(renamed), valuesFrom: [{ kind: 'Secret', name: 'more' }] });
     expect(await audit({ 'a.yaml': elsewhere })).toMatchObject({ code: 2, gaps: [expect.stringContaining('some values of HelmRelease gpu-operator/gpu')] });
@@ -149,6 +154,13 @@ describe('a folder', () => {
     }, 'the charts of HelmRelease ads/llm'],
   ])('with %s is not clean', async (_, files, gap) => {
     expect(await audit({ ...sound, ...files })).toMatchObject({ code: 2, found: [], gaps: [expect.stringContaining(gap)] });
+  });
+
+  test('leaves to Cilium what its policy may deny, and takes a metrics exporter for the platform\'s', async () => {
+    const cilium = object('cilium.io/v2', 'CiliumNetworkPolicy', 'deny', 'ads', { spec: { endpointSelector: {} } });
+    const exporter = object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'dcgm-exporter', 'metrics', { spec: { values: { runtimeClassName: 'nvidia' } } });
+    const objects = [...sound['ads.yaml'].filter(({ kind }) => kind !== 'NetworkPolicy'), cilium, exporter];
+    expect(await audit({ ...sound, 'ads.yaml': objects })).toMatchObject({ found: [], gaps: [expect.stringContaining('default-deny in namespace ads')] });
   });
 
   test('without anything about GPUs is not clean', async () => {

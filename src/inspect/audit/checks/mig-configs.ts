@@ -105,9 +105,11 @@ function* labelFindings({ snapshot }: ClusterView, stack: Stack, node: GpuNode):
   const strategy = node.labels['nvidia.com/mig.strategy'] ?? (plugin?.migStrategy || pluginConfigOf(snapshot, plugin, node)?.flags?.migStrategy);
   const isOneModel = ![...offers.values()].some(({ doubt }) => doubt);
   const isFiltered = entries.some((entry) => entry['device-filter']);
-  const count = isOneModel && !isFiltered ? gpus : undefined;
-  const beyond = count ? entries.filter((entry) => entry['mig-enabled']).flatMap((entry) => cardsOfEntry(entry, count)).find((index) => index >= count) : undefined;
-  const lacksCard = beyond !== undefined && `it names GPU ${beyond}, but the node has ${plural(count ?? 0, 'GPU')}, counted from 0`;
+  // 0 where the indexes of the entries cannot be judged.
+  const count = isOneModel && !isFiltered ? gpus ?? 0 : 0;
+  const enabled = entries.filter((entry) => entry['mig-enabled']);
+  const beyond = enabled.flatMap((entry) => cardsOfEntry(entry, count)).find((index) => count > 0 && index >= count);
+  const lacksCard = beyond !== undefined && `it names GPU ${beyond}, but the node has ${plural(count, 'GPU')}, counted from 0`;
   // What the manager has applied is possible, whatever the catalogue says. The plugin may still fail on it.
   const problem = state === 'success' ? offers.size === 0 && singleStrategyProblem(entries, strategy)
     : entriesProblem(entries, isOneModel ? cards : []) ?? singleStrategyProblem(entries, strategy) ?? lacksCard;
@@ -115,9 +117,9 @@ function* labelFindings({ snapshot }: ClusterView, stack: Stack, node: GpuNode):
     yield at(layoutFinding(objects, subject, problem));
     return;
   }
-  const covered = entries.flatMap((entry) => cardsOfEntry(entry, count ?? 0));
-  const left = cardsOfEntry({}, count ?? 0).filter((index) => !covered.includes(index));
-  const isOff = strategy === 'none' && entries.some((entry) => entry['mig-enabled']);
+  const covered = entries.flatMap((entry) => cardsOfEntry(entry, count));
+  const left = cardsOfEntry({}, count).filter((index) => !covered.includes(index));
+  const isOff = strategy === 'none' && enabled.length > 0;
   const ignored = lacksCard || (left.length > 0 && `it has no entry for GPU ${left.join(', ')}, which keeps whatever layout it had`)
     || (isOff && 'under the MIG strategy none, the device plugin advertises each divided GPU as a whole one');
   if (ignored) {
@@ -127,9 +129,13 @@ function* labelFindings({ snapshot }: ClusterView, stack: Stack, node: GpuNode):
   }
 }
 
-/** Suffixes are left out, since device plugins before 0.20 count `1g.10gb+me` as `1g.10gb`. */
+/** Suffixes are left out, since device plugins before 0.20 count `1g.10gb+me` as `1g.10gb`. `3c.3g.20gb` is `3g.20gb`. */
+function plainProfile(name: string): string {
+  return /(\d+c\.)?\d+g\.\d+gb/.exec(name)?.[0].replace(/^(\d+)c\.(?=\1g)/, '') ?? name;
+}
+
 function* advertisedFindings(node: GpuNode, subject: string, entries: readonly MigEntry[]): Iterable<AuditFinding> {
-  const plain = (names: string[]): string => sortedUnique(names.map((name) => /(\d+c\.)?\d+g\.\d+gb/.exec(name)?.[0].replace(/^(\d+)c\.(?=\1g)/, '') ?? name)).join(', ');
+  const plain = (names: string[]): string => sortedUnique(names.map(plainProfile)).join(', ');
   const live = [...node.hardware.offers.keys()].filter((resource) => !node.unavailable.includes(resource));
   const [wanted, found] = [plain(entries.flatMap(profilesOf)), plain(live.filter(isMigResource))];
   if (live.length > 0 && wanted !== found) {

@@ -56,8 +56,9 @@ function excessOf(view: ClusterView, all: readonly Promised[]): AuditFinding[] {
     }
     const givers = promises.filter(({ amount }) => amount > 0);
     const names = [...new Set(givers.map(({ holder }) => describeRef(refOf(holder))))].sort();
+    const supply = flavor ? `the nodes of flavor ${flavor} have` : 'the cluster has';
     const found = finding('queue-exceeds-hardware', givers.map(({ holder }) => refOf(holder)),
-      `${listSome(names)} ${names.length > 1 ? 'promise' : 'promises'} ${promised} ${resource}, but ${flavor ? `the nodes of flavor ${flavor} have` : 'the cluster has'} ${present}`,
+      `${listSome(names)} ${names.length > 1 ? 'promise' : 'promises'} ${promised} ${resource}, but ${supply} ${present}`,
       'lower nominalQuota, unless an autoscaler adds that many; Kueue admits jobs up to it, and they then stay pending');
     return [locatedIn(found, givers[0].holder, ...givers[0].field)];
   };

@@ -57,7 +57,8 @@ function nodeProblem(view: ClusterView, pod: PodFacts): string | undefined {
       return `asks for ${resource}, which no node can allocate${offered.length > 0 ? ` (they have ${listSome(offered)})` : ''}`;
     }
     if (amount > most) {
-      return `asks for ${amount} ${resource}, but no node ${selected.length < having.length ? 'that it selects ' : ''}has ${most > 0 ? `more than ${most}` : 'any'}`;
+      const which = selected.length < having.length ? 'no node that it selects' : 'no node';
+      return `asks for ${amount} ${resource}, but ${which} has ${most > 0 ? `more than ${most}` : 'any'}`;
     }
     if (amount > 1 && selected.every((node) => sharingIn(pluginConfigOf(snapshot, pluginOf(stack, node), node), unshared(resource))?.onlyOne)) {
       return `asks for ${amount} ${resource}, but the device plugin gives a container one share`;

@@ -75,7 +75,7 @@ function mayMatter({ cause, text, values }: SkippedFile): boolean {
 function readRelease(release: Release, snapshot: Snapshot): boolean {
   const { chart, ref, values, isPartial } = release;
   if (chart === 'other') {
-    const use = NODE_AGENTS.test(release.chartName) ? undefined : gpuUseIn(values);
+    const use = [release.chartName, ref.name].some((name) => NODE_AGENTS.test(name)) ? undefined : gpuUseIn(values);
     snapshot.templates.push(...use ? [templateOfValues(release, use)] : []);
     return !use && !OTHER_GPU_SOFTWARE.test(release.chartName);
   }

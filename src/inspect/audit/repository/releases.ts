@@ -77,7 +77,7 @@ export class ReleaseFinder {
       ...listAt(spec, 'sources').map((source, index) => ({ source, path: [...root, 'sources', index, 'helm'] })),
     ];
     return sources.filter(({ source }) => at(source, 'chart') ?? at(source, 'helm')).map(({ source, path }) => ({
-      chart: `${textAt(source, 'repoURL')}/${textAt(source, 'chart') || (textAt(source, 'path').endsWith('deployments/gpu-operator') ? 'gpu-operator' : '')}`,
+      chart: `${textAt(source, 'repoURL')}/${textAt(source, 'chart') || chartInSource(textAt(source, 'path'))}`,
       version: textAt(source, 'targetRevision'),
       namespace: textAt(spec, 'destination', 'namespace'),
       layers: [
@@ -107,6 +107,9 @@ export class ReleaseFinder {
     return candidates.find((each) => folderOf(each) === folderOf(object)) ?? candidates[0];
   }
 }
+
+/** Only NVIDIA's own repositories keep the charts here. A user's folder of the same name is a chart that wraps one. */
+const chartInSource = (path: string): string => /^deployments\/(?:helm\/)?([\w-]+)$/.exec(path)?.[1] ?? '';
 
 function k3s(object: KubeObject): Installation {
   const spec = mapAt(object, 'spec');
