@@ -17,7 +17,9 @@ export interface Destination {
 const CLUSTER_SCOPED = /^(Cluster[A-Z]\w*|Node|Cohort|Resource(Flavor|Slice)|CustomResourceDefinition|\w+Class|\w+AdmissionPolicy\w*)$/;
 
 export const mapsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isPlainObject) : []);
-export const textsIn = (list: unknown): string[] => (Array.isArray(list) ? list.filter(item => typeof item === 'string') : []);
+export const textsIn = (list: unknown): string[] => (Array.isArray(list)
+  ? list.filter(item => typeof item === 'string')
+  : []);
 
 export function namespaceIn(value: unknown): string | undefined {
   const name = typeof value === 'string' ? withDefaults(value) : '';
@@ -46,7 +48,8 @@ export class IncludeGraph {
     if (kind === 'Kustomization' && apiVersion.startsWith('kustomize.toolkit.fluxcd.io/')) {
       const forced = namespaceIn(targetNamespace);
       // Flux refuses an object without a namespace, so a repository that has such objects copies in the Kustomization's own.
-      const own = (): Destination[] => this.destinationsOf(file).map(outer => ({ fallback: outer.forced ?? metadata.namespace }))
+      const own = (): Destination[] => this.destinationsOf(file)
+        .map(outer => ({ fallback: outer.forced ?? metadata.namespace }))
         .filter(({ fallback }) => fallback !== 'flux-system');
       this.deploy(path, file, () => (forced ? [{ forced }] : own()));
     } else if (kind === 'Application' && apiVersion.startsWith('argoproj.io/')) {
@@ -99,5 +102,7 @@ export function deployedTo(object: KubeObject, { forced, fallback }: Destination
     return forced && forced !== metadata.name ? { ...object, metadata: { ...metadata, name: forced } } : object;
   }
   const namespace = forced ?? metadata.namespace ?? fallback;
-  return namespace === metadata.namespace || CLUSTER_SCOPED.test(kind) ? object : { ...object, metadata: { ...metadata, namespace } };
+  return namespace === metadata.namespace || CLUSTER_SCOPED.test(kind)
+    ? object
+    : { ...object, metadata: { ...metadata, namespace } };
 }

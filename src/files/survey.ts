@@ -102,7 +102,10 @@ class Surveyor {
         return this.input(join(dirname(file), path));
       })]);
       const absent = listedIn(fields).filter(path => !fs.existsSync(resolve(folder, path)));
-      const changes = [...changesOf(fields).filter(field => !FOLLOWED.includes(field)), ...(absent.length > 0 ? ['a remote or missing source'] : [])];
+      const changes = [
+        ...changesOf(fields).filter(field => !FOLLOWED.includes(field)),
+        ...(absent.length > 0 ? ['a remote or missing source'] : []),
+      ];
       if (changes.length > 0) {
         unbuilt.push({ file, changes, text: [text, ...own.map(path => this.files.get(path)?.text)].join('\n') });
       }
@@ -116,7 +119,11 @@ class Surveyor {
       if (!isTaken && patches.has(path)) {
         skipped.push({ ...read, cause: 'patch', message: `${read.file}: is a patch` });
       } else if (error) {
-        skipped.push({ ...read, cause: error instanceof NotManifestsError ? 'no manifest' : 'unreadable', message: error.message });
+        skipped.push({
+          ...read,
+          cause: error instanceof NotManifestsError ? 'no manifest' : 'unreadable',
+          message: error.message,
+        });
       } else if (!isTaken && this.kustomizations.has(dirname(path))) {
         skipped.push({ ...read, cause: 'unlisted', message: `${read.file}: the kustomization beside it does not list it` });
       } else {
@@ -124,7 +131,10 @@ class Surveyor {
         objects.forEach(object => graph.deployBy(object, path));
       }
     }
-    const objects = [...used, ...generated].flatMap(([path, own]) => graph.destinationsOf(path).flatMap(destination => own.map(object => {
+    const objects = [
+      ...used,
+      ...generated,
+    ].flatMap(([path, own]) => graph.destinationsOf(path).flatMap(destination => own.map(object => {
       const copy = deployedTo(object, destination);
       return copy === object ? object : locateBy(copy, field => locationOf(object, field));
     })));
@@ -162,7 +172,8 @@ class Surveyor {
   }
 
   private kustomizationIn(folder: string): ReadFile | undefined {
-    const file = KUSTOMIZATION_FILES.map(name => join(folder, name)).find(path => fs.existsSync(path) && fs.statSync(path).isFile());
+    const file = KUSTOMIZATION_FILES.map(name => join(folder, name))
+      .find(path => fs.existsSync(path) && fs.statSync(path).isFile());
     const read = this.kustomizations.get(resolve(folder)) ?? (file ? this.read(file, false) : undefined);
     if (!read?.values[0] || !isKustomization(read.values[0])) return undefined;
     this.isNew(read.file, 'file');

@@ -23,7 +23,8 @@ export function isOtherAccelerator(resource: string): boolean {
   if (!resource.includes('/') || isGpuResource(resource) || isSchemeResource(resource)) {
     return false;
   }
-  return ACCELERATOR_WORD.test(resource) || CARD_NAME.test(resource) || (ACCELERATOR_VENDOR.test(resource) && !NETWORK_DEVICE.test(resource));
+  return ACCELERATOR_WORD.test(resource) || CARD_NAME.test(resource)
+    || (ACCELERATOR_VENDOR.test(resource) && !NETWORK_DEVICE.test(resource));
 }
 
 export const isAccelerator = (resource: string): boolean => isGpuResource(resource) || isOtherAccelerator(resource);
@@ -36,8 +37,12 @@ export const isMigResource = (resource: string): boolean => resource.startsWith(
 /** A MIG device that is a part of a GPU instance, such as `1c.3g.20gb` of `3g.20gb`, in a resource's or a product's name. */
 export function computeInstanceIn(name: string): { slices: number; parent: string; parentSlices: number } | undefined {
   const [, slices, parent, parentSlices] = /(?:^|-)(\d+)c\.((\d+)g\.\d+gb)/.exec(name) ?? [];
-  return Number(slices) < Number(parentSlices) ? { slices: Number(slices), parent, parentSlices: Number(parentSlices) } : undefined;
+  return Number(slices) < Number(parentSlices)
+    ? { slices: Number(slices), parent, parentSlices: Number(parentSlices) }
+    : undefined;
 }
 
 /** Whether a text may have to do with GPUs. It only decides what is worth a closer look or a mention. */
-export const mentionsGpus = (text: string): boolean => /nvidia|\/v?gpu|gpu-(operator|fraction|memory)|timeSlicing|mig-configs|ClusterPolicy/i.test(text);
+export const mentionsGpus = (text: string): boolean => (
+  /nvidia|\/v?gpu|gpu-(operator|fraction|memory)|timeSlicing|mig-configs|ClusterPolicy/i.test(text)
+);

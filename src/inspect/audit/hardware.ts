@@ -89,7 +89,9 @@ export function hardwareOf(
     const scheme = resource === NVIDIA.gpu ? node.registration?.scheme : SCHEMES.find((each) => each.resource === resource);
     if (scheme?.resource === resource && count !== node.registration?.cards) {
       const reason = node.registration ? `the annotation ${scheme.register}` : 'its name';
-      return node.registration?.allMig ? { count, slice: { reason } } : { count, sharing: { mode: 'software', reason, scheme } };
+      return node.registration?.allMig
+        ? { count, slice: { reason } }
+        : { count, sharing: { mode: 'software', reason, scheme } };
     }
     const sharing = sharingOf(resource, labels, config);
     const slice = sliceOf(resource, labels) ?? (single && !discovered && migEnabled(snapshot, stack, node) ? { reason: 'its MIG config under the single strategy' } : undefined);
@@ -107,7 +109,14 @@ export function hardwareOf(
     if (!exactCount && count <= MOST_MIXED_CARDS) {
       return { count, doubt: `${reason}; discovery counts the cards of one model only` };
     }
-    return { count, sharing: { mode: 'time-slicing', reason: `${reason}${mayBeMig ? ', unless MIG is set up on the host' : ''}`, isGuess: true } };
+    return {
+      count,
+      sharing: {
+        mode: 'time-slicing',
+        reason: `${reason}${mayBeMig ? ', unless MIG is set up on the host' : ''}`,
+        isGuess: true,
+      },
+    };
   };
   return { product, cards, gpus, draDevices, offers: new Map(resources.map((resource) => [resource, offerOf(resource)])) };
 }
@@ -140,7 +149,8 @@ function sharingOf(resource: string, labels: Labels, config: PluginConfig | unde
 
 function migEnabled(snapshot: Snapshot, stack: Stack, node: NodeFacts): boolean {
   const map = migConfigMapOf(snapshot, stack, node);
-  return (map && entriesOf(migFileOf(map).config, node.labels[NVIDIA.migConfigLabel])?.some((entry) => entry['mig-enabled'])) ?? false;
+  return (map && entriesOf(migFileOf(map).config, node.labels[NVIDIA.migConfigLabel])?.some((entry) => entry['mig-enabled']))
+    ?? false;
 }
 
 const cardsByName = new Map<string, GpuSpec[]>();

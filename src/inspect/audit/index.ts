@@ -30,7 +30,10 @@ export async function auditLive(api: Api, options: AuditOptions & LiveOptions): 
   const snapshot = new Snapshot(recreation?.judge);
   const failures = await readLive(api, snapshot, options);
   const { unchecked, ...result } = examine(snapshot, options);
-  const gaps = [...[...failures].map(([kind, why]) => `${unchecked.get(kind as Kind) ?? topicOf(kind)}: ${why}`).sort(), ...undecidedBy(recreation)];
+  const gaps = [
+    ...[...failures].map(([kind, why]) => `${unchecked.get(kind as Kind) ?? topicOf(kind)}: ${why}`).sort(),
+    ...undecidedBy(recreation),
+  ];
   return withGaps({ ...result, status: gaps.length > 0 ? 'incomplete' : result.status }, gaps);
 }
 

@@ -33,9 +33,13 @@ export function describeObject(object: KubeObject): string {
  */
 export function isRepository({ objects, hasFolder }: Survey): boolean {
   const hasStatus = (object: KubeObject): boolean => (
-    kindOf(object) === 'Node' ? at(object, 'status') !== undefined : object.kind === 'Pod' && at(object, 'status', 'phase') !== undefined
+    kindOf(object) === 'Node'
+      ? at(object, 'status') !== undefined
+      : object.kind === 'Pod' && at(object, 'status', 'phase') !== undefined
   );
-  const isLive = (object: KubeObject): boolean => Boolean(object.metadata.uid ?? (object.kind === 'Pod' && at(object, 'spec', 'nodeName')));
+  const isLive = (object: KubeObject): boolean => (
+    Boolean(object.metadata.uid ?? (object.kind === 'Pod' && at(object, 'spec', 'nodeName')))
+  );
   return !objects.some(hasStatus) && (hasFolder || !objects.some(isLive));
 }
 
@@ -94,8 +98,10 @@ function isAboutGpus(object: KubeObject): boolean {
   if (isOurs(object) || BYSTANDERS.test(object.kind)) {
     return false;
   }
-  const isDeviceClaim = groupOf(object) === 'resource.k8s.io' && (mentionsGpus(JSON.stringify(object.spec ?? {})) || isAccelerator(`/${object.metadata.name}`));
-  return GPU_GROUP.test(groupOf(object)) || (isDeviceClaim && object.metadata.uid === undefined) || gpuUseIn(object) !== undefined;
+  const isDeviceClaim = groupOf(object) === 'resource.k8s.io'
+    && (mentionsGpus(JSON.stringify(object.spec ?? {})) || isAccelerator(`/${object.metadata.name}`));
+  return GPU_GROUP.test(groupOf(object)) || (isDeviceClaim && object.metadata.uid === undefined)
+    || gpuUseIn(object) !== undefined;
 }
 
 /** Objects of one name that differ. The snapshot keeps the last. */
@@ -108,17 +114,22 @@ class Clashes {
     const key = `${kind} ${namespace}/${name}`;
     const earlier = this.seen.get(key);
     this.seen.set(key, object);
-    if (earlier && name !== generateName && !hasVariable(name) && !(uid && uid === earlier.metadata.uid) && !same(earlier, object)) {
+    if (earlier && name !== generateName && !hasVariable(name) && !(uid && uid === earlier.metadata.uid)
+      && !same(earlier, object)) {
       this.found.set(key, [...this.found.get(key) ?? [earlier], object]);
     }
   }
 
   public gaps(): string[] {
-    const places = (copies: KubeObject[]): string => listSome(copies.flatMap((copy) => locationOf(copy) ?? []).map(describeLocation), 3);
+    const places = (copies: KubeObject[]): string => (
+      listSome(copies.flatMap((copy) => locationOf(copy) ?? []).map(describeLocation), 3)
+    );
     const concernsGpus = (copies: KubeObject[]): number => Number(copies.some((copy) => mentionsGpus(JSON.stringify(copy))));
     const clashes = [...this.found.values()].sort((a, b) => concernsGpus(b) - concernsGpus(a))
       .map((copies) => `${describeRef(refOf(copies[0]))}${places(copies) && ` (${places(copies)})`}`);
-    return clashes.length === 0 ? [] : [`which copy counts of ${listSome(clashes, 5)}: the copies differ; audit each cluster's files on their own`];
+    return clashes.length === 0
+      ? []
+      : [`which copy counts of ${listSome(clashes, 5)}: the copies differ; audit each cluster's files on their own`];
   }
 }
 

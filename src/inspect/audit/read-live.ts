@@ -53,7 +53,9 @@ export async function readLive(api: Api, snapshot: Snapshot, { against, pageSize
   // What else to read depends on what is installed. Other ConfigMaps are never listed: they are many, and may be private.
   const records = failures.has('ConfigMap') || failures.has('ResourceQuota') ? undefined : recordsIn(snapshot, against);
   const usesDra = [records, against?.model].some((model) => model?.settings.allocation === 'DRA') || [...snapshot.pods.values()].some(({ hasClaims }) => hasClaims);
-  const unread = (kinds: Kind[]): Listing[] => kinds.filter((kind) => !compared.some((each) => each.kind === kind)).map((kind) => [kind]);
+  const unread = (kinds: Kind[]): Listing[] => (
+    kinds.filter((kind) => !compared.some((each) => each.kind === kind)).map((kind) => [kind])
+  );
   const hasAccelerators = [...snapshot.nodes.values()].some(({ capacity }) => Object.keys(capacity).some(isAccelerator));
   await mapLimited<Listing, void>([
     ...configNamespaces(stackOf(snapshot, records)).map((namespace) => ['ConfigMap', { namespace }] as const),

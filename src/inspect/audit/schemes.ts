@@ -56,7 +56,9 @@ export const SCHEMES: readonly Scheme[] = [
   },
 ];
 
-export const isSchemeResource = (resource: string): boolean => SCHEMES.some(({ sizeResources }) => sizeResources.includes(resource));
+export const isSchemeResource = (resource: string): boolean => (
+  SCHEMES.some(({ sizeResources }) => sizeResources.includes(resource))
+);
 
 /** A pod's part of a card. */
 export interface Share {
@@ -68,7 +70,8 @@ export interface Share {
 export function shareOf(labels: Labels, annotations: Labels, devices: Counts | undefined): Share | undefined {
   for (const scheme of SCHEMES) {
     const { resource = '', sizeResources, sizeAnnotations } = scheme;
-    const asks = devices && ((resource !== NVIDIA.gpu && resource in devices) || sizeResources.some((size) => size in devices));
+    const asks = devices
+      && ((resource !== NVIDIA.gpu && resource in devices) || sizeResources.some((size) => size in devices));
     if (asks || sizeAnnotations.some((key) => annotations[key])) {
       return { scheme, cards: scheme.cardsOf(labels, annotations) };
     }
@@ -93,5 +96,9 @@ export function registrationOf(annotations: Labels): Registration | undefined {
   }
   const text = annotations[scheme.register];
   const cards = text.startsWith('[') ? text.split(/"id"/i).slice(1) : text.split(':').filter((entry) => entry.includes(','));
-  return { scheme, cards: cards.length, allMig: cards.length > 0 && cards.every((card) => /"mode":\s*"mig"|,mig$/.test(card)) };
+  return {
+    scheme,
+    cards: cards.length,
+    allMig: cards.length > 0 && cards.every((card) => /"mode":\s*"mig"|,mig$/.test(card)),
+  };
 }

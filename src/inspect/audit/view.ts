@@ -129,12 +129,15 @@ export class ClusterView {
     const { snapshot } = this;
     const grantsGpus = ([key, amount]: [string, string | number]): boolean => this.isGpu(key.replace(/^(requests|limits)\./, '')) && parseQuantity(amount) > 0;
     const namespaces = new Set([
-      ...[...snapshot.pods.values(), ...snapshot.templates].filter((pod) => pod.share || this.gpusOf(pod).length > 0).map(({ namespace }) => namespace),
+      ...[...snapshot.pods.values(), ...snapshot.templates].filter((pod) => pod.share || this.gpusOf(pod).length > 0)
+        .map(({ namespace }) => namespace),
       ...this.claimedDevices().map(({ namespace }) => namespace),
-      ...snapshot.all('ResourceQuota').filter(({ spec }) => Object.entries(spec?.hard ?? {}).some(grantsGpus)).map(({ metadata }) => metadata.namespace ?? snapshot.unstatedNamespace),
+      ...snapshot.all('ResourceQuota').filter(({ spec }) => Object.entries(spec?.hard ?? {}).some(grantsGpus))
+        .map(({ metadata }) => metadata.namespace ?? snapshot.unstatedNamespace),
       ...this.records?.tenants.flatMap((tenant) => tenant.namespaces) ?? [],
     ]);
-    [...namespaces].filter((namespace) => namespace && !this.isSystem(namespace)).forEach((namespace) => this.gpuNamespaces.add(namespace));
+    [...namespaces].filter((namespace) => namespace && !this.isSystem(namespace))
+      .forEach((namespace) => this.gpuNamespaces.add(namespace));
   }
 
   /** A node belongs to the pool that names it, or else to the one whose labels it has. */

@@ -33,7 +33,9 @@ interface Page {
  * The objects of a kind, a page at a time. An optional kind that the cluster does not serve has none.
  * A list that expires starts again, so an object can come twice.
  */
-export async function* listPages(api: Api, wanted: Kind | ListedKind, options: ListOptions = {}): AsyncGenerator<KubeObject[]> {
+export async function* listPages(
+  api: Api, wanted: Kind | ListedKind, options: ListOptions = {},
+): AsyncGenerator<KubeObject[]> {
   const { namespace, pageSize = PAGE_SIZE, retryMs = 500, ...selectors } = options;
   const { kind, plural, group, versions, optional } = asListed(wanted);
   const what = `${resourceName(wanted)} in ${namespace === undefined ? 'the whole cluster' : `namespace ${namespace}`}`;

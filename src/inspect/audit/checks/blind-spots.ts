@@ -29,15 +29,19 @@ function* otherAccelerators({ snapshot, declared }: ClusterView): Iterable<strin
     }
   }
   for (const { spec } of snapshot.all('ResourceQuota')) {
-    Object.entries(spec?.hard ?? {}).filter(([, amount]) => String(amount) !== '0').forEach(([key]) => names.add(key.replace(/^(requests|limits)\./, '')));
+    Object.entries(spec?.hard ?? {}).filter(([, amount]) => String(amount) !== '0')
+      .forEach(([key]) => names.add(key.replace(/^(requests|limits)\./, '')));
   }
   const ours = declared?.pools.flatMap((pool) => unitsOf(pool)).map(({ resource }) => resource) ?? [];
-  const unknown = [...names].filter((name) => isOtherAccelerator(name) && !ours.includes(name) && !name.includes('.deviceclass.')).sort();
+  const unknown = [...names]
+    .filter((name) => isOtherAccelerator(name) && !ours.includes(name) && !name.includes('.deviceclass.')).sort();
   if (unknown.length > 0) {
     yield `who holds and shares ${listSome(unknown)}: these look like accelerators, and the audit does not know how they are divided`;
   }
   const drivers = sortedUnique(snapshot.all('ResourceSlice').map(({ spec }) => spec?.driver ?? ''))
-    .filter((driver) => driver !== DRA_DRIVER && !driver.startsWith('compute-domain.') && isOtherAccelerator(`${driver}/device`));
+    .filter((driver) => (
+      driver !== DRA_DRIVER && !driver.startsWith('compute-domain.') && isOtherAccelerator(`${driver}/device`)
+    ));
   if (drivers.length > 0) {
     yield `the devices of the DRA drivers ${listSome(drivers)}, which look like accelerators`;
   }
@@ -46,12 +50,15 @@ function* otherAccelerators({ snapshot, declared }: ClusterView): Iterable<strin
 function* unseenToolkit(view: ClusterView): Iterable<string> {
   const { snapshot, stacks, gpuNodes } = view;
   const isInstalled = stacks.some(({ operator, plugins }) => operator || plugins.some(({ owner }) => owner));
-  const usesGpus = snapshot.templates.some((each) => each.share || view.gpusOf(each).length > 0 || view.isNvidiaRuntime(each.runtimeClass));
+  const usesGpus = snapshot.templates.some((each) => (
+    each.share || view.gpusOf(each).length > 0 || view.isNvidiaRuntime(each.runtimeClass)
+  ));
   if (snapshot.isRepository && !isInstalled) {
     yield* usesGpus ? ['the device plugin and the container toolkit: the files ask for GPUs, but install neither'] : [];
     return;
   }
-  const withClass = new Set(view.userPods.filter(({ runtimeClass }) => view.isNvidiaRuntime(runtimeClass)).map(({ node }) => node));
+  const withClass = new Set(view.userPods.filter(({ runtimeClass }) => view.isNvidiaRuntime(runtimeClass))
+    .map(({ node }) => node));
   const nodes = [...snapshot.nodes.values()].filter((node) => {
     // A DRA driver hands out its devices without the toolkit.
     const servesGpus = gpuNodes.get(node.name)?.hardware.draDevices.size === 0;
@@ -91,7 +98,8 @@ function* repositoryGaps(view: ClusterView): Iterable<string> {
     }
   }
   const hasGpus = stacks.some(({ operator, plugins }) => operator || plugins.length > 0) || view.gpuNamespaces.size > 0
-    || [snapshot.templates, snapshot.images, snapshot.looseConfigs, snapshot.all('ClusterQueue')].some(({ length }) => length > 0);
+    || [snapshot.templates, snapshot.images, snapshot.looseConfigs, snapshot.all('ClusterQueue')]
+      .some(({ length }) => length > 0);
   if (!hasGpus) {
     yield 'how GPUs are shared: the files have no node, no GPU workload, and neither the GPU Operator nor the device plugin';
   }

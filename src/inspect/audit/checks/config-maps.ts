@@ -11,13 +11,18 @@ import { looksLikeMigFile } from '../stack/mig-config';
 import { looksLikePluginConfig } from '../stack/plugin-config';
 import { ClusterView } from '../view';
 
-export const sourceRef = ({ namespace, configMap = '' }: ConfigSource): ObjectRef => ({ kind: 'ConfigMap', namespace, name: configMap });
+export const sourceRef = ({ namespace, configMap = '' }: ConfigSource): ObjectRef => ({
+  kind: 'ConfigMap',
+  namespace,
+  name: configMap,
+});
 
 /** A config that Flux completes from the cluster cannot be judged. */
 export const isIncomplete = (text = ''): boolean => hasVariable(withDefaults(text));
 
 export function configSources({ stacks }: ClusterView): ConfigSource[] {
-  return stacks.flatMap(({ plugins, migManager }) => [...plugins, ...(migManager ? [migManager] : [])]).filter(({ configMap }) => configMap);
+  return stacks.flatMap(({ plugins, migManager }) => [...plugins, ...(migManager ? [migManager] : [])])
+    .filter(({ configMap }) => configMap);
 }
 
 /** A ConfigMap of the name that a reader wants, in another namespace. */
@@ -26,14 +31,17 @@ export function namesakeOf({ snapshot }: ClusterView, { configMap }: ConfigSourc
 }
 
 /** For a ConfigMap that its reader does not find. A repository that lacks it altogether may have it made elsewhere. */
-export function* absentMapFindings(view: ClusterView, source: ConfigSource, reader: string, nodes: readonly ObjectRef[]): Iterable<AuditFinding> {
+export function* absentMapFindings(
+  view: ClusterView, source: ConfigSource, reader: string, nodes: readonly ObjectRef[],
+): Iterable<AuditFinding> {
   const namesake = namesakeOf(view, source);
   if ((view.snapshot.isRepository && !namesake) || (!source.owner && nodes.length === 0)) {
     return;
   }
   const ref = sourceRef(source);
   const elsewhere = namesake ? `; the one of that name is in namespace ${namesake.metadata.namespace}` : '';
-  const found = finding('missing-config', [...nodes, ref], `the ${reader} cannot start: ${describeRef(ref)} does not exist${elsewhere}`,
+  const found = finding('missing-config', [...nodes, ref],
+    `the ${reader} cannot start: ${describeRef(ref)} does not exist${elsewhere}`,
     `create it in namespace ${source.namespace}, the only one where the ${reader} looks`);
   yield located(view.snapshot.isPatched ? guess(found, 'a kustomization mends that') : found, source.locate?.(['name']));
 }
@@ -47,7 +55,9 @@ export function unreadConfigs(view: ClusterView, looksLike: (text: string) => bo
   );
   return [...snapshot.everyCopy('ConfigMap'), ...snapshot.looseConfigs]
     .filter((map) => !read.has(map) && !isGenerated(map))
-    .flatMap((map) => Object.entries(map.data ?? {}).filter(([, text]) => looksLike(text)).map(([key]): [ConfigMap, string] => [map, key]));
+    .flatMap((map) => (
+      Object.entries(map.data ?? {}).filter(([, text]) => looksLike(text)).map(([key]): [ConfigMap, string] => [map, key])
+    ));
 }
 
 export function* strayMapFindings(view: ClusterView): Iterable<AuditFinding> {
@@ -55,14 +65,21 @@ export function* strayMapFindings(view: ClusterView): Iterable<AuditFinding> {
   const named = configSources(view).map(({ configMap }) => configMap);
   const isSure = !snapshot.isPatched && !snapshot.releases.some(({ isPartial }) => isPartial);
   const readers = [
-    ['device plugin', 'devicePlugin.config.name', looksLikePluginConfig, stacks.some(({ plugins }) => plugins.some(({ owner }) => owner))],
+    [
+      'device plugin',
+      'devicePlugin.config.name',
+      looksLikePluginConfig,
+      stacks.some(({ plugins }) => plugins.some(({ owner }) => owner)),
+    ],
     ['MIG manager', 'migManager.config.name', looksLikeMigFile, stacks.some(({ operator }) => operator)],
   ] as const;
   for (const [reader, setting, looksLike, isSeen] of readers) {
     for (const [map] of isSeen && isSure ? unreadConfigs(view, looksLike) : []) {
-      const isIdle = isOurs({ apiVersion: 'v1', ...map }) && !/sharing:|mig-enabled: true/.test(Object.values(map.data ?? {}).join());
+      const isIdle = isOurs({ apiVersion: 'v1', ...map })
+        && !/sharing:|mig-enabled: true/.test(Object.values(map.data ?? {}).join());
       if (!named.includes(map.metadata.name) && !snapshot.looseConfigs.includes(map) && !isIdle) {
-        yield locatedIn(finding('config-ignored', [refOf(map)], `${describeRef(refOf(map))} holds a config for the ${reader}, which does not read it`,
+        yield locatedIn(finding('config-ignored', [refOf(map)],
+          `${describeRef(refOf(map))} holds a config for the ${reader}, which does not read it`,
           `name it in the operator's ${setting}, or in that of the plugin's own chart; or delete it`), map);
       }
     }
@@ -72,14 +89,18 @@ export function* strayMapFindings(view: ClusterView): Iterable<AuditFinding> {
 /** Where people write a config's keys into a chart's values, which Helm accepts and no template reads. */
 const MISPLACED = {
   plugin: { under: [[], ['config']], fix: 'put the config, as text, under config.map' },
-  operator: { under: [[], ['devicePlugin'], ['devicePlugin', 'config']], fix: 'put the config, as text, under devicePlugin.config.data' },
+  operator: {
+    under: [[], ['devicePlugin'], ['devicePlugin', 'config']],
+    fix: 'put the config, as text, under devicePlugin.config.data',
+  },
   other: { under: [], fix: '' },
 };
 
 export function* misplacedValueFindings({ snapshot }: ClusterView): Iterable<AuditFinding> {
   for (const { chart, ref, values, isPartial } of snapshot.releases) {
     const ignored = (path: string[], fix: string): AuditFinding => (
-      locatedIn(finding('config-ignored', [ref], `the chart of ${describeRef(ref)} ignores the value ${path.join('.')}`, fix), values, ...path)
+      locatedIn(finding('config-ignored', [ref],
+        `the chart of ${describeRef(ref)} ignores the value ${path.join('.')}`, fix), values, ...path)
     );
     const { under, fix } = MISPLACED[chart];
     const paths = under.flatMap((parent) => ['sharing', 'timeSlicing', 'flags'].map((key) => [...parent, key]));

@@ -38,7 +38,9 @@ export function* exposureFindings(view: ClusterView): Iterable<AuditFinding> {
   const toolkits = toolkitsOf(view);
   for (const template of view.userTemplates.filter((each) => each.exposures.length > 0 && mayRunOnGpus(view, each))) {
     const ways = waysOf(view, template, toolkits)
-      .map((way) => (template.isGuess ? { ...way, unless: way.unless ?? 'its chart uses these values in another way' } : way));
+      .map((way) => (template.isGuess
+        ? { ...way, unless: way.unless ?? 'its chart uses these values in another way' }
+        : way));
     yield* findingOf(template, ways, [template.workload], template);
   }
   for (const { namespace, claim, node } of view.claimedDevices().filter(({ adminAccess }) => adminAccess)) {
@@ -50,13 +52,16 @@ export function* exposureFindings(view: ClusterView): Iterable<AuditFinding> {
 function mayRunOnGpus(view: ClusterView, template: TemplateFacts): boolean {
   const { share, runtimeClass, exposures, selector, terms } = template;
   const isAimed = Boolean(share) || view.gpusOf(template).length > 0 || view.isNvidiaRuntime(runtimeClass)
-    || exposures.some(({ via, cause }) => via === 'variable' || cause.includes('nvidia')) || /nvidia/.test(JSON.stringify([selector, terms]));
+    || exposures.some(({ via, cause }) => via === 'variable' || cause.includes('nvidia'))
+    || /nvidia/.test(JSON.stringify([selector, terms]));
   return isAimed && (view.gpuNodes.size === 0 || [...view.gpuNodes.values()].some((node) => selects(template, node)));
 }
 
 function waysOf(view: ClusterView, { exposures, runtimeClass }: PodFacts, toolkits: readonly Toolkit[]): Way[] {
   const hasClass = view.isNvidiaRuntime(runtimeClass);
-  const open = toolkits.filter(({ obeysVariable, isDefaultRuntime }) => obeysVariable !== false && (hasClass || isDefaultRuntime !== false));
+  const open = toolkits.filter(({ obeysVariable, isDefaultRuntime }) => (
+    obeysVariable !== false && (hasClass || isDefaultRuntime !== false)
+  ));
   return exposures.flatMap((exposure): Way[] => {
     if (exposure.via === 'host') {
       return [exposure];
@@ -67,19 +72,23 @@ function waysOf(view: ClusterView, { exposures, runtimeClass }: PodFacts, toolki
     const doubts = [
       exposure.via === 'runtime' && 'its image is not one',
       !hasClass && open.some(({ isDefaultRuntime }) => !isDefaultRuntime) && 'NVIDIA\'s runtime is not the node\'s default',
-      (open.length < toolkits.length || open.some(({ obeysVariable }) => !obeysVariable)) && 'the toolkit on the node ignores the variable',
+      (open.length < toolkits.length || open.some(({ obeysVariable }) => !obeysVariable))
+        && 'the toolkit on the node ignores the variable',
     ];
     return [{ ...exposure, unless: doubts.filter(Boolean).join(' or ') || undefined }];
   });
 }
 
-function findingOf({ workload }: PodFacts, ways: readonly Way[], objects: ObjectRef[], template?: TemplateFacts): AuditFinding[] {
+function findingOf(
+  { workload }: PodFacts, ways: readonly Way[], objects: ObjectRef[], template?: TemplateFacts,
+): AuditFinding[] {
   if (ways.length === 0) {
     return [];
   }
   const certain = ways.filter(({ unless }) => !unless);
   const shown = certain.length > 0 ? certain : ways;
-  const found = finding('unrequested-gpu', objects, `${describeRef(workload)} can see GPUs that it did not request: ${shown.map(({ cause }) => cause).join('; ')}`,
+  const found = finding('unrequested-gpu', objects,
+    `${describeRef(workload)} can see GPUs that it did not request: ${shown.map(({ cause }) => cause).join('; ')}`,
     'remove that and ask for GPUs under resources.limits; if it is part of the platform, pass its namespace to --system-namespace');
   const [{ unless, field }] = shown;
   return [located(unless ? guess(found, unless) : found, template?.locate(field))];
@@ -95,7 +104,9 @@ export function* toolkitFindings({ stacks }: ClusterView): Iterable<AuditFinding
       const found = finding('toolkit-unhardened', [operator.ref],
         `any pod${isDefaultRuntime ? '' : ' with runtime class nvidia'} gets every GPU of its node if its image or environment sets NVIDIA_VISIBLE_DEVICES`,
         `set ${ACCEPT_VARIABLE}="false" in the operator's toolkit.env${more}`);
-      yield located(operator.release?.isPartial ? guess(found, 'its other values harden it') : found, operator.locate(['toolkit', 'env']));
+      yield located(operator.release?.isPartial
+        ? guess(found, 'its other values harden it')
+        : found, operator.locate(['toolkit', 'env']));
     }
   }
 }

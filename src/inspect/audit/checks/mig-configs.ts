@@ -19,7 +19,9 @@ export function* migConfigFindings(view: ClusterView): Iterable<AuditFinding> {
   const { snapshot } = view;
   // A node whose agents have failed may show no sign of GPUs but these labels.
   const nodes = [...snapshot.nodes.values()].filter(({ labels }) => labels[NVIDIA.migConfigLabel])
-    .map((node) => view.gpuNodes.get(node.name) ?? { ...node, hardware: { cards: [], offers: new Map(), draDevices: new Map() } });
+    .map((node) => (
+      view.gpuNodes.get(node.name) ?? { ...node, hardware: { cards: [], offers: new Map(), draDevices: new Map() } }
+    ));
   for (const stack of view.stacks) {
     const fatal = [...sourceFindings(view, stack, nodes.map(nodeRef))];
     yield* fatal;
@@ -30,7 +32,8 @@ export function* migConfigFindings(view: ClusterView): Iterable<AuditFinding> {
   }
   for (const [map, key] of snapshot.isRepository ? unreadConfigs(view, looksLikeMigFile) : []) {
     const refusals = [...fileFindings(map, key, [])];
-    yield* (refusals.length > 0 ? refusals : [...layoutFindings(map, key, new Set())]).map((found) => guess(found, 'no MIG manager reads it'));
+    yield* (refusals.length > 0 ? refusals : [...layoutFindings(map, key, new Set())])
+      .map((found) => guess(found, 'no MIG manager reads it'));
   }
 }
 
@@ -43,7 +46,8 @@ function* sourceFindings(view: ClusterView, { migManager }: Stack, nodes: readon
   if (!map) {
     yield* absentMapFindings(view, migManager, 'MIG manager', nodes);
   } else if (map.data?.[MIG_FILE_KEY] === undefined) {
-    yield locatedIn(finding('missing-config', [...nodes, refOf(map)], `the MIG manager cannot start: ${describeRef(refOf(map))} has no key ${MIG_FILE_KEY}`,
+    yield locatedIn(finding('missing-config', [...nodes, refOf(map)],
+      `the MIG manager cannot start: ${describeRef(refOf(map))} has no key ${MIG_FILE_KEY}`,
       `put its configs under the key ${MIG_FILE_KEY}`), map, 'data');
   } else {
     yield* fileFindings(map, MIG_FILE_KEY, nodes);
@@ -59,10 +63,12 @@ function* fileFindings(map: ConfigMap, key: string, nodes: readonly ObjectRef[])
   const objects = [...nodes, refOf(map)];
   const where = describeRef(refOf(map));
   if (!config) {
-    yield locatedIn(finding('missing-config', objects, `the MIG configs of ${where} cannot be read (${unreadable})`, 'correct the file'), map, 'data', key);
+    yield locatedIn(finding('missing-config', objects,
+      `the MIG configs of ${where} cannot be read (${unreadable})`, 'correct the file'), map, 'data', key);
   }
   for (const { field, problem } of config ? migRefusalsOf(config) : []) {
-    yield locatedIn(finding('invalid-config', objects, `the MIG manager refuses every config of ${where}: ${problem}`, 'correct it'), map, 'data', key, ...field);
+    yield locatedIn(finding('invalid-config', objects,
+      `the MIG manager refuses every config of ${where}: ${problem}`, 'correct it'), map, 'data', key, ...field);
   }
 }
 
@@ -73,7 +79,8 @@ function nodeFindings(view: ClusterView, stack: Stack, node: GpuNode): AuditFind
     problems.push(finding('mig-failed', [nodeRef(node)], `the MIG manager failed to apply ${key}`,
       'read the MIG manager\'s log; if the GPUs were busy, drain the node and set the label again'));
   } else if (state === 'pending' || state === 'rebooting') {
-    problems.push(finding('config-not-applied', [nodeRef(node)], `${NVIDIA.migConfigLabel}=${key} has not taken effect: its state is ${state}`,
+    problems.push(finding('config-not-applied', [nodeRef(node)],
+      `${NVIDIA.migConfigLabel}=${key} has not taken effect: its state is ${state}`,
       'if that lasts, read the MIG manager\'s log'));
   }
   return problems;
@@ -83,7 +90,8 @@ function* labelFindings({ snapshot }: ClusterView, stack: Stack, node: GpuNode):
   const { [MIG_STATE]: state, [NVIDIA.migConfigLabel]: key } = node.labels;
   const subject = `${NVIDIA.migConfigLabel}=${key}`;
   if (stack.operator && !stack.migManager && isMigSelected(node) && !state) {
-    yield finding('config-ignored', [nodeRef(node)], `${subject} has no effect, since the MIG manager is off`, 'set migManager.enabled, or remove the label');
+    yield finding('config-ignored', [nodeRef(node)], `${subject} has no effect, since the MIG manager is off`,
+      'set migManager.enabled, or remove the label');
   }
   const custom = stack.migManager?.configMap;
   const map = migConfigMapOf(snapshot, stack, node);
@@ -102,14 +110,16 @@ function* labelFindings({ snapshot }: ClusterView, stack: Stack, node: GpuNode):
 
   const { cards, gpus, offers } = node.hardware;
   const plugin = pluginOf(stack, node);
-  const strategy = node.labels['nvidia.com/mig.strategy'] ?? (plugin?.migStrategy || pluginConfigOf(snapshot, plugin, node)?.flags?.migStrategy);
+  const strategy = node.labels['nvidia.com/mig.strategy']
+    ?? (plugin?.migStrategy || pluginConfigOf(snapshot, plugin, node)?.flags?.migStrategy);
   const isOneModel = ![...offers.values()].some(({ doubt }) => doubt);
   const isFiltered = entries.some((entry) => entry['device-filter']);
   // 0 where the indexes of the entries cannot be judged.
   const count = isOneModel && !isFiltered ? gpus ?? 0 : 0;
   const enabled = entries.filter((entry) => entry['mig-enabled']);
   const beyond = enabled.flatMap((entry) => cardsOfEntry(entry, count)).find((index) => count > 0 && index >= count);
-  const lacksCard = beyond !== undefined && `it names GPU ${beyond}, but the node has ${plural(count, 'GPU')}, counted from 0`;
+  const lacksCard = beyond !== undefined
+    && `it names GPU ${beyond}, but the node has ${plural(count, 'GPU')}, counted from 0`;
   // What the manager has applied is possible, whatever the catalogue says. The plugin may still fail on it.
   const problem = state === 'success' ? offers.size === 0 && singleStrategyProblem(entries, strategy)
     : entriesProblem(entries, isOneModel ? cards : []) ?? singleStrategyProblem(entries, strategy) ?? lacksCard;
@@ -120,10 +130,12 @@ function* labelFindings({ snapshot }: ClusterView, stack: Stack, node: GpuNode):
   const covered = entries.flatMap((entry) => cardsOfEntry(entry, count));
   const left = cardsOfEntry({}, count).filter((index) => !covered.includes(index));
   const isOff = strategy === 'none' && enabled.length > 0;
-  const ignored = lacksCard || (left.length > 0 && `it has no entry for GPU ${left.join(', ')}, which keeps whatever layout it had`)
+  const ignored = lacksCard
+    || (left.length > 0 && `it has no entry for GPU ${left.join(', ')}, which keeps whatever layout it had`)
     || (isOff && 'under the MIG strategy none, the device plugin advertises each divided GPU as a whole one');
   if (ignored) {
-    yield at(finding('config-ignored', objects, `${subject} works only in part: ${ignored}`, 'correct the config, or the strategy'));
+    yield at(finding('config-ignored', objects,
+      `${subject} works only in part: ${ignored}`, 'correct the config, or the strategy'));
   } else if (strategy === 'mixed' && !isFiltered && (state ?? 'success') === 'success') {
     yield* advertisedFindings(node, subject, entries);
   }
@@ -139,7 +151,8 @@ function* advertisedFindings(node: GpuNode, subject: string, entries: readonly M
   const live = [...node.hardware.offers.keys()].filter((resource) => !node.unavailable.includes(resource));
   const [wanted, found] = [plain(entries.flatMap(profilesOf)), plain(live.filter(isMigResource))];
   if (live.length > 0 && wanted !== found) {
-    yield finding('config-not-applied', [nodeRef(node)], `${subject} has not taken effect: it gives ${wanted || 'no slices'}, but the node advertises ${found || 'none'}`,
+    yield finding('config-not-applied', [nodeRef(node)],
+      `${subject} has not taken effect: it gives ${wanted || 'no slices'}, but the node advertises ${found || 'none'}`,
       'drain the node and restart its MIG manager, which does not reload an edited ConfigMap');
   }
 }
@@ -149,11 +162,13 @@ function* unusedFindings({ snapshot }: ClusterView, { migManager }: Stack): Iter
   if (!map) {
     return;
   }
-  yield* layoutFindings(map, MIG_FILE_KEY, new Set([...snapshot.nodes.values()].map(({ labels }) => labels[NVIDIA.migConfigLabel])));
+  yield* layoutFindings(map, MIG_FILE_KEY,
+    new Set([...snapshot.nodes.values()].map(({ labels }) => labels[NVIDIA.migConfigLabel])));
   const { defaultKey } = migManager;
   const file = migFileOf(map).config;
   if (snapshot.nodes.size === 0 && file && defaultKey && !entriesOf(file, defaultKey)) {
-    const found = finding('missing-config', [refOf(map)], `${describeRef(refOf(map))} lacks ${defaultKey}, which the operator gives to a new node with MIG`,
+    const found = finding('missing-config', [refOf(map)],
+      `${describeRef(refOf(map))} lacks ${defaultKey}, which the operator gives to a new node with MIG`,
       `add ${defaultKey}, since a custom ConfigMap replaces the built-in configs`);
     yield located(guess(found, 'every such node comes with a label'), migManager.locate?.(['name']));
   }
@@ -166,7 +181,8 @@ function* layoutFindings(map: ConfigMap, key: string, used: ReadonlySet<string>)
     const problem = entriesProblem(entries, []);
     // A filter names a card, which may well be one that the catalogue lacks.
     const unknown = unknownProfiles(entries.filter((entry) => !entry['device-filter']));
-    const found = layoutFinding([refOf(map)], `the MIG config ${name}`, problem ?? `no known card has ${unknown.join(' and ')}`);
+    const found = layoutFinding([refOf(map)], `the MIG config ${name}`, problem
+      ?? `no known card has ${unknown.join(' and ')}`);
     if (problem || unknown.length > 0) {
       yield locatedIn(problem ? found : guess(found, 'it is for a newer card'), map, 'data', key, 'mig-configs', name);
     }

@@ -45,8 +45,12 @@ export function unknownProfiles(entries: readonly MigEntry[]): string[] {
 export function singleStrategyProblem(entries: readonly MigEntry[], strategy: string | undefined): string | undefined {
   const profiles = (entry: MigEntry): string[] => (entry['mig-enabled'] ? profilesOf(entry) : ['whole']);
   const isMixed = (group: readonly MigEntry[]): boolean => new Set(group.flatMap(profiles)).size > 1;
-  const mixed = entries.some((entry) => entry['device-filter']) ? entries.every((entry) => isMixed([entry])) : isMixed(entries);
-  return strategy === 'single' && mixed ? 'the single strategy needs one profile on every GPU of a node; use the mixed strategy, or one profile' : undefined;
+  const mixed = entries.some((entry) => entry['device-filter'])
+    ? entries.every((entry) => isMixed([entry]))
+    : isMixed(entries);
+  return strategy === 'single' && mixed
+    ? 'the single strategy needs one profile on every GPU of a node; use the mixed strategy, or one profile'
+    : undefined;
 }
 
 export function profilesOf(entry: MigEntry): string[] {

@@ -36,7 +36,8 @@ export function* podSecurityFindings(view: ClusterView): Iterable<AuditFinding> 
     const tenant = recordOf(view, name);
     const enforced = ['baseline', 'restricted'].includes(labels[POD_SECURITY.enforce]) || (tenant !== undefined && labels[LABELS.baseline] === 'deny');
     if (namespace && !enforced && (tenant?.enforcement.podSecurity ?? 'DENY') === 'DENY') {
-      const found = finding('no-pod-security', [namespaceRef(name)], `namespace ${name} does not enforce Pod Security, so a privileged pod there takes every GPU of its node`,
+      const found = finding('no-pod-security', [namespaceRef(name)],
+        `namespace ${name} does not enforce Pod Security, so a privileged pod there takes every GPU of its node`,
         `label it ${POD_SECURITY.enforce}=baseline`);
       const isSure = !view.snapshot.isRepository || POD_SECURITY.enforce in labels;
       yield isSure ? found : guess(found, 'the cluster enforces a level by default');
@@ -46,16 +47,21 @@ export function* podSecurityFindings(view: ClusterView): Iterable<AuditFinding> 
 
 const FOREIGN_POLICY = /^(Cilium(Clusterwide)?|Global|(Baseline)?Admin|Cluster)?NetworkPolicy$/;
 
-const foreignPolicies = memoize((snapshot: Snapshot) => snapshot.objects().filter((object) => FOREIGN_POLICY.test(object.kind) && !kindOf(object)));
+const foreignPolicies = memoize((snapshot: Snapshot) => (
+  snapshot.objects().filter((object) => FOREIGN_POLICY.test(object.kind) && !kindOf(object))
+));
 
 /** A network plugin's own policies that may cover a namespace. */
 function foreignPoliciesOf({ snapshot }: ClusterView, name: string): KubeObject[] {
-  return foreignPolicies(snapshot).filter(({ kind, metadata }) => metadata.namespace === name || !/^(Cilium)?NetworkPolicy$/.test(kind));
+  return foreignPolicies(snapshot)
+    .filter(({ kind, metadata }) => metadata.namespace === name || !/^(Cilium)?NetworkPolicy$/.test(kind));
 }
 
 /** Whether no NetworkPolicy denies by default, but a policy of Cilium's or Calico's selects every pod and so may. */
 export function mayDenyOtherwise(view: ClusterView, name: string): boolean {
-  const selectsAll = (policy: KubeObject): boolean => same(at(policy, 'spec', 'endpointSelector'), {}) || at(policy, 'spec', 'selector') === 'all()';
+  const selectsAll = (policy: KubeObject): boolean => (
+    same(at(policy, 'spec', 'endpointSelector'), {}) || at(policy, 'spec', 'selector') === 'all()'
+  );
   const isDenied = (direction: typeof DIRECTIONS[number]): boolean => (
     deniesByDefault(view.snapshot.all('NetworkPolicy').filter(({ metadata }) => metadata.namespace === name), direction)
   );
@@ -63,7 +69,9 @@ export function mayDenyOtherwise(view: ClusterView, name: string): boolean {
 }
 
 export function* networkFindings(view: ClusterView): Iterable<AuditFinding> {
-  const policies = groupBy(view.snapshot.all('NetworkPolicy'), ({ metadata }) => metadata.namespace ?? view.snapshot.unstatedNamespace);
+  const policies = groupBy(view.snapshot.all('NetworkPolicy'), ({ metadata }) => (
+    metadata.namespace ?? view.snapshot.unstatedNamespace
+  ));
   for (const name of view.wholeGpuNamespaces()) {
     if (recordOf(view, name)?.enforcement.network === false) {
       continue;
@@ -71,7 +79,8 @@ export function* networkFindings(view: ClusterView): Iterable<AuditFinding> {
     const own = policies.get(name) ?? [];
     const open = DIRECTIONS.filter((direction) => !deniesByDefault(own, direction));
     if (open.length > 0) {
-      const found = finding('no-default-deny', [namespaceRef(name)], `namespace ${name} does not deny ${open.join(' or ')} by default`,
+      const found = finding('no-default-deny', [namespaceRef(name)],
+        `namespace ${name} does not deny ${open.join(' or ')} by default`,
         'add a NetworkPolicy with an empty podSelector and policyTypes Ingress and Egress, and then allow DNS');
       const [other] = foreignPoliciesOf(view, name);
       if (!mayDenyOtherwise(view, name)) {

@@ -40,20 +40,24 @@ function* installFindings(view: ClusterView, stack: Stack, plugin: PluginInstall
   const { snapshot, gpuNodes } = view;
   const labelOf = ({ labels }: NodeFacts): string => labels[NVIDIA.pluginConfigLabel] ?? '';
   // A node whose agents have failed may show no sign of GPUs but its label.
-  const served = [...snapshot.nodes.values()].filter((node) => (labelOf(node) || gpuNodes.has(node.name)) && pluginOf(stack, node) === plugin);
+  const served = [...snapshot.nodes.values()]
+    .filter((node) => (labelOf(node) || gpuNodes.has(node.name)) && pluginOf(stack, node) === plugin);
   const byLabel = new Map([...groupBy(served, labelOf)].map(([label, nodes]) => [label, nodes.map(nodeRef)]));
   const unlabelled = byLabel.get('') ?? [];
   byLabel.delete('');
   const map = configMapOf(snapshot, plugin);
   if (!plugin.configMap) {
     for (const [label, nodes] of byLabel) {
-      yield finding('missing-config', nodes, `${NVIDIA.pluginConfigLabel}=${label} has no effect, since the device plugin reads no ConfigMap`,
+      yield finding('missing-config', nodes,
+        `${NVIDIA.pluginConfigLabel}=${label} has no effect, since the device plugin reads no ConfigMap`,
         'set the device plugin\'s config.name, or remove the label');
     }
     return;
   }
   if (!map) {
-    yield* absentMapFindings(view, plugin, 'device plugin', plugin.owner ? served.map(nodeRef) : [...byLabel.values()].flat());
+    yield* absentMapFindings(view, plugin, 'device plugin', plugin.owner
+      ? served.map(nodeRef)
+      : [...byLabel.values()].flat());
     return;
   }
 
@@ -77,27 +81,37 @@ function* installFindings(view: ClusterView, stack: Stack, plugin: PluginInstall
   }
 }
 
-function* contentFindings({ snapshot }: ClusterView, map: ConfigMap, key: string, { nodes, isUsed, migStrategy }: Audience): Iterable<AuditFinding> {
+function* contentFindings(
+  { snapshot }: ClusterView, map: ConfigMap, key: string, { nodes, isUsed, migStrategy }: Audience,
+): Iterable<AuditFinding> {
   if (isIncomplete(map.data?.[key])) {
     return;
   }
   const { config, problem: unreadable } = pluginConfigs(map).get(key) ?? {};
   const objects = [...nodes, refOf(map)];
-  const subject = map.kind === 'File' ? `the config in ${map.metadata.name}` : `the config ${key} of ${describeRef(refOf(map))}`;
+  const subject = map.kind === 'File'
+    ? `the config in ${map.metadata.name}`
+    : `the config ${key} of ${describeRef(refOf(map))}`;
   const refusals = config ? [...refusalsOf(config, migStrategy)] : [{ field: [], problem: `it is broken (${unreadable})` }];
   for (const { field, problem } of refusals) {
-    const found = finding(config ? 'invalid-config' : 'missing-config', objects, `the device plugin refuses ${subject}: ${problem}`,
+    const found = finding(config ? 'invalid-config' : 'missing-config', objects,
+      `the device plugin refuses ${subject}: ${problem}`,
       'correct it; a config that shares nothing has no sharing block');
-    yield locatedIn(isUsed ? found : { ...found, level: 'warning', message: `${found.message}; no node is known to use it` }, map, 'data', key, ...field);
+    yield locatedIn(isUsed
+      ? found
+      : { ...found, level: 'warning', message: `${found.message}; no node is known to use it` }, map, 'data', key, ...field);
   }
   if (!config || refusals.length > 0) {
     return;
   }
   for (const { field, problem } of ignoredIn(config, migStrategy)) {
-    yield locatedIn(finding('config-ignored', objects, `in ${subject}, the device plugin ignores ${problem}`, 'correct or remove it'), map, 'data', key, ...field);
+    yield locatedIn(finding('config-ignored', objects, `in ${subject}, the device plugin ignores ${problem}`,
+      'correct or remove it'), map, 'data', key, ...field);
   }
   // Where there are nodes, they show what the name stands for.
-  const sharing = snapshot.nodes.size === 0 && !isOurs({ apiVersion: 'v1', ...map }) ? sharingIn(config, NVIDIA.gpu) : undefined;
+  const sharing = snapshot.nodes.size === 0 && !isOurs({ apiVersion: 'v1', ...map })
+    ? sharingIn(config, NVIDIA.gpu)
+    : undefined;
   if (sharing && !sharing.renamed) {
     const found = finding('gpu-is-share', objects,
       `${NVIDIA.gpu} is a share by ${sharing.block === 'mps' ? 'MPS' : 'time-slicing'}, not a GPU (${sharing.replicas} replicas in ${subject})`,
@@ -108,16 +122,19 @@ function* contentFindings({ snapshot }: ClusterView, map: ConfigMap, key: string
 
 /** The plugin reads its config when it starts or the node's label changes, and never after an edit. */
 function* loadFindings(node: GpuNode, config: PluginConfig | undefined): Iterable<AuditFinding> {
-  const live = [...node.hardware.offers.keys()].filter((resource) => resource.startsWith(NVIDIA.prefix) && !node.unavailable.includes(resource));
+  const live = [...node.hardware.offers.keys()]
+    .filter((resource) => resource.startsWith(NVIDIA.prefix) && !node.unavailable.includes(resource));
   for (const resource of config && !node.registration ? live : []) {
     const base = unshared(resource);
     const { replicas = 1, renamed = false } = sharingIn(config, base) ?? {};
     const wanted = renamed ? `${base}.shared` : base;
     const discovered = Number(node.labels[`${base}.replicas`] ?? 0);
-    const differs = discovered > 0 && discovered !== replicas && `${base}.replicas=${discovered}, but its config says ${replicas}`;
+    const differs = discovered > 0 && discovered !== replicas
+      && `${base}.replicas=${discovered}, but its config says ${replicas}`;
     const problem = live.includes(wanted) ? differs : `${resource}, but its config gives ${wanted}`;
     if (problem) {
-      yield finding('config-not-applied', [nodeRef(node)], `the device plugin's config has not taken effect: the node has ${problem}`,
+      yield finding('config-not-applied', [nodeRef(node)],
+        `the device plugin's config has not taken effect: the node has ${problem}`,
         'restart the device plugin and GPU Feature Discovery on it, since neither reloads an edited ConfigMap');
     }
   }

@@ -19,7 +19,9 @@ interface Promised {
 }
 
 export function* queueFindings(view: ClusterView): Iterable<AuditFinding> {
-  const theirs = <T extends Holder>(holders: T[]): T[] => holders.filter((holder) => !isOurs({ apiVersion: 'v1', ...holder }));
+  const theirs = <T extends Holder>(holders: T[]): T[] => (
+    holders.filter((holder) => !isOurs({ apiVersion: 'v1', ...holder }))
+  );
   const queues = theirs(view.snapshot.all('ClusterQueue'));
   for (const queue of queues) {
     const { namespaceSelector: selector } = queue.spec ?? {};
@@ -37,9 +39,16 @@ export function* queueFindings(view: ClusterView): Iterable<AuditFinding> {
 }
 
 function promisesOf(view: ClusterView, holder: Holder): Promised[] {
-  return (holder.spec?.resourceGroups ?? []).flatMap(({ flavors = [] }, g) => flavors.flatMap(({ name: flavor = '', resources = [] }, f) => (
+  return (holder.spec?.resourceGroups
+    ?? []).flatMap(({ flavors = [] }, g) => flavors.flatMap(({ name: flavor = '', resources = [] }, f) => (
     resources.map(({ name: resource = '', nominalQuota = 0 }, r) => (
-      { holder, flavor, resource, amount: parseQuantity(nominalQuota), field: ['spec', 'resourceGroups', g, 'flavors', f, 'resources', r] }
+      {
+        holder,
+        flavor,
+        resource,
+        amount: parseQuantity(nominalQuota),
+        field: ['spec', 'resourceGroups', g, 'flavors', f, 'resources', r],
+      }
     ))
   ))).filter(({ resource }) => view.isGpu(resource));
 }
@@ -50,7 +59,10 @@ function excessOf(view: ClusterView, all: readonly Promised[]): AuditFinding[] {
     const { resource } = promises[0];
     const labels = (flavor && view.snapshot.get('ResourceFlavor', flavor)?.spec?.nodeLabels) || {};
     const nodes = [...view.gpuNodes.values()].filter((node) => hasLabels(node.labels, labels));
-    const [promised, present] = [sum(promises.map(({ amount }) => amount)), sum(nodes.map(({ capacity }) => capacity[resource] ?? 0))];
+    const [promised, present] = [
+      sum(promises.map(({ amount }) => amount)),
+      sum(nodes.map(({ capacity }) => capacity[resource] ?? 0)),
+    ];
     if (promised <= present) {
       return [];
     }
@@ -63,5 +75,7 @@ function excessOf(view: ClusterView, all: readonly Promised[]): AuditFinding[] {
     return [locatedIn(found, givers[0].holder, ...givers[0].field)];
   };
   const overall = judge(all);
-  return overall.length > 0 ? overall : [...groupBy(all, ({ flavor }) => flavor)].flatMap(([flavor, promises]) => judge(promises, flavor));
+  return overall.length > 0
+    ? overall
+    : [...groupBy(all, ({ flavor }) => flavor)].flatMap(([flavor, promises]) => judge(promises, flavor));
 }

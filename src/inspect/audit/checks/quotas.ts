@@ -12,7 +12,9 @@ import { ClusterView } from '../view';
 type Quota = Typed<'ResourceQuota'>;
 
 export function* quotaFindings(view: ClusterView): Iterable<AuditFinding> {
-  const quotas = groupBy(view.snapshot.all('ResourceQuota'), ({ metadata }) => metadata.namespace ?? view.snapshot.unstatedNamespace);
+  const quotas = groupBy(view.snapshot.all('ResourceQuota'), ({ metadata }) => (
+    metadata.namespace ?? view.snapshot.unstatedNamespace
+  ));
   const advertised = totals([...view.gpuNodes.values()].flatMap(({ hardware }) => [...hardware.offers].map(([resource, { count }]) => [resource, count] as const)));
   // Nodes that a provisioner has yet to add are hardware too.
   const planned = totals((view.declared?.pools ?? []).filter(({ nodes }) => !('names' in nodes))
@@ -27,7 +29,8 @@ export function* quotaFindings(view: ClusterView): Iterable<AuditFinding> {
     }
   }
   const claimants = new Set(view.claimedDevices().map(({ namespace }) => namespace));
-  const asked = [...view.userPods, ...view.userTemplates].flatMap((pod) => view.gpusOf(pod).map((resource) => ({ namespace: pod.namespace, resource })));
+  const asked = [...view.userPods, ...view.userTemplates]
+    .flatMap((pod) => view.gpusOf(pod).map((resource) => ({ namespace: pod.namespace, resource })));
   const askedIn = groupBy(asked, ({ namespace }) => namespace);
   for (const namespace of view.wholeGpuNamespaces()) {
     const reachable = grantedResources(view, namespace) ?? [...advertised.keys(), ...(askedIn.get(namespace) ?? []).map(({ resource }) => resource)];
@@ -55,7 +58,8 @@ function* keyFindings(view: ClusterView, quota: Quota, siblings: readonly Quota[
     if (key !== effective) {
       const isCovered = siblings.some((other) => (other === quota || isUnscoped(other)) && parseQuantity(other.spec?.hard?.[effective] ?? NaN) <= amount);
       if (!isCovered) {
-        const found = finding('quota-ineffective', [refOf(quota)], `${where} sets ${key}, which the server accepts and never counts`, `write ${effective}`);
+        const found = finding('quota-ineffective', [refOf(quota)],
+          `${where} sets ${key}, which the server accepts and never counts`, `write ${effective}`);
         yield locatedIn(found, quota, 'spec', 'hard', key);
       }
     } else if (amount > 0 && available(resource) === 0 && offered.length > 0) {

@@ -35,7 +35,8 @@ export function* requestFindings(view: ClusterView): Iterable<AuditFinding> {
     const { workload, refusedRequest, isGuess } = template;
     const problem = refusedRequest ? `would be refused: ${refusedRequest}` : template.devices && problemOf(template);
     if (problem) {
-      const found = finding('request-unservable', [workload], `${describeRef(workload)} ${problem}`, refusedRequest ? 'correct the request' : ASK_OTHERWISE);
+      const found = finding('request-unservable', [workload], `${describeRef(workload)} ${problem}`,
+        refusedRequest ? 'correct the request' : ASK_OTHERWISE);
       const isSure = refusedRequest || !(isGuess || snapshot.isPatched);
       yield located(isSure ? found : guess(found, 'rendering changes that'), template.locate(['spec', 'containers']));
     }
@@ -45,22 +46,28 @@ export function* requestFindings(view: ClusterView): Iterable<AuditFinding> {
 function nodeProblem(view: ClusterView, pod: PodFacts): string | undefined {
   const { snapshot, stack, declared } = view;
   // A provisioner may have yet to add a declared pool's nodes.
-  const planned = (declared?.pools ?? []).filter(({ nodes }) => !('names' in nodes)).flatMap((pool) => unitsOf(pool)).map(({ resource }) => resource);
-  const asked = Object.entries(pod.devices ?? {}).filter(([resource]) => isAccelerator(resource) && !planned.includes(resource));
+  const planned = (declared?.pools ?? []).filter(({ nodes }) => !('names' in nodes)).flatMap((pool) => unitsOf(pool))
+    .map(({ resource }) => resource);
+  const asked = Object.entries(pod.devices ?? {})
+    .filter(([resource]) => isAccelerator(resource) && !planned.includes(resource));
   // Under DRA, a device class can serve such a request without any node advertising it.
   for (const [resource, amount] of snapshot.all('ResourceSlice').length > 0 ? [] : asked) {
-    const having = [...snapshot.nodes.values()].filter(({ capacity, unavailable }) => resource in capacity && !unavailable.includes(resource));
+    const having = [...snapshot.nodes.values()]
+      .filter(({ capacity, unavailable }) => resource in capacity && !unavailable.includes(resource));
     const selected = having.filter((node) => selects(pod, node));
     const most = selected.reduce((largest, { capacity }) => Math.max(largest, capacity[resource]), 0);
     if (having.length === 0) {
-      const offered = sortedUnique([...view.gpuNodes.values()].flatMap(({ hardware }) => [...hardware.offers.keys()])).filter((each) => each !== resource);
+      const offered = sortedUnique([...view.gpuNodes.values()].flatMap(({ hardware }) => [...hardware.offers.keys()]))
+        .filter((each) => each !== resource);
       return `asks for ${resource}, which no node can allocate${offered.length > 0 ? ` (they have ${listSome(offered)})` : ''}`;
     }
     if (amount > most) {
       const which = selected.length < having.length ? 'no node that it selects' : 'no node';
       return `asks for ${amount} ${resource}, but ${which} has ${most > 0 ? `more than ${most}` : 'any'}`;
     }
-    if (amount > 1 && selected.every((node) => sharingIn(pluginConfigOf(snapshot, pluginOf(stack, node), node), unshared(resource))?.onlyOne)) {
+    if (amount > 1 && selected.every((node) => (
+      sharingIn(pluginConfigOf(snapshot, pluginOf(stack, node), node), unshared(resource))?.onlyOne
+    ))) {
       return `asks for ${amount} ${resource}, but the device plugin gives a container one share`;
     }
   }
@@ -78,8 +85,10 @@ export function possibleConfigs({ snapshot }: ClusterView, plugin: PluginInstall
 }
 
 function configProblem(view: ClusterView, pod: PodFacts): string | undefined {
-  const plugins = view.stacks.flatMap((stack) => stack.plugins).map((plugin) => ({ plugin, configs: possibleConfigs(view, plugin) }));
-  if (plugins.length === 0 || plugins.some(({ configs }) => configs.length === 0) || pod.share || view.snapshot.releases.some(({ isPartial }) => isPartial)) {
+  const plugins = view.stacks.flatMap((stack) => stack.plugins)
+    .map((plugin) => ({ plugin, configs: possibleConfigs(view, plugin) }));
+  if (plugins.length === 0 || plugins.some(({ configs }) => configs.length === 0) || pod.share
+    || view.snapshot.releases.some(({ isPartial }) => isPartial)) {
     return undefined;
   }
   for (const resource of view.gpusOf(pod).filter((each) => unshared(each) === NVIDIA.gpu || isMigResource(each))) {
@@ -109,7 +118,8 @@ export function* staleResourceFindings(view: ClusterView): Iterable<AuditFinding
         yield finding('stale-resource', [nodeRef(node)], `nodes list ${resource} as capacity, but can allocate none`,
           'if they should have it, read the device plugin\'s log; otherwise remove it from the node\'s status');
       } else if (isTwice) {
-        yield finding('stale-resource', [nodeRef(node)], `nodes advertise both ${unshared(resource)} and ${resource}, so the same GPUs are given out twice`,
+        yield finding('stale-resource', [nodeRef(node)],
+          `nodes advertise both ${unshared(resource)} and ${resource}, so the same GPUs are given out twice`,
           'stop the second device plugin, or remove the old name from the node\'s status');
       }
     }

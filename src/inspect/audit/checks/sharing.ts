@@ -38,7 +38,10 @@ const OWN_DEVICES = 'give each whole GPUs or MIG slices; if they trust each othe
 const WAYS = {
   'sharing-time-slicing': ['share GPUs by time-slicing: one can exhaust the memory of the others, and its fault stops them all', OWN_DEVICES],
   'sharing-mps': ['share GPUs through MPS: they run in one GPU context, and the fault of one stops them all', OWN_DEVICES],
-  'sharing-software': ['share a GPU with limits in software only: a pod can bypass its limit, and its fault stops the others', OWN_DEVICES],
+  'sharing-software': [
+    'share a GPU with limits in software only: a pod can bypass its limit, and its fault stops the others',
+    OWN_DEVICES,
+  ],
   'sharing-mig-instance': ['hold compute instances, which share the memory of their GPU instance', OWN_DEVICES],
   'sharing-mig': ['share a node by MIG slices: GPU memory is apart, the kernel and the driver are not', OWN_NODES],
   'sharing-whole-gpu': ['share a node by whole GPUs: the GPUs are apart, the kernel and the driver are not', OWN_NODES],
@@ -57,7 +60,9 @@ export function* sharingFindings(view: ClusterView): Iterable<AuditFinding> {
       }
       return (resources.length > 0 ? resources : [NVIDIA.gpu]).map((resource) => {
         const { slice, sharing } = node.hardware.offers.get(resource) ?? {};
-        const share = node.registration?.allMig ? undefined : pod.share ?? (sharing?.scheme && { scheme: sharing.scheme, cards: [] });
+        const share = node.registration?.allMig
+          ? undefined
+          : pod.share ?? (sharing?.scheme && { scheme: sharing.scheme, cards: [] });
         return { ...use, resource, isSlice: slice !== undefined, share };
       });
     });
@@ -85,7 +90,9 @@ function* sharingOn(view: ClusterView, node: GpuNode, uses: readonly Use[]): Ite
   const reported: Array<ReadonlySet<string>> = [];
   for (const group of [...onDevice, ...onNode]) {
     const namespaces = sortedUnique(group.uses.map(({ namespace }) => namespace));
-    const objects = (tenant: TenantModel): boolean => (onDevice.includes(group) ? tenant.isolation !== 'NONE' : isConfined(tenant));
+    const objects = (tenant: TenantModel): boolean => (onDevice.includes(group)
+      ? tenant.isolation !== 'NONE'
+      : isConfined(tenant));
     if (namespaces.length > 1 && !isDeclared(view, namespaces, objects) && !reported.some((earlier) => namespaces.every((name) => earlier.has(name)))) {
       reported.push(new Set(namespaces));
       yield findingOf(group, namespaces, [nodeRef(node)]);
@@ -93,7 +100,9 @@ function* sharingOn(view: ClusterView, node: GpuNode, uses: readonly Use[]): Ite
   }
 }
 
-function findingOf({ id, uses, through, unless }: Group, namespaces: readonly string[], nodes: readonly ObjectRef[]): AuditFinding {
+function findingOf(
+  { id, uses, through, unless }: Group, namespaces: readonly string[], nodes: readonly ObjectRef[],
+): AuditFinding {
   const [how, fix] = WAYS[id];
   const message = `namespaces ${listSome(namespaces)} ${how}${through ? ` (${through})` : ''}`;
   const found = finding(id, [...nodes, ...uses.map(({ object }) => object)], message, fix);
@@ -112,10 +121,16 @@ const notShared = (reason: string): string => `something else explains that ${re
 
 /** One for each card. A pod that does not say which card it has may be on any. */
 function softwareGroups(holders: readonly Use[]): Group[] {
-  return [...groupBy(holders.filter(({ share }) => share), ({ share }) => share?.scheme.name ?? '')].flatMap(([through, sharers]) => {
+  return [...groupBy(holders.filter(({ share }) => share), ({ share }) => (
+    share?.scheme.name ?? ''
+  ))].flatMap(([through, sharers]) => {
     const cards = sortedUnique(sharers.flatMap(({ share }) => share?.cards ?? []));
     return (cards.length > 0 ? cards : ['']).map((card): Group => (
-      { id: 'sharing-software', through, uses: sharers.filter(({ share }) => !share?.cards.length || share.cards.includes(card)) }
+      {
+        id: 'sharing-software',
+        through,
+        uses: sharers.filter(({ share }) => !share?.cards.length || share.cards.includes(card)),
+      }
     ));
   });
 }
@@ -123,12 +138,16 @@ function softwareGroups(holders: readonly Use[]): Group[] {
 /** Compute instances whose GPU instances have one profile, if two of them fit into one. */
 function instanceGroups({ labels }: GpuNode, holders: readonly Use[]): Group[] {
   const parts = holders.flatMap((use) => {
-    const part = use.isSlice ? computeInstanceIn((use.resource === NVIDIA.gpu ? labels[`${NVIDIA.gpu}.product`] : use.resource) ?? '') : undefined;
+    const part = use.isSlice
+      ? computeInstanceIn((use.resource === NVIDIA.gpu ? labels[`${NVIDIA.gpu}.product`] : use.resource) ?? '')
+      : undefined;
     return part ? [{ ...part, use }] : [];
   });
   return [...groupBy(parts, ({ parent }) => parent)].flatMap(([through, siblings]): Group[] => {
     const [smallest, next] = siblings.map(({ slices }) => slices).sort((a, b) => a - b);
-    return smallest + next <= siblings[0].parentSlices ? [{ id: 'sharing-mig-instance', through, uses: siblings.map(({ use }) => use) }] : [];
+    return smallest + next <= siblings[0].parentSlices
+      ? [{ id: 'sharing-mig-instance', through, uses: siblings.map(({ use }) => use) }]
+      : [];
   });
 }
 
@@ -140,9 +159,11 @@ export function* plannedSharingFindings(view: ClusterView): Iterable<AuditFindin
   const configs = view.stacks.flatMap(({ plugins }) => plugins).flatMap((plugin) => possibleConfigs(view, plugin));
   const asks = view.userTemplates.filter(({ namespace }) => namespace).flatMap((template) => {
     const ask = (id: Group['id'], through: string) => [{ id, through, template }];
-    return template.share ? ask('sharing-software', template.share.scheme.name) : view.gpusOf(template).flatMap((resource) => {
+    return template.share ? ask('sharing-software',
+      template.share.scheme.name) : view.gpusOf(template).flatMap((resource) => {
       const base = unshared(resource);
-      const block = configs.map((config) => sharingIn(config, base)).find((each) => each && each.renamed === (base !== resource))?.block;
+      const block = configs.map((config) => sharingIn(config, base))
+        .find((each) => each && each.renamed === (base !== resource))?.block;
       const part = computeInstanceIn(resource);
       if (block || base !== resource) {
         return ask(block === 'mps' ? 'sharing-mps' : 'sharing-time-slicing', resource);
@@ -174,9 +195,10 @@ export function* disguiseFindings(view: ClusterView): Iterable<AuditFinding> {
     const declared = pool && unitsOf(pool).find(({ resource }) => resource === NVIDIA.gpu);
     if (sharing && !declared?.shared) {
       const how = sharing.scheme?.name ?? (sharing.mode === 'mps' ? 'MPS' : 'time-slicing');
-      const found = finding('gpu-is-share', [nodeRef(node)], `${NVIDIA.gpu} is a share by ${how}, not a GPU (${sharing.reason})`, sharing.scheme
-        ? `give ${how}'s shares another resource name, or taint these nodes`
-        : `set renameByDefault in the device plugin's config, so that shares are ${NVIDIA.gpu}.shared; where a cloud's plugin cannot rename, taint these nodes`);
+      const found = finding('gpu-is-share', [nodeRef(node)],
+        `${NVIDIA.gpu} is a share by ${how}, not a GPU (${sharing.reason})`, sharing.scheme
+          ? `give ${how}'s shares another resource name, or taint these nodes`
+          : `set renameByDefault in the device plugin's config, so that shares are ${NVIDIA.gpu}.shared; where a cloud's plugin cannot rename, taint these nodes`);
       yield sharing.isGuess ? guess(found, 'something else explains the count') : found;
     }
     if (slice && declared?.kind !== 'slice') {

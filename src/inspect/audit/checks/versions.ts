@@ -23,16 +23,21 @@ export function* versionFindings({ snapshot, stacks, declared }: ClusterView): I
 
   for (const { component, version, isLine, workload, location } of [...configured, ...snapshot.images]) {
     const number = parseVersion(version)?.join('.');
-    const escapes = publishedEscapes(component, isLine && parseVersion(version)?.length === 2 ? `${number}.${LAST_PATCH}` : version);
+    const escapes = publishedEscapes(component, isLine && parseVersion(version)?.length === 2
+      ? `${number}.${LAST_PATCH}`
+      : version);
     if (number === undefined) {
-      yield located(finding('version-unknown', [workload], `the ${NAMES[component]} runs as ${version}, which is no version number`,
+      yield located(finding('version-unknown', [workload],
+        `the ${NAMES[component]} runs as ${version}, which is no version number`,
         `check that it is ${firstSafeVersion(component)} or later`), location);
     } else if (escapes.length > 0) {
       const found = finding('published-escape', [workload], `${NAMES[component]} ${number} has published container escapes (${escapes.join(', ')})`,
         `upgrade to ${firstSafeVersion(component)} or later`);
       // The reason was given for the declared version, not for whatever else runs.
       const isAccepted = accepted !== undefined && parseVersion(declared?.settings.operator[component].version ?? '')?.join('.') === number;
-      yield located(isAccepted ? { ...found, level: 'note', message: `${found.message}; acknowledged: ${accepted}` } : found, location);
+      yield located(isAccepted
+        ? { ...found, level: 'note', message: `${found.message}; acknowledged: ${accepted}` }
+        : found, location);
     }
   }
 }

@@ -25,7 +25,9 @@ export function gpuUseIn(root: unknown): GpuUse | undefined {
   let privileged: FieldPath | undefined;
   let variable: GpuUse['variable'];
   const visit = (value: unknown, path: FieldPath): void => {
-    const children: Array<[string | number, unknown]> = Array.isArray(value) ? [...value.entries()] : Object.entries(isPlainObject(value) ? value : {});
+    const children: Array<[string | number, unknown]> = Array.isArray(value)
+      ? [...value.entries()]
+      : Object.entries(isPlainObject(value) ? value : {});
     for (const [key, inner] of children) {
       const field = [...path, key];
       const setting = isPlainObject(inner) && inner.name === VISIBLE_DEVICES ? inner.value : key === VISIBLE_DEVICES && inner;
@@ -40,7 +42,8 @@ export function gpuUseIn(root: unknown): GpuUse | undefined {
         runtimeClass = inner;
       } else if (typeof setting === 'string') {
         variable = { value: setting, field };
-      } else if (!(typeof inner === 'string' && /^(gpu)?resource(Name)?$|^identifier$/i.test(String(key)) && isAccelerator(inner))) {
+      } else if (!(typeof inner === 'string' && /^(gpu)?resource(Name)?$|^identifier$/i.test(String(key))
+        && isAccelerator(inner))) {
         visit(inner, field);
         continue;
       }

@@ -100,7 +100,8 @@ function readSubscription(subscription: KubeObject, snapshot: Snapshot): void {
     return;
   }
   const isPinned = textAt(subscription, 'spec', 'installPlanApproval') === 'Manual';
-  const release = textAt(subscription, 'status', 'installedCSV') || (isPinned ? textAt(subscription, 'spec', 'startingCSV') : '');
+  const release = textAt(subscription, 'status', 'installedCSV')
+    || (isPinned ? textAt(subscription, 'spec', 'startingCSV') : '');
   const channel = textAt(subscription, 'spec', 'channel');
   snapshot.images.push({
     component: 'operator',
@@ -117,7 +118,11 @@ function readLooseFile(skipped: SkippedFile, survey: Survey, snapshot: Snapshot)
   if (cause === 'patch') {
     // What it patches is not known, but a config in it is whole.
     for (const patch of values.filter(({ kind }) => kind === 'ConfigMap')) {
-      const map = { kind: 'ConfigMap', metadata: { name: textAt(patch, 'metadata', 'name') }, data: textMapAt(patch, 'data') };
+      const map = {
+        kind: 'ConfigMap',
+        metadata: { name: textAt(patch, 'metadata', 'name') },
+        data: textMapAt(patch, 'data'),
+      };
       snapshot.looseConfigs.push(locateBy(map, (field) => locationOf(patch, field)));
     }
     return false;

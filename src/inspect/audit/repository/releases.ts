@@ -59,8 +59,12 @@ export class ReleaseFinder {
     const chart = at(source, 'spec', 'chart') ? mapAt(source, 'spec') : mapAt(spec, 'chart', 'spec');
     const name = textAt(source, 'spec', 'url') || textAt(chart, 'chart') || textAt(spec, 'chartRef', 'name');
     const fromMaps = listAt(spec, 'valuesFrom').map((reference): Layer => {
-      const map = at(reference, 'kind') === 'ConfigMap' ? this.near(release, 'ConfigMap', textAt(reference, 'name')) : undefined;
-      return map && !at(reference, 'targetPath') ? layerAt(map, 'data', textAt(reference, 'valuesKey') || 'values.yaml') : undefined;
+      const map = at(reference, 'kind') === 'ConfigMap'
+        ? this.near(release, 'ConfigMap', textAt(reference, 'name'))
+        : undefined;
+      return map && !at(reference, 'targetPath')
+        ? layerAt(map, 'data', textAt(reference, 'valuesKey') || 'values.yaml')
+        : undefined;
     });
     return {
       chart: `${textAt(chart, 'sourceRef', 'name')}/${name}`,
@@ -84,7 +88,9 @@ export class ReleaseFinder {
         ...listAt(source, 'helm', 'valueFiles').map((file) => this.valueFile(String(file))),
         layerAt(application, ...path, at(source, 'helm', 'valuesObject') ? 'valuesObject' : 'values'),
         ...listAt(source, 'helm', 'parameters').map((parameter, index) => (
-          layerOfSetting(textAt(parameter, 'name'), at(parameter, 'value'), () => locationOf(application, [...path, 'parameters', index]))
+          layerOfSetting(textAt(parameter, 'name'), at(parameter, 'value'), () => (
+            locationOf(application, [...path, 'parameters', index])
+          ))
         )),
       ],
     }));
@@ -113,7 +119,8 @@ const chartInSource = (path: string): string => /^deployments\/(?:helm\/)?([\w-]
 
 function k3s(object: KubeObject): Installation {
   const spec = mapAt(object, 'spec');
-  const settings = Object.entries(mapAt(spec, 'set')).map(([name, value]) => layerOfSetting(name, value, () => locationOf(object, ['spec', 'set', name])));
+  const settings = Object.entries(mapAt(spec, 'set'))
+    .map(([name, value]) => layerOfSetting(name, value, () => locationOf(object, ['spec', 'set', name])));
   return {
     chart: `${textAt(spec, 'repo')}/${textAt(spec, 'chart')}`,
     version: textAt(spec, 'version'),
@@ -134,14 +141,26 @@ function kustomize(object: KubeObject): Installation {
 
 /** Which chart some values are for, where only their shape tells. */
 function chartOf(values: unknown): Release['chart'] {
-  const sections = ['toolkit', 'devicePlugin', 'migManager', 'dcgmExporter', 'gfd', 'mig', 'cdi', 'sandboxWorkloads', 'driver', 'nfd'];
+  const sections = [
+    'toolkit',
+    'devicePlugin',
+    'migManager',
+    'dcgmExporter',
+    'gfd',
+    'mig',
+    'cdi',
+    'sandboxWorkloads',
+    'driver',
+    'nfd',
+  ];
   const has = (...path: string[]): boolean => at(values, ...path) !== undefined;
   const operatorOnly = has('toolkit') || has('migManager') || has('mig', 'strategy') || has('dcgmExporter');
   if (has('devicePlugin', 'config', 'name') || (operatorOnly && sections.filter((section) => has(section)).length > 1)) {
     return 'operator';
   }
   const configs = Object.values(mapAt(values, 'config', 'map'));
-  const isPlugin = has('migStrategy') || has('deviceListStrategy') || has('gfd', 'enabled') || configs.some((text) => /version: *["']?v1|sharing:/.test(String(text)));
+  const isPlugin = has('migStrategy') || has('deviceListStrategy') || has('gfd', 'enabled')
+    || configs.some((text) => /version: *["']?v1|sharing:/.test(String(text)));
   return isPlugin ? 'plugin' : 'other';
 }
 

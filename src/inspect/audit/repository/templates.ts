@@ -30,7 +30,9 @@ export function readTemplates(object: KubeObject, snapshot: Snapshot): void {
   }
 }
 
-const asksForDevices = (spec: object): boolean => [...JSON.stringify(spec).matchAll(/"([\w.-]+\/[\w.-]+)":/g)].some(([, key]) => isAccelerator(key));
+const asksForDevices = (spec: object): boolean => (
+  [...JSON.stringify(spec).matchAll(/"([\w.-]+\/[\w.-]+)":/g)].some(([, key]) => isAccelerator(key))
+);
 
 /** What a chart's values suggest of its pods. Only rendering the chart would show it. */
 export function templateOfValues({ ref, namespace = '', values }: Release, use: GpuUse): TemplateFacts {
@@ -42,14 +44,26 @@ export function templateOfValues({ ref, namespace = '', values }: Release, use: 
     env: variable && [{ name: VISIBLE_DEVICES, value: variable.value }],
   };
   const facts = factsOf(ref, { metadata: {}, spec: { runtimeClassName: runtimeClass, containers: [container] } });
-  const fieldOf = (path: FieldPath): FieldPath => (path.includes('env') && variable?.field) || (path.includes('privileged') && privileged) || field;
-  const exposures = facts.exposures.map((exposure) => ({ ...exposure, cause: exposure.cause.replace(/^container/, 'a container') }));
+  const fieldOf = (path: FieldPath): FieldPath => (
+    (path.includes('env') && variable?.field) || (path.includes('privileged') && privileged) || field
+  );
+  const exposures = facts.exposures.map((exposure) => ({
+    ...exposure,
+    cause: exposure.cause.replace(/^container/, 'a container'),
+  }));
   return { ...facts, namespace, exposures, locate: (path) => locationOf(values, fieldOf(path)), isGuess: true };
 }
 
 function factsOf(workload: ObjectRef, { metadata, spec }: { metadata: object; spec: object }): Omit<TemplateFacts, 'locate'> {
   const { name, namespace = '' } = workload;
-  return { ...podFacts({ kind: 'Pod', metadata: { ...metadata, name, namespace, ownerReferences: undefined }, spec } as Typed<'Pod'>), workload };
+  return {
+    ...podFacts({
+      kind: 'Pod',
+      metadata: { ...metadata, name, namespace, ownerReferences: undefined },
+      spec,
+    } as Typed<'Pod'>),
+    workload,
+  };
 }
 
 /** The API server wants an extended resource under limits, in whole units, and any request equal to it. */

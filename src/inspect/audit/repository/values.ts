@@ -10,7 +10,9 @@ export type Layer = Values | undefined;
 
 /** The map at a path, or the map that the YAML text there holds. An absent one is empty. */
 export function layerAt(holder: object, ...path: Array<string | number>): Layer {
-  const found = path.reduce<unknown>((value, step) => (Array.isArray(value) ? value[Number(step)] : at(value, String(step))), holder);
+  const found = path.reduce<unknown>((value, step) => (Array.isArray(value)
+    ? value[Number(step)]
+    : at(value, String(step))), holder);
   try {
     const value = (typeof found === 'string' ? parseEmbedded(found) : found) ?? {};
     return isPlainObject(value) ? locateBy({ ...value }, (field) => locationOf(holder, [...path, ...field])) : undefined;
@@ -23,7 +25,9 @@ export function layerAt(holder: object, ...path: Array<string | number>): Layer 
 export function layerOfSetting(name: string, text: unknown, locate: Locator): Layer {
   const value = text === 'true' || text === 'false' ? text === 'true' : text;
   const keys = name.split(/(?<!\\)\./).map((key) => key.replaceAll('\\', ''));
-  return name.includes('[') ? undefined : locateBy(keys.reduceRight((inner, key) => ({ [key]: inner }), value) as Values, locate);
+  return name.includes('[')
+    ? undefined
+    : locateBy(keys.reduceRight((inner, key) => ({ [key]: inner }), value) as Values, locate);
 }
 
 /** Later layers win, and a list replaces a list. */

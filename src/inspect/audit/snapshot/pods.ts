@@ -57,7 +57,8 @@ export function podFacts({ metadata, spec = {} }: Typed<'Pod'>, judge?: Judge): 
   const owner = metadata.ownerReferences?.find(({ controller }) => controller);
   const devices = devicesOf(spec);
   const share = shareOf(metadata.labels ?? NO_LABELS, metadata.annotations ?? NO_LABELS, devices);
-  const isIdle = Boolean(spec.runtimeClassName) && !share && !spec.resourceClaims?.length && !Object.keys(devices ?? {}).some(isNvidiaDevice);
+  const isIdle = Boolean(spec.runtimeClassName) && !share && !spec.resourceClaims?.length
+    && !Object.keys(devices ?? {}).some(isNvidiaDevice);
   const { selector, terms, tolerations } = steeringOf(spec);
   // The scheduler's binding leaves no owner on the field, so one that has an owner came with the pod.
   const setsNodeName = (): boolean => (metadata.managedFields ?? NONE).some(({ fieldsV1, subresource }) => (
@@ -102,25 +103,44 @@ export function devicesOf({ containers = NONE, initContainers = NONE }: PodSpec)
   return totals;
 }
 
-function exposuresOf(spec: PodSpec, annotations: Labels | undefined, idleRuntime: boolean, share: Share | undefined): readonly Exposure[] {
+function exposuresOf(
+  spec: PodSpec, annotations: Labels | undefined, idleRuntime: boolean, share: Share | undefined,
+): readonly Exposure[] {
   const found: Exposure[] = [];
   let unsetVariable = false;
   for (const container of allContainers(spec)) {
     const { name, securityContext, env, volumeMounts } = container;
     if (securityContext?.privileged) {
-      found.push({ via: 'host', cause: `container ${name} is privileged`, field: fieldOf(spec, container, 'securityContext', 'privileged') });
+      found.push({
+        via: 'host',
+        cause: `container ${name} is privileged`,
+        field: fieldOf(spec, container, 'securityContext', 'privileged'),
+      });
     } else if (securityContext?.capabilities?.add?.some((capability) => /^(CAP_)?(SYS_ADMIN|ALL)$/i.test(capability))) {
-      found.push({ via: 'host', cause: `container ${name} has CAP_SYS_ADMIN`, field: fieldOf(spec, container, 'securityContext', 'capabilities') });
+      found.push({
+        via: 'host',
+        cause: `container ${name} has CAP_SYS_ADMIN`,
+        field: fieldOf(spec, container, 'securityContext', 'capabilities'),
+      });
     }
     // The last of a name counts.
     const variable = env?.filter((entry) => entry.name === VISIBLE_DEVICES).pop();
     unsetVariable ||= !variable;
-    if (env && variable && (variable.valueFrom ? !share?.scheme.setsVariable : !['', 'void', 'none'].includes(variable.value ?? ''))) {
-      found.push({ via: 'variable', cause: `container ${name} sets ${VISIBLE_DEVICES}`, field: fieldOf(spec, container, 'env', env.indexOf(variable)) });
+    if (env && variable
+      && (variable.valueFrom ? !share?.scheme.setsVariable : !['', 'void', 'none'].includes(variable.value ?? ''))) {
+      found.push({
+        via: 'variable',
+        cause: `container ${name} sets ${VISIBLE_DEVICES}`,
+        field: fieldOf(spec, container, 'env', env.indexOf(variable)),
+      });
     }
     for (const { name: volume, mountPath = '' } of volumeMounts ?? NONE) {
       if (DEVICE_MOUNTS.test(mountPath) && spec.volumes?.some((source) => source.name === volume && source.hostPath)) {
-        found.push({ via: 'host', cause: `container ${name} mounts ${mountPath}`, field: fieldOf(spec, container, 'volumeMounts') });
+        found.push({
+          via: 'host',
+          cause: `container ${name} mounts ${mountPath}`,
+          field: fieldOf(spec, container, 'volumeMounts'),
+        });
       }
     }
   }
@@ -143,6 +163,7 @@ function exposuresOf(spec: PodSpec, annotations: Labels | undefined, idleRuntime
 }
 
 function fieldOf(spec: PodSpec, container: Container, ...field: FieldPath): FieldPath {
-  const list = (['initContainers', 'ephemeralContainers'] as const).find((name) => spec[name]?.includes(container)) ?? 'containers';
+  const list = (['initContainers', 'ephemeralContainers'] as const).find((name) => spec[name]?.includes(container))
+    ?? 'containers';
   return ['spec', list, spec[list]?.indexOf(container) ?? 0, ...field];
 }

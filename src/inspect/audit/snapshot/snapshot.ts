@@ -153,7 +153,12 @@ export class Snapshot {
       // Another vendor's operator has the same name and other version numbers.
       const [, name, tag, digest] = (!/rocm|amd/.test(image) && NVIDIA_IMAGE.exec(image)) || [];
       if (name) {
-        this.images.push({ component: name === 'gpu-operator' ? 'operator' : 'toolkit', version: tag ?? digest ?? 'latest', workload, location });
+        this.images.push({
+          component: name === 'gpu-operator' ? 'operator' : 'toolkit',
+          version: tag ?? digest ?? 'latest',
+          workload,
+          location,
+        });
       }
     }
   }

@@ -61,7 +61,10 @@ export const stackOf = (snapshot: Snapshot, records?: ClusterModel): Stack => st
 
 /** The namespaces whose ConfigMaps configure the stack. */
 export function configNamespaces({ namespace, plugins, migManager }: Stack): string[] {
-  return [...new Set([...plugins.filter(({ configMap }) => configMap).map((plugin) => plugin.namespace), ...(migManager ? [namespace] : [])])];
+  return [...new Set([
+    ...plugins.filter(({ configMap }) => configMap).map((plugin) => plugin.namespace),
+    ...(migManager ? [namespace] : []),
+  ])];
 }
 
 export function pluginOf({ plugins }: Stack, node: NodeFacts): PluginInstall | undefined {
@@ -74,7 +77,8 @@ export function configMapOf(snapshot: Snapshot, { namespace, configMap, embedded
     return embedded;
   }
   const isOpen = ({ metadata }: ConfigMap): boolean => metadata.name === configMap && !(namespace && metadata.namespace);
-  return snapshot.get('ConfigMap', configMap, namespace) ?? (snapshot.isRepository ? snapshot.all('ConfigMap').find(isOpen) : undefined);
+  return snapshot.get('ConfigMap', configMap, namespace)
+    ?? (snapshot.isRepository ? snapshot.all('ConfigMap').find(isOpen) : undefined);
 }
 
 export const pluginConfigs = memoize(({ data = {} }: ConfigMap) => (
@@ -93,7 +97,9 @@ export function defaultKeyOf({ defaultKey, steering }: PluginInstall, map: Confi
   return keys.includes('default') ? 'default' : only ?? (defaultKey || undefined);
 }
 
-export function pluginConfigOf(snapshot: Snapshot, plugin: PluginInstall | undefined, { labels }: Pick<NodeFacts, 'labels'>): PluginConfig | undefined {
+export function pluginConfigOf(
+  snapshot: Snapshot, plugin: PluginInstall | undefined, { labels }: Pick<NodeFacts, 'labels'>,
+): PluginConfig | undefined {
   const map = plugin && configMapOf(snapshot, plugin);
   return map && pluginConfigs(map).get(labels[NVIDIA.pluginConfigLabel] || (defaultKeyOf(plugin, map) ?? ''))?.config;
 }
@@ -103,7 +109,8 @@ export function migConfigMapOf(snapshot: Snapshot, { namespace, migManager }: St
   if (!migManager || migManager.configMap) {
     return migManager && configMapOf(snapshot, migManager);
   }
-  return [`${node.name}-mig-config`, BUILT_IN_MIG_MAP].map((name) => snapshot.get('ConfigMap', name, namespace)).find(Boolean);
+  return [`${node.name}-mig-config`, BUILT_IN_MIG_MAP].map((name) => snapshot.get('ConfigMap', name, namespace))
+    .find(Boolean);
 }
 
 export function isMigSelected({ labels }: NodeFacts): boolean {

@@ -55,7 +55,8 @@ export function operatorOfPolicy(policy: Typed<'ClusterPolicy'>, snapshot: Snaps
     spec,
     locate: (field) => locationOf(policy, ['spec', ...field]),
     version: labels?.['app.kubernetes.io/version'] ?? spec.validator?.version,
-    namespace: status?.namespace ?? operand?.metadata.namespace ?? annotations?.['meta.helm.sh/release-namespace'] ?? installer?.workload.namespace,
+    namespace: status?.namespace ?? operand?.metadata.namespace ?? annotations?.['meta.helm.sh/release-namespace']
+      ?? installer?.workload.namespace,
   };
 }
 
@@ -74,11 +75,15 @@ export function operatorOfRelease(release: Release): Operator {
   };
 }
 
-export function envValue(env: ReadonlyArray<{ name?: string; value?: string }> | undefined, name: string): string | undefined {
+export function envValue(
+  env: ReadonlyArray<{ name?: string; value?: string }> | undefined, name: string,
+): string | undefined {
   return env?.filter((entry) => entry.name === name).pop()?.value;
 }
 
-export function operandSource({ spec, ref, locate, release }: Operator, section: 'devicePlugin' | 'migManager', namespace: string): ConfigSource {
+export function operandSource(
+  { spec, ref, locate, release }: Operator, section: 'devicePlugin' | 'migManager', namespace: string,
+): ConfigSource {
   const { name, default: defaultKey } = spec[section]?.config ?? {};
   const creates = release && name && at(release.values, section, 'config', 'create') === true;
   return {
@@ -120,7 +125,9 @@ export function pluginOfRelease(release: Release): PluginInstall {
 
 function embeddedMap({ values, namespace }: Release, name: string, path: string[]): ConfigMap | undefined {
   const map = { kind: 'ConfigMap', metadata: { name, namespace }, data: textMapAt(values, ...path) };
-  return Object.keys(mapAt(values, ...path)).length === 0 ? undefined : locateBy(map, ([, ...field]) => locationOf(values, [...path, ...field]));
+  return Object.keys(mapAt(values, ...path)).length === 0
+    ? undefined
+    : locateBy(map, ([, ...field]) => locationOf(values, [...path, ...field]));
 }
 
 export function pluginsOfDaemonSet(daemonSet: Typed<'DaemonSet'>, unstatedNamespace: string): PluginInstall[] {
@@ -140,7 +147,8 @@ export function pluginsOfDaemonSet(daemonSet: Typed<'DaemonSet'>, unstatedNamesp
     namespace: metadata.namespace ?? unstatedNamespace,
     configMap: spec.volumes?.map(({ configMap }) => configMap?.name).find((name) => name && !name.endsWith('entrypoint')),
     // The config manager links the chosen config to CONFIG_FILE, which is then no key of the ConfigMap.
-    defaultKey: setting('DEFAULT_CONFIG', 'default-config') ?? (hasManager ? undefined : posix.basename(setting('CONFIG_FILE', 'config-file') ?? '')),
+    defaultKey: setting('DEFAULT_CONFIG', 'default-config')
+      ?? (hasManager ? undefined : posix.basename(setting('CONFIG_FILE', 'config-file') ?? '')),
     owner: refOf(daemonSet),
     locate: () => locationOf(daemonSet, ['spec', 'template', 'spec', 'volumes']),
     migStrategy: setting('MIG_STRATEGY', 'mig-strategy'),

@@ -67,5 +67,6 @@ function* entryRefusals(entry: MigEntry): Iterable<Flaw> {
 }
 
 function unknownKeys(value: object, shape: object, path: FieldPath): Flaw[] {
-  return Object.keys(value).filter((key) => !Object.hasOwn(shape, key)).map((key) => ({ field: [...path, key], problem: `the key ${key} is unknown` }));
+  return Object.keys(value).filter((key) => !Object.hasOwn(shape, key))
+    .map((key) => ({ field: [...path, key], problem: `the key ${key} is unknown` }));
 }

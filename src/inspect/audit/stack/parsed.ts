@@ -10,7 +10,9 @@ export interface Flaw {
 /** A config, or why its agent cannot read it. */
 export type Parsed<T> = { readonly config: T; readonly problem?: undefined } | { readonly config?: undefined; readonly problem: string };
 
-export function parseConfig<S extends Shape>(text: string, shape: S, key: string, prepare = (value: unknown) => value): Parsed<Of<S>> {
+export function parseConfig<S extends Shape>(
+  text: string, shape: S, key: string, prepare = (value: unknown) => value,
+): Parsed<Of<S>> {
   try {
     const config = prepare(parseEmbedded(withDefaults(text)) ?? {});
     conform(config, shape, key);

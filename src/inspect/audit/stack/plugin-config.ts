@@ -33,7 +33,13 @@ const FLAGS = {
   plugin: PLUGIN_FLAGS,
   gfd: 'any',
 } as const;
-const CONFIG = { version: 'text', flags: FLAGS, resources: 'any', sharing: { timeSlicing: BLOCK, mps: BLOCK }, imex: 'any' } as const;
+const CONFIG = {
+  version: 'text',
+  flags: FLAGS,
+  resources: 'any',
+  sharing: { timeSlicing: BLOCK, mps: BLOCK },
+  imex: 'any',
+} as const;
 
 export type PluginConfig = Of<typeof CONFIG>;
 type Shapes = Readonly<Record<string, Shape>>;
@@ -46,7 +52,9 @@ export function looksLikePluginConfig(text: string): boolean {
   return hasSetting && /^ {0,2}"?(sharing|flags)"?:/m.test(text) && !/^\s*\w*(config|Plugin):/m.test(text);
 }
 
-export const parsePluginConfig = (text: string, key: string): Parsed<PluginConfig> => parseConfig(text, CONFIG, key, (value) => respelt(value, CONFIG));
+export const parsePluginConfig = (text: string, key: string): Parsed<PluginConfig> => (
+  parseConfig(text, CONFIG, key, (value) => respelt(value, CONFIG))
+);
 
 /** Go matches a struct's keys in any case. The plugin reads the keys of a sharing block itself, and exactly. */
 function respelt(value: unknown, shape: Shape): unknown {
@@ -72,13 +80,20 @@ const fullName = (name = ''): string => (name.startsWith(NVIDIA.prefix) ? name :
 /** How a config shares a resource. Where it has both blocks, MPS wins. */
 export function sharingIn(config: PluginConfig | undefined, resource: string): ConfiguredSharing | undefined {
   const block = BLOCKS.find((name) => config?.sharing?.[name]?.resources?.some(({ replicas = 0 }) => replicas > 1));
-  const { resources = [], renameByDefault = false, failRequestsGreaterThanOne = block === 'mps' } = (block && config?.sharing?.[block]) || {};
+  const { resources = [], renameByDefault = false, failRequestsGreaterThanOne = block === 'mps' } = (block
+    && config?.sharing?.[block]) || {};
   const index = resources.findIndex(({ name, replicas = 0 }) => fullName(name) === resource && replicas > 1);
   if (!block || index < 0) {
     return undefined;
   }
   const { replicas = 0 } = resources[index];
-  return { block, replicas, renamed: renameByDefault, onlyOne: failRequestsGreaterThanOne, field: ['sharing', block, 'resources', index] };
+  return {
+    block,
+    replicas,
+    renamed: renameByDefault,
+    onlyOne: failRequestsGreaterThanOne,
+    field: ['sharing', block, 'resources', index],
+  };
 }
 
 /** `migStrategy` is the one that the plugin is started with, which overrides the config's. */
@@ -89,8 +104,16 @@ export function* refusalsOf(config: PluginConfig, migStrategy: string | undefine
     [['flags', 'migStrategy'], migStrategy ? undefined : flags.migStrategy, ['none', 'single', 'mixed']],
     [['flags', 'deviceDiscoveryStrategy'], flags.deviceDiscoveryStrategy, ['auto', 'nvml', 'tegra']],
     [['flags', 'plugin', 'deviceIDStrategy'], flags.plugin?.deviceIDStrategy, ['uuid', 'index']],
-    [['flags', 'plugin', 'deviceListStrategy'], flags.plugin?.deviceListStrategy, ['envvar', 'volume-mounts', 'cdi-annotations', 'cdi-cri']],
-    [['flags', 'plugin', 'sharedDevicesAllocationPolicy'], flags.plugin?.sharedDevicesAllocationPolicy, ['distributed', 'packed']],
+    [
+      ['flags', 'plugin', 'deviceListStrategy'],
+      flags.plugin?.deviceListStrategy,
+      ['envvar', 'volume-mounts', 'cdi-annotations', 'cdi-cri'],
+    ],
+    [
+      ['flags', 'plugin', 'sharedDevicesAllocationPolicy'],
+      flags.plugin?.sharedDevicesAllocationPolicy,
+      ['distributed', 'packed'],
+    ],
   ];
   for (const [field, value, allowed] of choices) {
     if (value !== undefined && [value].flat().some((each) => !allowed.includes(each as string))) {
@@ -163,7 +186,10 @@ function* unknownKeys(value: unknown, shape: Shape, path: FieldPath): Iterable<F
       yield* unknownKeys(inner, (shape as Shapes)[key], [...path, key]);
     } else {
       const meant = nearest(key, Object.keys(shape));
-      yield { field: [...path, key], problem: `the unknown key ${[...path, key].join('.')}${meant ? ` (is it ${meant}?)` : ''}` };
+      yield {
+        field: [...path, key],
+        problem: `the unknown key ${[...path, key].join('.')}${meant ? ` (is it ${meant}?)` : ''}`,
+      };
     }
   }
 }

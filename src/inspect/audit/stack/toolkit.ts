@@ -15,7 +15,9 @@ export interface Toolkit {
   readonly isDefaultRuntime?: boolean;
 }
 
-const flag = (value: string | undefined): boolean | undefined => (value === undefined ? undefined : !/^(false|f|0)$/i.test(value));
+const flag = (value: string | undefined): boolean | undefined => (value === undefined
+  ? undefined
+  : !/^(false|f|0)$/i.test(value));
 
 export function toolkitOf({ operator }: Stack, plugin?: PluginInstall, config?: PluginConfig): Toolkit {
   const { toolkit, cdi } = operator?.spec ?? {};
@@ -24,7 +26,12 @@ export function toolkitOf({ operator }: Stack, plugin?: PluginInstall, config?: 
   const isRecent = parseVersion(version) ? atLeast(version, '25.10') : undefined;
   const usesCdi = cdi?.enabled !== false && isRecent;
   if (operator && toolkit?.enabled !== false) {
-    const stated = ['NVIDIA_RUNTIME_SET_AS_DEFAULT', 'CONTAINERD_SET_AS_DEFAULT', 'CRIO_SET_AS_DEFAULT', 'DOCKER_SET_AS_DEFAULT']
+    const stated = [
+      'NVIDIA_RUNTIME_SET_AS_DEFAULT',
+      'CONTAINERD_SET_AS_DEFAULT',
+      'CRIO_SET_AS_DEFAULT',
+      'DOCKER_SET_AS_DEFAULT',
+    ]
       .map((name) => flag(envValue(toolkit?.env, name))).find((value) => value !== undefined);
     return {
       managed: true,
@@ -37,5 +44,9 @@ export function toolkitOf({ operator }: Stack, plugin?: PluginInstall, config?: 
   const strategy = String(plugin?.listStrategy ?? config?.flags?.plugin?.deviceListStrategy ?? unstated);
   const obeysVariable = strategy.includes('envvar') || undefined;
   // The plugin needs NVIDIA's runtime itself, so without a class it has it by default.
-  return { managed: false, obeysVariable, isDefaultRuntime: (plugin?.steering && !plugin.runtimeClass && obeysVariable) || undefined };
+  return {
+    managed: false,
+    obeysVariable,
+    isDefaultRuntime: (plugin?.steering && !plugin.runtimeClass && obeysVariable) || undefined,
+  };
 }
