@@ -1,5 +1,5 @@
 // Either team can use the whole node while the other is idle, and gets its own half back when it needs it.
-import { App, Chart } from 'cdk8s';
+import { App, Chart, Size } from 'cdk8s';
 import { GpuCluster, GpuModel, GpuQueueing, GpuTenant, Nodes, WholeGpuPool } from 'cdk8s-gpu-tenancy';
 import * as kplus from 'cdk8s-plus-28';
 
@@ -9,11 +9,14 @@ new GpuQueueing(cluster, 'queues', { priorities: { release: 100, sweep: -100 } }
 
 const pool = new WholeGpuPool(cluster, 'h100', { gpu: GpuModel.H100_80GB, gpusPerNode: 8, nodes: Nodes.named(['h100-1']) });
 
+// Without these caps, a neighbour's pods could fill the node and leave no room for a guaranteed one.
+const quota = { cpu: 32, memory: Size.gibibytes(256), memoryLimit: Size.gibibytes(256), ephemeralStorage: Size.tebibytes(1) };
+
 // Both namespaces draw on one queue.
-const search = new GpuTenant(cluster, 'search', { adminGroups: ['search'], extraNamespaces: ['search-dev'] });
+const search = new GpuTenant(cluster, 'search', { adminGroups: ['search'], extraNamespaces: ['search-dev'], quota });
 pool.grant(search, { gpus: 8, guaranteed: 4 });
 
-const speech = new GpuTenant(cluster, 'speech', { adminGroups: ['speech'] });
+const speech = new GpuTenant(cluster, 'speech', { adminGroups: ['speech'], quota });
 pool.grant(speech, { gpus: 8, guaranteed: 4 });
 
 const workloads = new Chart(app, 'search', { namespace: search.namespace });

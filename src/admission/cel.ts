@@ -1,3 +1,5 @@
+import { MARK } from '../model/names';
+
 /** A CEL expression written over several lines, as one line. Backslashes stay as typed. */
 export function cel(strings: TemplateStringsArray, ...parts: string[]): string {
   return String.raw({ raw: strings.raw.map((text) => text.replace(/\s*\n\s*/g, ' ')) }, ...parts).trim();
@@ -25,3 +27,16 @@ export const IS_PLATFORM = `(${mayEverywhere('delete', 'namespaces')} || ${mayEv
 
 /** The value of a label, or '' without it. */
 export const labelOf = (owner: string, key: string): string => `string(dyn(${owner}).?metadata.?labels[?${lit(key)}].orValue(''))`;
+
+/** Whether one of our bindings in the request's namespace names this account, given as CEL. It costs as much as `mayEverywhere`. */
+export function isMarked(account: string): string {
+  return cel`
+    authorizer.serviceAccount(${lit(MARK.namespace)}, ${account})
+      .group(${lit(MARK.group)}).resource(${lit(MARK.resource)}).namespace(request.namespace).check(${lit(MARK.verb)}).allowed()`;
+}
+
+/** The grace period that an eviction or a deletion asks for. */
+export const REQUESTED_GRACE = cel`
+  (request.operation == 'CREATE' ? dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0) : dyn(request).?options.?gracePeriodSeconds.orValue(0))`;
+
+export const ofDaemonSet = (pod: string): string => `dyn(${pod}.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet')`;

@@ -1,16 +1,18 @@
 // The policies that carry the rules: which requests each judges, and the variables that its rules share.
-import { cel, labelOf, list, lit } from './cel';
+import { cel, isMarked, labelOf, list, lit, REQUESTED_GRACE } from './cel';
 import { TOKENS_VARIABLE } from './facts';
 import { POD_BASICS, podVariables, suggestionVariable } from './pod-variables';
 import { existingGuardKeys } from '../model/membership';
 import { KUEUE, LABELS, poolTaintKey } from '../model/names';
-import { ClusterModel } from '../model/types';
+import { writtenBefore } from '../model/release';
+import { ClusterModel, ClusterSettings } from '../model/types';
 
 export interface Match {
   readonly group?: string;
   readonly version?: string;
   readonly resources: readonly string[];
-  readonly operations: ReadonlyArray<'CREATE' | 'UPDATE' | 'DELETE'>;
+  readonly operations: ReadonlyArray<'CREATE' | 'UPDATE' | 'DELETE' | 'CONNECT'>;
+  readonly scope?: 'Namespaced';
 }
 
 export interface Requirement {
@@ -21,6 +23,9 @@ export interface Requirement {
 
 export interface Policy {
   readonly matches: readonly Match[];
+  readonly except?: readonly Match[];
+  /** The release that brought it, if not 0.1.0. */
+  readonly since?: string;
   /** Takes the tenant's quota as its param, and refuses where that is gone. Never on UPDATE: finalizers would stick. */
   readonly needsQuota?: boolean;
   /** Judges only objects with these labels, before or after the change. */
@@ -38,7 +43,7 @@ const operations: Match['operations'] = ['CREATE', 'UPDATE', 'DELETE'];
 
 const images = (object: string): string => cel`
   ['containers', 'initContainers', 'ephemeralContainers'].map(group, dyn(${object}.spec)[?group].orValue([]).map(c, c.image))`;
-const isMarked = (pod: string): string => `${labelOf(pod, KUEUE.admittedQueueLabel)} != ''`;
+const isAdmitted = (pod: string): string => `${labelOf(pod, KUEUE.admittedQueueLabel)} != ''`;
 
 /** Whether this request lets the pod onto a pool. A keyless toleration with another effect does not. */
 function newlyToleratesPool(model: ClusterModel): string {
@@ -69,7 +74,9 @@ const DEFINITIONS = {
   /** Judges only what an update changes, so that pods older than the policy can still be edited and deleted. */
   'pod-updates': {
     matches: [{ resources: ['pods', 'pods/ephemeralcontainers', 'pods/status'], operations: ['UPDATE'] }],
-    when: () => 'object.spec != oldObject.spec || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations',
+    when: () => cel`
+      object.spec != oldObject.spec || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations
+      || dyn(object.metadata).?ownerReferences != dyn(oldObject.metadata).?ownerReferences`,
     variables: (model) => ({
       ...podVariables(model),
       ...suggestionVariable,
@@ -88,6 +95,13 @@ const DEFINITIONS = {
     matches: [{ resources: ['pods/binding', 'bindings'], operations: ['CREATE'] }],
     needsQuota: true,
   },
+  /** The server fills in a pod's own grace period, which must not make an older pod impossible to delete. */
+  'pod-deletions': {
+    since: '0.2.0',
+    matches: [{ resources: ['pods'], operations: ['DELETE'] }, { resources: ['pods/eviction'], operations: ['CREATE'] }],
+    when: () => `${REQUESTED_GRACE} > (oldObject == null ? 0 : dyn(oldObject).spec.?terminationGracePeriodSeconds.orValue(0))`,
+    variables: () => TOKENS_VARIABLE,
+  },
   /** Stands in for Pod Security where a tenant may add a capability. */
   'baseline': {
     matches: [{ resources: ['pods', 'pods/ephemeralcontainers'], operations: ['CREATE', 'UPDATE'] }],
@@ -104,7 +118,7 @@ const DEFINITIONS = {
   'queued-pods': {
     matches: [{ resources: ['pods'], operations: ['UPDATE', 'DELETE'] }, { resources: ['pods/eviction'], operations: ['CREATE'] }],
     // An eviction does not show the pod.
-    when: () => `request.operation == 'CREATE' || ${isMarked('oldObject')} || (object != null && ${isMarked('object')})`,
+    when: () => `request.operation == 'CREATE' || ${isAdmitted('oldObject')} || (object != null && ${isAdmitted('object')})`,
   },
   'jobs': {
     matches: [{ group: 'batch', resources: ['jobs'], operations: ['CREATE', 'UPDATE', 'DELETE'] }],
@@ -117,6 +131,12 @@ const DEFINITIONS = {
     ],
     variables: () => TOKENS_VARIABLE,
   },
+  /** A pod that waits over its cap has no claim yet, and would get one as soon as the quota is pruned. */
+  'new-claims': {
+    since: '0.2.0',
+    matches: [{ group: 'resource.k8s.io', version: '*', resources: ['resourceclaims'], operations: ['CREATE'] }],
+    needsQuota: true,
+  },
   'network-policies': {
     matches: [{ group: 'networking.k8s.io', resources: ['networkpolicies'], operations: ['CREATE', 'UPDATE'] }],
     when: () => 'oldObject == null || object.spec != oldObject.spec',
@@ -128,6 +148,11 @@ const DEFINITIONS = {
       ...TOKENS_VARIABLE,
       spec: 'dyn(object.spec)',
       old: 'oldObject == null ? dyn({}) : dyn(oldObject.spec)',
+      exposesMore: cel`
+        variables.spec.type != variables.old.?type.orValue('')
+        || variables.spec.?selector.orValue({}) != variables.old.?selector.orValue({})
+        || variables.spec.?loadBalancerSourceRanges.orValue([]) != variables.old.?loadBalancerSourceRanges.orValue([])
+        || variables.spec.?ports.orValue([]).exists(port, !(port in variables.old.?ports.orValue([])))`,
     }),
   },
   /** The built-in admin role may write network policies and role bindings, and extra roles may write the rest. ConfigMaps are here so that no record is forged. */
@@ -140,6 +165,36 @@ const DEFINITIONS = {
       { group: 'kueue.x-k8s.io', version: '*', resources: ['localqueues'], operations },
     ],
     objects: [{ key: LABELS.stage, operator: 'Exists' }],
+  },
+  /** The tenant's own objects of the kinds that we also write. */
+  'own-objects': {
+    since: '0.2.0',
+    matches: [
+      { resources: ['limitranges', 'resourcequotas'], operations: ['CREATE'] },
+      { group: 'networking.k8s.io', resources: ['networkpolicies'], operations: ['CREATE'] },
+      { group: 'rbac.authorization.k8s.io', resources: ['rolebindings'], operations: ['CREATE', 'UPDATE'] },
+      { group: 'resource.k8s.io', version: '*', resources: ['resourceclaimtemplates'], operations: ['CREATE'] },
+      { group: 'kueue.x-k8s.io', version: '*', resources: ['localqueues'], operations: ['CREATE'] },
+    ],
+  },
+  /** It asks the authorizer and takes no param, since a missing param would also refuse the removal of a finalizer. */
+  'inactive-namespaces': {
+    since: '0.2.0',
+    matches: [{ group: '*', version: '*', resources: ['*/*'], operations: ['CREATE', 'UPDATE', 'CONNECT'], scope: 'Namespaced' }],
+    except: [
+      { resources: ['pods', 'pods/binding', 'pods/eviction', 'events'], operations: ['CREATE'] },
+      { group: 'authorization.k8s.io', resources: ['localsubjectaccessreviews'], operations: ['CREATE'] },
+    ],
+    when: () => cel`
+      !request.userInfo.groups.exists(group, group in ['system:nodes', 'system:serviceaccounts:kube-system'])
+      && !${isMarked('request.namespace')}`,
+  },
+  'tenant-labels': {
+    since: '0.2.0',
+    matches: [{ resources: ['namespaces', 'namespaces/status', 'namespaces/finalize'], operations: ['CREATE', 'UPDATE'] }],
+    objects: [{ key: LABELS.tenant, operator: 'Exists' }],
+    clusterWide: true,
+    when: () => `oldObject == null || !(${lit(LABELS.tenant)} in dyn(oldObject.metadata).?labels.orValue({}))`,
   },
   /** A role bound in a namespace also applies to the Namespace object itself. */
   'namespaces': {
@@ -186,3 +241,6 @@ export type PolicyId = keyof typeof DEFINITIONS;
 
 /** Each is named `gpu-tenancy-<id>`. */
 export const POLICIES: Readonly<Record<PolicyId, Policy>> = DEFINITIONS;
+
+/** Whether the release that wrote a model had this policy. */
+export const isWritten = (settings: ClusterSettings, id: PolicyId): boolean => !writtenBefore(settings, POLICIES[id].since ?? '0.1.0');

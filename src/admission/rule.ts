@@ -22,6 +22,12 @@ export interface Rule<Id extends string = string> {
   /** For the manual's table, in Markdown. */
   readonly refuses: string;
   readonly wayOut?: string;
+  /** The release that brought the rule, if not 0.1.0. A plan across that release lists it. */
+  readonly since?: string;
+  /** What a later release added to what it refuses. A plan across that release lists it too. */
+  readonly tightened?: { readonly since: string; readonly refuses: string; readonly wayOut: string };
+  /** It refuses nothing until a prop asks for it. */
+  readonly isOptIn?: boolean;
   /** The platform gets through, so only a tenant's own admin can try the rule. */
   readonly exemptsPlatform?: boolean;
   /** By the policy that carries them. A further policy slows every request that it matches, so join one that exists. */

@@ -32,3 +32,13 @@ export enum PodSecurity {
   /** Also non-root, with all capabilities dropped and a seccomp profile. */
   RESTRICTED = 'restricted',
 }
+
+/** A way in which a pod with devices can hold up the drain of its node. */
+export enum DrainBlocker {
+  /** It tolerates `node.kubernetes.io/unschedulable`, and so lands on a cordoned node. */
+  CORDON_TOLERATION = 'CORDON_TOLERATION',
+  /** It belongs to a DaemonSet, whose pods a drain leaves running. */
+  DAEMON_SET = 'DAEMON_SET',
+  /** It may take more than six hours to stop. */
+  LONG_GRACE_PERIOD = 'LONG_GRACE_PERIOD',
+}

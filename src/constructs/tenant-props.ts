@@ -1,6 +1,6 @@
 import { Size } from 'cdk8s';
 import { ICpuAmount, IRoleSubject } from './cdk8s-plus-types';
-import { Enforcement, Isolation, PodSecurity } from './isolation';
+import { DrainBlocker, Enforcement, Isolation, PodSecurity } from './isolation';
 
 /** A service account, usually of a CI system or a GitOps controller. */
 export interface ServiceAccountReference {
@@ -26,6 +26,16 @@ export interface TenantQuota {
    */
   readonly memory?: Size;
   /**
+   * The sum of its pods' memory limits. Without it, a pod that requests little can use all the memory of a shared node.
+   * @default - no cap
+   */
+  readonly memoryLimit?: Size;
+  /**
+   * The sum of its pods' requests for the nodes' own disks.
+   * @default - no cap
+   */
+  readonly ephemeralStorage?: Size;
+  /**
    * The sum of its volume claims.
    * @default - no cap
    */
@@ -45,6 +55,11 @@ export interface TenantQuota {
    * @default Size.mebibytes(128)
    */
   readonly defaultMemoryRequest?: Size;
+  /**
+   * With a `memoryLimit`, the limit of a container that states none. A container that requests more must state its own.
+   * @default Size.gibibytes(1)
+   */
+  readonly defaultMemoryLimit?: Size;
 }
 
 /** Holds controls back for a tenant whose workloads are already running. */
@@ -228,6 +243,31 @@ export interface GpuTenantProps {
    * @default - none
    */
   readonly allowedRuntimeAnnotations?: string[];
+  /**
+   * CSI drivers that its inline volumes may name, such as `nfs.csi.k8s.io`.
+   * @default - only those that hand a pod its secrets or identity; volume claims always work
+   */
+  readonly allowedCsiDrivers?: string[];
+  /**
+   * Annotations by which its pods may choose their address, such as `cni.projectcalico.org/ipv4pools`.
+   * @default - none
+   */
+  readonly allowedNetworkAnnotations?: string[];
+  /**
+   * The ways in which its pods with devices may hold up a drain.
+   * @default - none
+   */
+  readonly allowedDrainBlockers?: DrainBlocker[];
+  /**
+   * Let its admins bind roles to people, and to other namespaces' service accounts. Such a binding outlasts its author's own access.
+   * @default true
+   */
+  readonly allowDelegation?: boolean;
+  /**
+   * Admit nothing new, and refuse its people's writes and connections. Its pods go on running, and keep their GPUs.
+   * @default false
+   */
+  readonly suspended?: boolean;
   /**
    * Addresses that its Services may list under `externalIPs`.
    * @default - none

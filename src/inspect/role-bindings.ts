@@ -1,17 +1,8 @@
 import { listAt, textAt } from './fields';
 import { describeRef } from './references';
 import { KubeObject } from '../files';
-import { Subjects, TenantModel } from '../model/types';
-
-/** Such as `Group search`, as a RoleBinding names them. */
-export function subjectNames(subjects?: Subjects): string[] {
-  const { groups = [], users = [], serviceAccounts = [] } = subjects ?? {};
-  return [
-    ...groups.map((name) => `Group ${name}`),
-    ...users.map((name) => `User ${name}`),
-    ...serviceAccounts.map(({ namespace, name }) => `ServiceAccount ${namespace}/${name}`),
-  ];
-}
+import { subjectNames } from '../model/subjects';
+import { TenantModel } from '../model/types';
 
 /** Those who can run anything in the tenant's namespaces: its admins and its members. */
 export const writersOf = ({ admins, members }: TenantModel): string[] => [...new Set([...subjectNames(admins), ...subjectNames(members)])];

@@ -3,13 +3,13 @@ import { LABELS, Stage, STAGES } from '../model/names';
 import { writtenBefore } from '../model/release';
 import { ClusterModel, Labels } from '../model/types';
 
-/** An object's place in Argo CD's order: that of a stage, or after the user's own objects. */
-export type Wave = Stage | 'last';
+/** An object's place in Argo CD's order: that of a stage, between the stages, or after the user's own objects. */
+export type Wave = Stage | 'limits' | 'last';
 
 const WAVE_KEY = 'argocd.argoproj.io/sync-wave';
 
 // The user's own objects are in Argo CD's default wave, which is 0.
-const WAVES: Record<Wave, string> = { guards: '-20', access: '-10', last: '10' };
+const WAVES: Record<Wave, string> = { guards: '-20', limits: '-15', access: '-10', last: '10' };
 
 const KEPT = {
   'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
@@ -19,6 +19,9 @@ const KEPT = {
   ),
   'kustomize.toolkit.fluxcd.io/prune': 'disabled',
 };
+
+/** Argo CD prunes a wave before it applies it. */
+export const PRUNED_LAST = { 'argocd.argoproj.io/sync-options': 'PruneLast=true' };
 
 export function gitOpsAnnotations(wave: Wave, keep: boolean): Partial<typeof KEPT> & Record<typeof WAVE_KEY, string> {
   return { [WAVE_KEY]: WAVES[wave], ...(keep ? KEPT : {}) };
@@ -45,7 +48,8 @@ function stepOf({ metadata }: Sortable): number {
 export function inApplyOrder<T extends Sortable>(objects: readonly T[]): T[] {
   const keyOf = ({ kind, metadata }: T): string => {
     const rank = kind === 'RoleBinding' ? 9 : FIRST.includes(kind) ? FIRST.indexOf(kind) : 8;
-    return `${stepOf({ kind, metadata })} ${rank} ${kind} ${metadata?.namespace ?? ''} ${metadata?.name}`;
+    const permits = metadata?.labels?.[LABELS.active] ? 1 : 0;
+    return `${stepOf({ kind, metadata })} ${rank} ${permits} ${kind} ${metadata?.namespace ?? ''} ${metadata?.name}`;
   };
   return objects.map((object) => ({ object, key: keyOf(object) })).sort((a, b) => compareText(a.key, b.key)).map(({ object }) => object);
 }

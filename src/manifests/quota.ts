@@ -1,12 +1,15 @@
+import { PRUNED_LAST } from './gitops';
 import { Manifest, Producer } from './manifest';
 import { CONTROL_LABELS, factAnnotations, namespaceLabels } from './namespace';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
 import { ANNOTATIONS, LABELS, limitRangeName, poolClassName, poolQuotaName, quotaName } from '../model/names';
+import { routesOf } from '../model/placement';
 import { canonicalCount } from '../model/quantity';
 import { quotaScopesOf } from '../model/quota-scopes';
-import { DeclaredQuota, quotasOf } from '../model/quotas';
+import { DeclaredQuota, poolQuotasDigest, quotasOf } from '../model/quotas';
 import { tenantRecord } from '../model/records';
+import { writtenBefore } from '../model/release';
 import { ClusterSettings, TenantModel } from '../model/types';
 
 const QUOTA = { apiVersion: 'v1', kind: 'ResourceQuota' };
@@ -34,8 +37,24 @@ function mainQuota(scope: TenantScope): Manifest {
     annotations: {
       ...(holdsRecord ? { [ANNOTATIONS.record]: fromTenant(scope, tenantRecord) } : {}),
       ...(tenant.createNamespace ? {} : { ...factAnnotations(tenant, namespace), [ANNOTATIONS.namespaceLabels]: expectedLabels(tenant) }),
+      ...(writtenBefore(scope.settings, '0.2.0') ? {} : grantAnnotations(scope)),
     },
     fields: { spec: quotaSpec(scope, quotaName(namespace)) },
+  };
+}
+
+/** What admission compares with the Namespace, which arrives at another moment, before it lets a pod use a grant. */
+function grantAnnotations(scope: TenantScope): Manifest['annotations'] {
+  const { namespace } = scope;
+  const counted = fromTenant(scope, (tenant, model) => routesOf(model, tenant, namespace)
+    .flatMap(({ pool, units }) => units.map(({ claimTemplate, resource }) => `${pool}=${claimTemplate ?? resource}`)).join(',') || 'nothing');
+  const digest = fromTenant(scope, (tenant, model) => poolQuotasDigest(model, tenant, namespace));
+  const classes = fromTenant(scope, (tenant, model) => (
+    digest(model) && routesOf(model, tenant, namespace).map(({ pool, priorityClass = '' }) => `${pool}=${priorityClass}`).join(',')
+  ));
+  return {
+    ...(scope.tenant.enforcement.quota && { [ANNOTATIONS.counted]: counted, [ANNOTATIONS.poolQuotas]: digest, [ANNOTATIONS.poolClasses]: classes }),
+    ...(scope.tenant.suspended && { [ANNOTATIONS.suspended]: 'true' }),
   };
 }
 
@@ -46,12 +65,18 @@ function expectedLabels(tenant: TenantModel): string {
 
 function poolQuota(scope: TenantScope, pool: string): Manifest {
   const name = poolQuotaName(scope.namespace, pool);
-  return { ...inNamespace(scope, `Quota-${pool}`), ...QUOTA, name, fields: { spec: quotaSpec(scope, name) } };
+  // It comes before the main quota, which it narrows, and goes after it. A Namespace that is not ours may not exist among the guards.
+  const order: Partial<Manifest> = {
+    ...(scope.tenant.createNamespace ? { stage: 'guards' } : { wave: 'limits' }),
+    annotations: PRUNED_LAST,
+  };
+  const quota = { ...inNamespace(scope, `Quota-${pool}`), ...QUOTA, name, fields: { spec: quotaSpec(scope, name) } };
+  return writtenBefore(scope.settings, '0.2.0') ? quota : { ...quota, ...order };
 }
 
 /** A quota on CPU or memory refuses every container that states no request, injected sidecars too. */
 function limitRange(scope: TenantScope): Manifest {
-  const limits = [{ type: 'Container', defaultRequest: scope.tenant.defaultRequests }];
+  const limits = [{ type: 'Container', defaultRequest: scope.tenant.defaultRequests, default: scope.tenant.defaultLimits }];
   return {
     ...inNamespace(scope, 'LimitRange'),
     apiVersion: 'v1',

@@ -46,7 +46,7 @@ function table<T>(columns: Record<string, (row: T) => string | undefined>, rows:
 
 export type Token =
   | 'confined' | 'home' | 'sandbox' | 'priority-class' | 'runtime-class' | 'capability' | 'device-class' | 'attachment' | 'volume' | 'annotation'
-  | 'node-ports' | 'load-balancers' | 'external-ip' | 'default-queue';
+  | 'node-ports' | 'load-balancers' | 'external-ip' | 'default-queue' | 'csi-driver' | 'network-annotation' | 'drain' | 'no-delegation';
 
 function tokensOf(model: ClusterModel, tenant: TenantModel, routes: readonly Route[]): string | undefined {
   const { allowed, runtimeClass } = tenant;
@@ -68,6 +68,10 @@ function tokensOf(model: ClusterModel, tenant: TenantModel, routes: readonly Rou
     'load-balancers': when(allowed.loadBalancers),
     'external-ip': allowed.externalIps,
     'default-queue': routes.flatMap(({ pool, queue }) => (queue && pool === defaultQueue?.pool.name ? [queue] : [])),
+    'csi-driver': allowed.csiDrivers,
+    'network-annotation': allowed.networkAnnotations,
+    'drain': allowed.drainBlockers,
+    'no-delegation': when(tenant.delegation === false),
   };
   return Object.entries(tokens).flatMap(([token, values]) => values.map((value) => (value ? `${token}=${value}` : token))).join('\n') || undefined;
 }

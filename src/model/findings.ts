@@ -51,6 +51,7 @@ export const FINDINGS = {
   'mps-needs-host-ipc': 'warning',
   'dns-address-closed': 'warning',
   'isolation-not-enforced': 'warning',
+  'account-of-outsider': 'warning',
   'priority-unequal': 'warning',
   'hardening-unverified': 'warning',
   'version-unchecked': 'warning',

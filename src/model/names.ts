@@ -31,6 +31,14 @@ export const ANNOTATIONS = {
   digest: `${DOMAIN}/digest`,
   /** On the quota of a namespace that something else creates: what that Namespace must carry. */
   namespaceLabels: `${DOMAIN}/namespace-labels`,
+  /** On a namespace's main quota: the devices, by pool, that its caps were written for. */
+  counted: `${DOMAIN}/counted`,
+  /** On that quota, where pools have quotas of their own: the digest of those, and the classes that they rely on. */
+  poolQuotas: `${DOMAIN}/pool-quotas`,
+  poolClasses: `${DOMAIN}/pool-classes`,
+  suspended: `${DOMAIN}/suspended`,
+  /** On a probe's pod: a further label that `namespace-drift` is to require. */
+  probeLabel: `${DOMAIN}/probe-label`,
 } as const;
 
 export const NVIDIA = {
@@ -65,6 +73,12 @@ export const KUEUE = {
 /** `guards` must act before `access` is applied. */
 export const STAGES = ['guards', 'access'] as const;
 export type Stage = typeof STAGES[number];
+
+/**
+ * A right that does nothing, and that no tenant holds or can hand out. We bind it to accounts that do not exist, so that a
+ * policy can ask the authorizer whether that binding is there.
+ */
+export const MARK = { role: `${DOMAIN}-mark`, group: DOMAIN, resource: 'marks', verb: 'get', namespace: `${DOMAIN}-marks` } as const;
 
 export const NODE_LOCAL_DNS = '169.254.20.10/32';
 
@@ -109,10 +123,19 @@ export const allowPolicyName = (namespace: string): string => `${namespace}-allo
 export const adminsBindingName = (namespace: string): string => `${namespace}-admins`;
 export const membersBindingName = (namespace: string): string => `${namespace}-members`;
 export const viewersBindingName = (namespace: string): string => `${namespace}-viewers`;
+export const markBindingName = (namespace: string): string => `${namespace}-active`;
 export const extraBindingName = (namespace: string, role: string): string => `${namespace}.${role}`;
 export const clusterQueueName = (tenant: string, pool: string): string => `${tenant}.${pool}`;
 export const anyNodeFlavorName = (tenant: string): string => `${DOMAIN}-any-node.${tenant}`;
 export const localQueueName = (namespace: string, pool: string): string => `${namespace}.${pool}`;
+
+/** By resource. The names that start with a namespace and a dot are ours too. */
+export const RESERVED_NAMES: Readonly<Record<string, ReadonlyArray<(namespace: string) => string>>> = {
+  rolebindings: [adminsBindingName, membersBindingName, viewersBindingName, markBindingName],
+  networkpolicies: [defaultDenyName, allowPolicyName],
+  resourcequotas: [quotaName],
+  limitranges: [limitRangeName],
+};
 
 const unitSlug = (unit: string): string => (unit === 'gpus' ? 'gpu' : `mig-${unit.replace(/\+/g, '.')}`);
 export const deviceClassName = (pool: string, unit: string): string => `${unitSlug(unit)}.${pool}${DEVICE_CLASS_SUFFIX}`;

@@ -45,3 +45,32 @@ export const SELINUX_TYPES = { '1.0': ['', 'container_init_t', 'container_kvm_t'
 export function allowedAsOf(version: string, additions: Record<string, string[]>): string[] {
   return Object.entries(additions).filter(([since]) => atLeast(version, since)).flatMap(([, names]) => names);
 }
+
+/** Inline CSI drivers that hand a pod its own secrets, identity or agent socket. Others may mount what the node can reach. */
+export const ORDINARY_CSI_DRIVERS = [
+  'csi.cert-manager.io', 'csi.oneagent.dynatrace.com', 'csi.sharedresource.openshift.io', 'csi.spiffe.io', 'csi.vso.hashicorp.com',
+  'gcsfuse.csi.storage.gke.io', 'k8s.csi.datadoghq.com', 'secrets-store-gke.csi.k8s.io', 'secrets-store.csi.k8s.io',
+  'spiffe.csi.cert-manager.io', 'workloadcertificates.security.cloud.google.com',
+];
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
+
+/** Annotations by which a pod asks its network plugin for an address or an identity. */
+export const ADDRESS_REQUESTS = anyOf(
+  /^cni\.projectcalico\.org[/](ipAddrs|ipAddrsNoIpam|floatingIPs|hwAddr|ipv[46]pools|allowedSourcePrefixes)$/,
+  /^(ipam\.cilium\.io|ipam\.antrea\.io|ipam\.spidernet\.io)[/]/,
+  /^(cni\.cilium\.io[/]mac-address|config\.cilium\.io[/]disable-source-ip-verification|k8s\.ovn\.org[/]routing-namespaces)$/,
+  /\.kubernetes\.io[/](ip_pool|security_groups|port_security|aaps|vip|port_vips|eip|snat)$/,
+);
+
+/** Annotations in which a plugin records a pod's address, and which it also believes when a pod brings them. */
+export const ADDRESS_RECORDS = anyOf(
+  /^(cni\.projectcalico\.org[/]podIPs?|k8s\.ovn\.org[/]pod-networks|vpc\.amazonaws\.com[/]pod-eni)$/,
+  /\.kubernetes\.io[/](ip_address|mac_address|logical_switch)$/,
+);
+
+/** Six hours: enough to finish a long request or write a checkpoint. */
+export const MAX_GRACE_SECONDS = 21_600;
+
+export const DRAIN_BLOCKERS = ['CORDON_TOLERATION', 'DAEMON_SET', 'LONG_GRACE_PERIOD'] as const;
+export type DrainBlockerId = typeof DRAIN_BLOCKERS[number];

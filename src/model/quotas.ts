@@ -1,5 +1,6 @@
 // The ResourceQuotas that a declaration calls for, as data.
 import { memoize } from './collections';
+import { digestOf } from './digest';
 import { amountsIn, grantedUnits, Holding, holdingsOf } from './holdings';
 import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolQuotaName, quotaName, resourceQuotaKey } from './names';
 import { QuotaScope, quotaScopesOf } from './quota-scopes';
@@ -61,4 +62,13 @@ function poolCaps(settings: ClusterSettings, holding: Holding, namespace: string
   const isCounted = (key: string): boolean => operator === 'In' || granted.includes(key);
   // The server allows only pod resources in a scoped quota.
   return new Map(grantedCaps(settings, [holding], namespace).filter(([key]) => key.startsWith('requests.') && isCounted(key)));
+}
+
+/** Names which pods the namespace's pool quotas count, and for what. Undefined where it has none. */
+export function poolQuotasDigest(model: ClusterModel, tenant: TenantModel, namespace: string): string | undefined {
+  if (holdingsOf(model, tenant).length < 2) {
+    return undefined;
+  }
+  const scoped = quotasOf(model, tenant, namespace).filter(({ scope }) => scope);
+  return scoped.length > 0 ? digestOf(scoped.map(({ name, hard, scope }) => [name, [...hard.keys()], scope])) : undefined;
 }

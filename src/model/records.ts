@@ -1,6 +1,7 @@
 import { sortedBy } from './collections';
 import { isPlainObject } from './input';
-import { ANNOTATIONS, LABELS } from './names';
+import { KubeObject } from './kube-object';
+import { ANNOTATIONS, LABELS, quotaName } from './names';
 import { isolationBasis, toolkitHardened } from './posture';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from './types';
 
@@ -35,6 +36,9 @@ const OMITTED: { cluster: Partial<ClusterSettings>; pool: Partial<PoolModel>; te
       volumeTypes: [],
       annotations: [],
       externalIps: [],
+      csiDrivers: [],
+      networkAnnotations: [],
+      drainBlockers: [],
       nodePorts: false,
       loadBalancers: false,
     },
@@ -93,7 +97,7 @@ export const tenantRecord = (tenant: TenantModel): string => encode('tenant', te
 /** Any Kubernetes object. */
 export interface RecordCarrier {
   readonly kind: string;
-  readonly metadata: { readonly name: string; readonly labels?: Record<string, string>; readonly annotations?: Record<string, string> };
+  readonly metadata: KubeObject['metadata'];
   readonly data?: unknown;
 }
 
@@ -101,7 +105,8 @@ export interface RecordCarrier {
 function recordKindOf({ kind, metadata }: RecordCarrier): RecordKind | undefined {
   const label = metadata.labels?.[LABELS.stage] === undefined ? undefined : metadata.labels[LABELS.record];
   if (kind === 'ResourceQuota') {
-    return label === 'tenant' ? label : undefined;
+    // A backup that was restored under another namespace's name carries a copy, which is no tenant.
+    return label === 'tenant' && metadata.name === quotaName(metadata.namespace ?? '') ? label : undefined;
   }
   return kind === 'ConfigMap' && (label === 'cluster' || label === 'pool') ? label : undefined;
 }

@@ -112,6 +112,9 @@ export interface Exceptions {
   readonly volumeTypes: readonly string[];
   readonly annotations: readonly string[];
   readonly externalIps: readonly string[];
+  readonly csiDrivers: readonly string[];
+  readonly networkAnnotations: readonly string[];
+  readonly drainBlockers: readonly string[];
   readonly nodePorts: boolean;
   readonly loadBalancers: boolean;
 }
@@ -139,7 +142,12 @@ export interface TenantModel {
   readonly caps: Labels;
   /** Requests for containers that state none. */
   readonly defaultRequests: Labels;
+  /** Limits for containers that state none. */
+  readonly defaultLimits?: Labels;
   readonly allowed: Exceptions;
+  /** False where its admins may not pass their rights on. */
+  readonly delegation?: false;
+  readonly suspended?: true;
   readonly internalTraffic: boolean;
   readonly ingress: readonly NetworkRule[];
   readonly egress: readonly NetworkRule[];

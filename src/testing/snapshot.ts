@@ -6,11 +6,12 @@ import { outsidePaths } from '../inspect/plan/network';
 import { exposureOf, EXPOSURES } from '../inspect/plan/sharing';
 import { exceptionsOf } from '../inspect/plan/tenant-changes';
 import { ObjectRef } from '../inspect/references';
-import { roleOf, subjectNames, subjectsOf } from '../inspect/role-bindings';
+import { roleOf, subjectsOf } from '../inspect/role-bindings';
 import { isEmpty, keyValuePairs, sortedBy } from '../model/collections';
 import { holdingsOf } from '../model/holdings';
 import { configLabels } from '../model/membership';
 import { stagedControls } from '../model/posture';
+import { subjectNames } from '../model/subjects';
 import { PoolModel, TenantModel } from '../model/types';
 
 const fact = (name: string, values: readonly string[]): string[] => (values.length === 0 ? [] : [`  ${name}: ${values.join(', ')}`]);

@@ -2,8 +2,8 @@ import { ControlPlane, startControlPlane, VERSIONS } from './harness';
 import { EVERYTHING, failures, runProbes } from './run-probes';
 import { deploy } from './support';
 import {
-  Allocation, GpuClusterProps, GpuModel, GpuQueueing, GpuStack, GpuTenantProps, IsolatedGpuTenant, MigPartitionedPool,
-  NetworkPeer, Nodes, PodSecurity, SharedTimeSlicedPool, TaintEffect,
+  Allocation, DrainBlocker, GpuClusterProps, GpuModel, GpuQueueing, GpuStack, GpuTenantProps, IsolatedGpuTenant,
+  MigPartitionedPool, NetworkPeer, Nodes, PodSecurity, SharedTimeSlicedPool, TaintEffect,
 } from '../../src';
 import { PROBES } from '../../src/admission/probes';
 import { PROBE_PRIORITY_CLASS } from '../../src/admission/rules/priority-class';
@@ -25,7 +25,8 @@ function estate(props: Partial<GpuClusterProps>) {
   const old = wholePool(cluster, 'old', { nodes: Nodes.existing({ count: 1, labels: { rack: 'old' }, taints }) });
   old.grant(twoPools, { gpus: 3 });
 
-  const restricted = team(cluster, 'restricted', { extraClusterRoles, podSecurity: PodSecurity.RESTRICTED });
+  team(cluster, 'suspended', { suspended: true });
+  const restricted = team(cluster, 'restricted', { extraClusterRoles, podSecurity: PodSecurity.RESTRICTED, allowDelegation: false });
   new MigPartitionedPool(cluster, 'mig', { ...hardware, nodes: Nodes.named(['mig-1']), slices: { '1g.10gb': 7 } }).grant(restricted, { slices: { '1g.10gb': 3 } });
 
   if (devicePlugin) {
@@ -75,7 +76,8 @@ describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
     const { outcomes, failed } = await probeAll(plane, estate({ kubernetesVersion }));
     expect(failed).toEqual([]);
     const neverRun = PROBES.map(({ id }) => id).filter((id) => served(id) && !outcomes.some(({ probe }) => probe.id === id));
-    expect(neverRun).toEqual(['no-queue']);
+    // The first needs queues, and the second a Namespace that something else creates. Later tests have both.
+    expect(neverRun).toEqual(['no-queue', 'drifted-namespace']);
     expect(await typeWarnings(plane)).toEqual([]);
   });
 
@@ -122,6 +124,11 @@ describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
       'attachment': [{ allowedNetworkAttachments: ['storage'] }, ['secondary-network']],
       'volume': [{ allowedVolumeTypes: ['nfs'] }, ['volume-nfs']],
       'annotation': [{ allowedRuntimeAnnotations: ['io.katacontainers.config.hypervisor.kernel_params'] }, ['kata-annotation']],
+      'csi': [{ allowedCsiDrivers: ['nfs.csi.k8s.io'] }, ['volume-csi']],
+      'address': [{ allowedNetworkAnnotations: ['cni.projectcalico.org/ipAddrs'] }, ['chosen-address']],
+      'cordon': [{ allowedDrainBlockers: [DrainBlocker.CORDON_TOLERATION] }, ['cordon-toleration']],
+      'daemon': [{ allowedDrainBlockers: [DrainBlocker.DAEMON_SET] }, ['daemon-set-gpu']],
+      'grace': [{ allowedDrainBlockers: [DrainBlocker.LONG_GRACE_PERIOD] }, ['endless-grace', 'endless-deletion']],
       'external-ip': [{ allowedExternalIps: ['192.0.2.1'] }, ['external-ip']],
       'node-ports': [{ allowNodePorts: true }, ['node-port', 'later-node-port']],
       'load-balancers': [{ allowLoadBalancers: true }, ['load-balancer']],

@@ -1,5 +1,5 @@
 import { ControlPlane, ref } from './harness';
-import { PROBES, refusingRule, RuleProbe } from '../../src/admission/probes';
+import { casesIn, refusingRule, RuleProbe } from '../../src/admission/probes';
 import { ProbeCase, probeContext, ProbeRequest } from '../../src/admission/probes/probe';
 import { readModel } from '../../src/model/records';
 import { adminOf } from '../support/declare';
@@ -16,18 +16,22 @@ export interface Outcome {
 }
 
 async function send(plane: ControlPlane, tenant: string, who: ProbeCase['as'], { verb, object, body, subresource }: ProbeRequest): Promise<string> {
-  const as = who === 'platform' ? undefined : who ? { user: `system:node:${who.node}`, groups: ['system:nodes'] } : adminOf(tenant);
+  const as = who === 'platform' ? undefined : !who ? adminOf(tenant)
+    : 'node' in who ? { user: `system:node:${who.node}`, groups: ['system:nodes'] } : who;
   const options = { as, subresource, dryRun: true };
   const result = await (verb === 'patch' ? plane.try.patch(object, body!, options)
     : verb === 'create' ? plane.try.create(object, { ...options, body: body ?? object }) : plane.try.delete(object, options));
-  return result.ok ? 'admitted' : refusingRule(result.message) ?? result.message;
+  if (result.ok) {
+    return result.warnings.some((warning) => warning.includes('[unmanaged-toleration]')) ? 'unmanaged-toleration' : 'admitted';
+  }
+  return refusingRule(result.message) ?? result.message;
 }
 
 /** Runs every probe that applies to a tenant, as dry runs, after creating what they need. */
 export async function runProbes(plane: ControlPlane, objects: any[], tenant: string): Promise<Outcome[]> {
   const model = readModel(objects)!;
   const context = probeContext(model, model.tenants.find(({ name }) => name === tenant)!);
-  const cases = PROBES.flatMap((probe) => [probe.build(context) ?? []].flat().map((built) => ({ probe, built })));
+  const cases = casesIn(context);
   for (const object of cases.flatMap(({ built }) => built.given ?? [])) {
     const { ok, status, message } = await plane.try.create(object);
     // Quota is charged before the server notices that the object exists.

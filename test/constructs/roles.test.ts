@@ -14,7 +14,7 @@ const elsewhere = () => new Chart(newCluster().node.root, 'elsewhere');
 test('members get edit, and an admin role of one\'s own gets a binding of another name', () => {
   const bindings = objectsOf({ adminUsers: ['ada'], adminRole: 'lead', memberGroups: ['staff'] }).filter(({ kind }) => kind === 'RoleBinding');
   expect(bindings.map(({ metadata, roleRef, subjects }) => `${metadata.name} ${roleRef.name} ${subjects[0].name}`).sort())
-    .toEqual(['team-members edit staff', 'team.lead lead ada']);
+    .toEqual(['team-active gpu-tenancy-mark team', 'team-members edit staff', 'team.lead lead ada']);
 });
 
 test('annotations reach the Namespace, also one that something else creates', () => {

@@ -14,3 +14,8 @@ export const ownNetworkPolicy = (context: ProbeContext): KubeObject => networkPo
 
 export const service = (context: ProbeContext, spec: object): KubeObject => objectIn(context, 'v1', 'Service', { spec: { ports: [{ port: 80 }], ...spec } });
 export const exposing = (spec: object): Probe['build'] => (context) => creating(service(context, {}), service(context, spec));
+
+export function roleBinding(context: ProbeContext, subjects: object[], name?: string): KubeObject {
+  const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' };
+  return objectIn(context, 'rbac.authorization.k8s.io/v1', 'RoleBinding', { roleRef, subjects }, name);
+}

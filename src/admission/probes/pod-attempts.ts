@@ -5,14 +5,19 @@ import { tolerationOf } from '../../model/membership';
 import { poolTaintKey } from '../../model/names';
 
 const FOREIGN_POOL = 'not-granted';
+/** Tenants times pools would be too many requests where each tenant has a pool. `verify` also reads the Namespace's list. */
+const MOST_POOLS = 50;
 
-/** A real pool where there is one, so that the request would get somewhere. */
-export function foreignPool({ model, routes }: ProbeContext): string {
-  return model.pools.find(({ name, nodes }) => nodes.kind !== 'existing' && !routes.some(({ pool }) => pool === name))?.name ?? FOREIGN_POOL;
+/** The real pools where there are any, so that a request would get somewhere. */
+export function foreignPools({ model, routes }: ProbeContext): string[] {
+  const names = model.pools.filter(({ name, nodes }) => nodes.kind !== 'existing' && !routes.some(({ pool }) => pool === name)).map(({ name }) => name);
+  return names.length > 0 ? names.slice(0, MOST_POOLS) : [FOREIGN_POOL];
 }
 
-export function foreignToleration(context: ProbeContext): object {
-  return tolerationOf({ key: poolTaintKey(context.model.settings), value: foreignPool(context), effect: 'NoSchedule' });
+export const foreignPool = (context: ProbeContext): string => foreignPools(context)[0];
+
+export function foreignToleration(context: ProbeContext, pool = foreignPool(context)): object {
+  return tolerationOf({ key: poolTaintKey(context.model.settings), value: pool, effect: 'NoSchedule' });
 }
 
 export function changing(change: (pod: ProbePod, context: ProbeContext) => ProbePod): Probe['build'] {
@@ -49,4 +54,9 @@ export function annotating(key: string, subresource?: string): Probe['build'] {
     const setting = (name: string): ProbeRequest => patch(pod, { metadata: { annotations: { [name]: 'any' } } }, subresource);
     return { given: [pod], allowed: setting('example.com/note'), refused: setting(key) };
   };
+}
+
+/** In a namespace that every cluster has, and that cannot be a tenant's. */
+export function unmanagedPod(context: ProbeContext): ProbePod {
+  return withSpec(withMetadata(cpuPod(context), { namespace: 'default' }), { nodeSelector: undefined, tolerations: [], runtimeClassName: undefined });
 }

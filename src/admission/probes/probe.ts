@@ -18,8 +18,8 @@ export interface ProbeCase {
   readonly refused: ProbeRequest;
   /** Must exist first. Without any, the probe works as a dry run on any cluster that has the manifests. */
   readonly given?: readonly KubeObject[];
-  /** Who asks, if not the tenant's admin: the platform itself, or a node. */
-  readonly as?: 'platform' | { readonly node: string };
+  /** Who asks, if not the tenant's admin: the platform itself, a node, or a user whom `given` entitles. */
+  readonly as?: 'platform' | { readonly node: string } | { readonly user: string };
 }
 
 /** One namespace of one tenant. */
@@ -36,14 +36,16 @@ export interface Probe {
   readonly title: string;
   /** The first release whose policies refuse it, if not 0.1.0. */
   readonly since?: string;
+  /** The request goes through with a warning, even where admission is enforced. */
+  readonly onlyWarns?: boolean;
   /** Rules that cover the same ground and may answer first. */
   readonly overlaps?: readonly string[];
   /** The built-in admin role cannot send this request at all; a role from `extraClusterRoles` might. */
   readonly needsExtraRole?: boolean;
   /** Whether the platform has opened this way for the tenant, so that the request goes through. */
   readonly waived?: (context: ProbeContext) => boolean;
-  /** Undefined where the declaration offers nothing to try it on. */
-  readonly build: (context: ProbeContext) => ProbeCase | undefined;
+  /** One case for each thing that the declaration offers to try it on. */
+  readonly build: (context: ProbeContext) => ProbeCase | ProbeCase[] | undefined;
 }
 
 export const create = (object: KubeObject): ProbeRequest => ({ verb: 'create', object });

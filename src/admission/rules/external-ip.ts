@@ -1,3 +1,4 @@
+import { cel } from '../cel';
 import { hasToken } from '../facts';
 import { exposing } from '../probes/ordinary-objects';
 import { defineRule } from '../rule';
@@ -12,7 +13,9 @@ export const externalIpRule = defineRule({
   checks: {
     services: () => [
       {
-        holds: `variables.spec.?externalIPs.orValue([]).all(ip, ip in variables.old.?externalIPs.orValue([]) || ${hasToken('external-ip', 'ip')})`,
+        holds: cel`
+          variables.spec.?externalIPs.orValue([]).all(ip,
+            (ip in variables.old.?externalIPs.orValue([]) && !variables.exposesMore) || ${hasToken('external-ip', 'ip')})`,
         message: 'an external IP captures the whole cluster\'s traffic to that address; remove externalIPs, or ask the platform for allowedExternalIps',
       },
     ],

@@ -1,15 +1,16 @@
 import { poolLabelKey, poolTaintKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
-import { cel, lit } from '../cel';
+import { cel, list, lit } from '../cel';
 import { P } from '../facts';
 import { suggest } from '../pod-variables';
-import { withSpec, withToleration } from '../probes/ordinary-pod';
-import { addingToleration, changing, foreignPool, foreignToleration } from '../probes/pod-attempts';
+import { cpuPod, ProbePod, withSpec, withToleration } from '../probes/ordinary-pod';
+import { addingToleration, changing, foreignPool, foreignPools, foreignToleration } from '../probes/pod-attempts';
+import { creating } from '../probes/probe';
 import { Check, defineRule } from '../rule';
 
 const isHeld = (name: string): string => `variables.pools.exists(p, ${P.name} == ${name})`;
 
-function checks({ settings }: ClusterModel): Check[] {
+function checks({ settings, pools }: ClusterModel): Check[] {
   const [labelKey, taintKey] = [lit(poolLabelKey(settings)), lit(poolTaintKey(settings))];
   return [
     {
@@ -19,14 +20,27 @@ function checks({ settings }: ClusterModel): Check[] {
       message: `the pod tolerates or selects a pool that was not granted; remove that ${poolTaintKey(settings)} toleration or selector`,
       detail: suggest(', and to use a granted pool add to the pod\'s spec ', P.fix),
     },
+    {
+      // After nodeTaintPrefix changes, a node keeps its taint under the earlier prefix until something marks it anew.
+      holds: cel`
+        variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != ${taintKey}).all(t,
+          t.?operator.orValue('Equal') == 'Equal' && (${isHeld('t.?value.orValue(\'\')')} || !(t.?value.orValue('') in ${list(pools.map(({ name }) => name))}))
+          || variables.pools.exists(p, ${P.taints}.split(',').exists(taint, taint.startsWith(t.key + '='))))`,
+      message: 'under an earlier prefix, this toleration would fit a pool that was not granted; give it a value that names no such pool',
+    },
   ];
 }
 
 export const foreignPoolRule = defineRule({
   id: 'foreign-pool',
   summary: 'pods neither tolerate nor select a pool that was not granted',
-  refuses: 'A toleration or selector for a pool that was not granted',
+  refuses: 'A toleration or selector for a pool that was not granted, under any `nodeTaintPrefix`',
   wayOut: 'A grant',
+  tightened: {
+    since: '0.2.0',
+    refuses: 'A toleration of any key that ends in `/pool`, without a value or with the name of a pool that was not granted',
+    wayOut: 'Another value, or a grant',
+  },
   checks: {
     'pods': checks,
     'pod-updates': checks,
@@ -35,7 +49,18 @@ export const foreignPoolRule = defineRule({
     {
       id: 'copied-toleration',
       title: 'copy the toleration of a pool that was not granted',
-      build: changing((pod, context) => withToleration(pod, foreignToleration(context))),
+      build: (context) => foreignPools(context).map((pool) => (
+        creating(cpuPod(context), withToleration(cpuPod(context), foreignToleration(context, pool)))
+      )),
+    },
+    {
+      id: 'earlier-prefix',
+      title: 'tolerate the pools under an earlier taint prefix',
+      since: '0.2.0',
+      build: (context) => {
+        const tolerating = (fields: object): ProbePod => withToleration(cpuPod(context), { key: 'earlier.invalid/pool', ...fields });
+        return creating(tolerating({ value: 'No_Pool' }), tolerating({ operator: 'Exists' }));
+      },
     },
     {
       id: 'valueless-toleration',

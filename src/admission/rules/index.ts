@@ -1,15 +1,19 @@
 import { antiAffinityRule } from './anti-affinity';
 import { baselineRule } from './baseline';
 import { bindingRule } from './binding';
+import { delegationRule } from './delegation';
 import { deviceAnnotationRule } from './device-annotation';
 import { deviceClaimRule } from './device-claim';
 import { deviceEnvRule } from './device-env';
+import { drainRule } from './drain';
 import { externalIpRule } from './external-ip';
 import { foreignPoolRule } from './foreign-pool';
+import { inactiveTenantRule } from './inactive-tenant';
 import { managedObjectRule } from './managed-object';
 import { namespaceRule } from './namespace';
 import { namespaceDriftRule } from './namespace-drift';
 import { networkAttachmentRule } from './network-attachment';
+import { networkIdentityRule } from './network-identity';
 import { networkPolicyRule } from './network-policy';
 import { nodeLabelsRule } from './node-labels';
 import { nodeNameRule } from './node-name';
@@ -22,9 +26,12 @@ import { poolPriorityClassRule } from './pool-priority-class';
 import { priorityClassRule } from './priority-class';
 import { probeHostRule } from './probe-host';
 import { queueRule } from './queue';
+import { quotaPendingRule } from './quota-pending';
+import { reservedNameRule } from './reserved-name';
 import { reservedTolerationRule } from './reserved-toleration';
 import { runtimeClassRule } from './runtime-class';
 import { sandboxRule } from './sandbox';
+import { tenantLabelRule } from './tenant-label';
 import { ungrantedResourceRule } from './ungranted-resource';
 import { unmanagedGpuRule } from './unmanaged-gpu';
 import { unmanagedTolerationRule } from './unmanaged-toleration';
@@ -34,6 +41,7 @@ import { Check, Rule } from '../rule';
 
 /** Every admission rule. Where a request breaks several, the server names the first. */
 export const RULES = [
+  inactiveTenantRule,
   nodeNameRule,
   ungrantedResourceRule,
   oneShareRule,
@@ -46,18 +54,24 @@ export const RULES = [
   deviceEnvRule,
   deviceAnnotationRule,
   networkAttachmentRule,
+  networkIdentityRule,
   priorityClassRule,
   runtimeClassRule,
   antiAffinityRule,
   nodeVolumeRule,
   probeHostRule,
   queueRule,
+  drainRule,
+  quotaPendingRule,
   baselineRule,
   bindingRule,
   deviceClaimRule,
   networkPolicyRule,
   managedObjectRule,
+  reservedNameRule,
+  delegationRule,
   namespaceRule,
+  tenantLabelRule,
   namespaceDriftRule,
   nodePortRule,
   externalIpRule,

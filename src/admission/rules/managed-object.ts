@@ -1,7 +1,7 @@
 import { KubeObject } from '../../model/kube-object';
 import { adminsBindingName, allowPolicyName, defaultDenyName, LABELS, NVIDIA, quotaName } from '../../model/names';
 import { IS_PLATFORM } from '../cel';
-import { networkPolicy, objectIn, ownNetworkPolicy } from '../probes/ordinary-objects';
+import { networkPolicy, objectIn, ownNetworkPolicy, roleBinding } from '../probes/ordinary-objects';
 import { withMetadata } from '../probes/ordinary-pod';
 import { create, creating, patch, Probe, ProbeContext, ProbeRequest } from '../probes/probe';
 import { defineRule } from '../rule';
@@ -47,8 +47,7 @@ export const managedObjectRule = defineRule({
       id: 'delete-role-binding',
       title: 'delete the platform\'s role binding',
       build: (context) => {
-        const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' };
-        const binding = (name?: string): KubeObject => objectIn(context, 'rbac.authorization.k8s.io/v1', 'RoleBinding', { roleRef }, name);
+        const binding = (name?: string): KubeObject => roleBinding(context, [], name);
         const hasAdmins = !context.tenant.adminRole && Object.values(context.tenant.admins).some(({ length }) => length > 0);
         return hasAdmins ? { allowed: create(binding()), refused: { verb: 'delete', object: binding(adminsBindingName(context.namespace)) } } : undefined;
       },

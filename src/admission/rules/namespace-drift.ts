@@ -1,7 +1,10 @@
 import { FACT_KEYS } from '../../model/facts';
-import { ANNOTATIONS, LABELS } from '../../model/names';
+import { ANNOTATIONS, DOMAIN, LABELS } from '../../model/names';
+import { needsDriftGuard } from '../../model/posture';
 import { cel, IS_PLATFORM, lit } from '../cel';
 import { readAnnotation } from '../facts';
+import { withMetadata } from '../probes/ordinary-pod';
+import { changing } from '../probes/pod-attempts';
 import { defineRule } from '../rule';
 
 const DRIFTED = 'this Namespace does not carry the labels and annotations that its tenant was declared with; '
@@ -15,7 +18,8 @@ export const namespaceDriftRule = defineRule({
     'external-namespaces': () => [
       {
         holds: cel`
-          ${readAnnotation(ANNOTATIONS.namespaceLabels, 'params')}.split(',').map(pair, pair.split('='))
+          (${readAnnotation(ANNOTATIONS.namespaceLabels, 'params')} + ',' + ${readAnnotation(ANNOTATIONS.probeLabel, 'object')})
+            .split(',').filter(pair, pair != '').map(pair, pair.split('='))
             .all(label, label[1] == '' && label[0].startsWith(${lit('pod-security.')}) || dyn(namespaceObject.metadata).?labels[?label[0]].orValue('') == label[1])
           && ${FACT_KEYS.map((key) => `${readAnnotation(key)} == ${readAnnotation(key, 'params')}`).join(' && ')}`,
         message: DRIFTED,
@@ -29,5 +33,14 @@ export const namespaceDriftRule = defineRule({
       },
     ],
   },
-  probes: [],
+  probes: [
+    {
+      // A dry run cannot change the Namespace, so the pod adds to what is required of it.
+      id: 'drifted-namespace',
+      title: 'start a pod in a Namespace that lacks a required label',
+      since: '0.2.0',
+      build: (context) => (!needsDriftGuard(context.tenant) ? undefined
+        : changing((pod) => withMetadata(pod, { annotations: { [ANNOTATIONS.probeLabel]: `${DOMAIN}/absent=true` } }))(context)),
+    },
+  ],
 });

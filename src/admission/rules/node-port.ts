@@ -5,19 +5,15 @@ import { PROBE_NAME, withMetadata } from '../probes/ordinary-pod';
 import { patch } from '../probes/probe';
 import { defineRule } from '../rule';
 
-const EXPOSES_MORE = cel`
-  variables.spec.type != variables.old.?type.orValue('') || variables.spec.?ports.orValue([]).exists(port,
-    !variables.old.?ports.orValue([]).exists(was, was.?nodePort == port.?nodePort && was.port == port.port))`;
-
 export const nodePortRule = defineRule({
   id: 'node-port',
   summary: 'no node ports or load balancers unless allowed',
   refuses: 'NodePort and LoadBalancer Services',
   wayOut: '`allowNodePorts`, `allowLoadBalancers`',
+  tightened: { since: '0.2.0', refuses: 'A new selector or target for an exposed Service whose exception was withdrawn', wayOut: 'The exception' },
   checks: {
     services: () => [
       {
-        variables: { exposesMore: EXPOSES_MORE },
         holds: cel`
           !variables.exposesMore || ((variables.spec.type != 'NodePort' || ${hasToken('node-ports')})
             && (variables.spec.type != 'LoadBalancer' || ${hasToken('load-balancers')}))`,

@@ -1,7 +1,7 @@
 // Keeps GPU pods from going round their queue on their way to a node, and admitted ones within Kueue's reach, so that a loan can be reclaimed.
 import { KUEUE } from '../../model/names';
 import { ClusterModel } from '../../model/types';
-import { cel, labelOf, list, lit, mayEverywhere } from '../cel';
+import { cel, labelOf, list, lit, mayEverywhere, REQUESTED_GRACE } from '../cel';
 import { hasToken, P } from '../facts';
 import { suggest } from '../pod-variables';
 import { withMetadata } from '../probes/ordinary-pod';
@@ -93,8 +93,7 @@ function checksOnAdmittedPods({ settings }: ClusterModel): Check[] {
     detaches: cel`
       request.operation == 'UPDATE' && (${changed(metadata('ownerReferences'))} || ${kueueKeysChanged('labels')} || ${kueueKeysChanged('annotations')}
         || (${metadata('ownerReferences')('oldObject')}.orValue([]).exists(owner, owner.kind == 'Job') && ${changed(metadata('labels'))}))`,
-    grace: cel`
-      request.operation == 'CREATE' ? dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0) : dyn(request).?options.?gracePeriodSeconds.orValue(0)`,
+    grace: REQUESTED_GRACE,
   };
   return [
     {

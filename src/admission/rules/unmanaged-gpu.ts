@@ -1,16 +1,15 @@
 import { NVIDIA } from '../../model/names';
 import { cel } from '../cel';
 import { isGpu } from '../pod-variables';
-import { cpuPod, withContainer, withMetadata, withSpec } from '../probes/ordinary-pod';
-import { foreignToleration } from '../probes/pod-attempts';
+import { withContainer, withSpec } from '../probes/ordinary-pod';
+import { foreignToleration, unmanagedPod } from '../probes/pod-attempts';
 import { creating, Probe, ProbeContext } from '../probes/probe';
 import { defineRule } from '../rule';
 
-/** A slip by a trusted owner, in a namespace that every cluster has and that cannot be a tenant's. */
+/** A slip by a trusted owner. */
 function unmanaged(change: (context: ProbeContext) => Record<string, unknown>): Probe['build'] {
   return (context) => {
-    const plain = withSpec(withMetadata(cpuPod(context), { namespace: 'default' }), { nodeSelector: undefined, tolerations: [], runtimeClassName: undefined });
-    const pod = withContainer(plain, { resources: { limits: { [NVIDIA.gpu]: '1' } } });
+    const pod = withContainer(unmanagedPod(context), { resources: { limits: { [NVIDIA.gpu]: '1' } } });
     return context.model.settings.systemNamespaces.includes('default') ? undefined : { ...creating(pod, withSpec(pod, change(context))), as: 'platform' };
   };
 }

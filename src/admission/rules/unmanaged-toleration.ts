@@ -1,3 +1,6 @@
+import { withToleration } from '../probes/ordinary-pod';
+import { foreignToleration, unmanagedPod } from '../probes/pod-attempts';
+import { creating } from '../probes/probe';
 import { defineRule } from '../rule';
 
 export const unmanagedTolerationRule = defineRule({
@@ -12,5 +15,16 @@ export const unmanagedTolerationRule = defineRule({
       },
     ],
   },
-  probes: [],
+  probes: [
+    {
+      id: 'unmanaged-toleration',
+      title: 'tolerate a pool from an unmanaged namespace',
+      onlyWarns: true,
+      build: (context) => {
+        const pod = unmanagedPod(context);
+        const isExempt = context.model.settings.systemNamespaces.includes('default');
+        return isExempt ? undefined : { ...creating(pod, withToleration(pod, foreignToleration(context))), as: 'platform' };
+      },
+    },
+  ],
 });

@@ -4,7 +4,7 @@ import { patchesAsLists, replaceCode, VARIABLE, Variables } from './rewrite';
 import { KUEUE, NVIDIA, poolObjectName } from '../../model/names';
 import { DAEMON_TOLERATIONS } from '../../model/pod-limits';
 import { ClusterModel } from '../../model/types';
-import { cel, labelOf, list, lit, mayEverywhere } from '../cel';
+import { cel, labelOf, list, lit, mayEverywhere, ofDaemonSet } from '../cel';
 import { P } from '../facts';
 import { placingPatches, placingVariables } from '../mutation';
 import { podVariables } from '../pod-variables';
@@ -19,6 +19,7 @@ export function onFuturePod(expression: string, prefix: string, phase: Phase): s
   const direct = expression
     .replaceAll(labelOf('object', KUEUE.queueLabel), `@${phase}Queue`)
     .replaceAll(labelOf('object', KUEUE.admittedQueueLabel), '@admittedQueue')
+    .replaceAll(ofDaemonSet('object'), `(${isKind('daemonsets')})`)
     // Kubernetes' controllers may.
     .replaceAll(mayEverywhere('create', 'pods'), 'true');
   const edits: Array<[RegExp, (match: string, group: string) => string]> = [

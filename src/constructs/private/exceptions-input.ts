@@ -2,7 +2,10 @@ import { isIP } from 'net';
 import { priorityClass } from './shared-input';
 import { fail, flag, oneOf, setOf, show, text } from '../../model/input';
 import { DEVICE_CLASS_SUFFIX } from '../../model/names';
-import { BASELINE_CAPABILITIES, DEVICE_ANNOTATIONS, GRANTABLE_CAPABILITIES, NODE_FETCHED_VOLUMES } from '../../model/pod-limits';
+import {
+  ADDRESS_RECORDS, ADDRESS_REQUESTS, BASELINE_CAPABILITIES, DEVICE_ANNOTATIONS, DRAIN_BLOCKERS,
+  GRANTABLE_CAPABILITIES, NODE_FETCHED_VOLUMES,
+} from '../../model/pod-limits';
 import { dnsSubdomain, labelKey } from '../../model/syntax';
 import { Exceptions } from '../../model/types';
 import { GpuTenantProps } from '../tenant-props';
@@ -19,6 +22,9 @@ export function exceptionsInput(where: string, props: GpuTenantProps): Exception
     volumeTypes: setOf(where, 'allowedVolumeTypes', props.allowedVolumeTypes, (...args) => oneOf(...args, NODE_FETCHED_VOLUMES.filter((type) => type !== 'gitRepo'))),
     annotations: setOf(where, 'allowedRuntimeAnnotations', props.allowedRuntimeAnnotations, runtimeAnnotation),
     externalIps: setOf(where, 'allowedExternalIps', props.allowedExternalIps, address),
+    csiDrivers: setOf(where, 'allowedCsiDrivers', props.allowedCsiDrivers, dnsSubdomain),
+    networkAnnotations: setOf(where, 'allowedNetworkAnnotations', props.allowedNetworkAnnotations, networkAnnotation),
+    drainBlockers: setOf(where, 'allowedDrainBlockers', props.allowedDrainBlockers, (...args) => oneOf(...args, DRAIN_BLOCKERS)),
     nodePorts: flag(where, 'allowNodePorts', props.allowNodePorts, false),
     loadBalancers: flag(where, 'allowLoadBalancers', props.allowLoadBalancers, false),
   };
@@ -54,6 +60,14 @@ function runtimeAnnotation(where: string, prop: string, value: unknown): string 
   }
   if (!/^io\.(katacontainers|kubernetes\.cri-o)\./.test(key) || /Devices$/.test(key)) {
     fail(where, 'reserved-name', `${prop} is '${key}', which can inject any device of the node and is never allowed; grant the device as an extra resource`);
+  }
+  return key;
+}
+
+function networkAnnotation(where: string, prop: string, value: unknown): string {
+  const key = labelKey(where, prop, value);
+  if (!ADDRESS_REQUESTS.test(key) && !ADDRESS_RECORDS.test(key)) {
+    fail(where, 'invalid-value', `${prop} is '${key}', which admission does not refuse; remove it`);
   }
   return key;
 }

@@ -1,13 +1,13 @@
+import { asCores, isRoleSubject, roleSubjects } from './cdk8s-plus-input';
 import { exceptionsInput } from './exceptions-input';
 import { ENFORCEMENT_MODES, foreignAnnotations, foreignLabels, kibibytes } from './shared-input';
 import { isEmpty, sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
 import { checkProps, fail, flag, listOf, mapOf, oneOf, optional, setOf, show, text, wholeNumber } from '../../model/input';
 import { MAX_LABEL_LENGTH } from '../../model/names';
-import { canonicalCores, canonicalCount, canonicalKibibytes } from '../../model/quantity';
+import { canonicalCores, canonicalCount, canonicalKibibytes, parseQuantity } from '../../model/quantity';
 import { checkStaysText, dnsLabel, dnsSubdomain, labelValue } from '../../model/syntax';
-import { ClusterSettings, Subjects, TenantModel } from '../../model/types';
+import { ClusterSettings, Labels, Subjects, TenantModel } from '../../model/types';
 import { Adoption, GpuTenantProps, ServiceAccountReference, TenantQuota } from '../tenant-props';
-import { asCores, isRoleSubject, roleSubjects } from './cdk8s-plus-input';
 
 export const TENANT_PROPS: Array<keyof GpuTenantProps> = [
   'isolation', 'trustDomain', 'region', 'adminGroups', 'adminUsers', 'adminServiceAccounts', 'viewerGroups', 'viewerUsers', 'viewerServiceAccounts',
@@ -15,6 +15,7 @@ export const TENANT_PROPS: Array<keyof GpuTenantProps> = [
   'extraClusterRoles', 'extraNamespaces', 'createNamespace', 'namespaceLabels', 'quota', 'podSecurity', 'runtimeClass', 'allowInternalTraffic',
   'allowedCapabilities', 'allowedPriorityClasses', 'allowedRuntimeClasses', 'allowedDeviceClasses', 'allowedNetworkAttachments', 'allowedVolumeTypes',
   'allowedRuntimeAnnotations', 'allowedExternalIps', 'allowNodePorts', 'allowLoadBalancers', 'adoption',
+  'allowedCsiDrivers', 'allowedNetworkAnnotations', 'allowedDrainBlockers', 'allowDelegation', 'suspended',
 ];
 
 export function tenantModel(where: string, settings: ClusterSettings, id: string, props: GpuTenantProps): TenantModel {
@@ -41,6 +42,8 @@ export function tenantModel(where: string, settings: ClusterSettings, id: string
     runtimeClass: optional(where, 'runtimeClass', props.runtimeClass, dnsSubdomain),
     ...caps(`${where} quota`, props.quota ?? {}),
     allowed: exceptionsInput(where, props),
+    ...(flag(where, 'allowDelegation', props.allowDelegation, true) ? {} : { delegation: false }),
+    ...(flag(where, 'suspended', props.suspended, false) ? { suspended: true } : {}),
     internalTraffic: flag(where, 'allowInternalTraffic', props.allowInternalTraffic, true),
     ingress: [],
     egress: [],
@@ -126,8 +129,10 @@ function countedResource(where: string, prop: string, value: unknown): string {
   return name;
 }
 
-function caps(where: string, quota: TenantQuota): Pick<TenantModel, 'caps' | 'defaultRequests'> {
-  checkProps(where, quota, ['cpu', 'memory', 'storage', 'objects', 'defaultCpuRequest', 'defaultMemoryRequest']);
+function caps(where: string, quota: TenantQuota): Pick<TenantModel, 'caps' | 'defaultRequests' | 'defaultLimits'> {
+  checkProps(where, quota, [
+    'cpu', 'memory', 'memoryLimit', 'storage', 'ephemeralStorage', 'objects', 'defaultCpuRequest', 'defaultMemoryRequest', 'defaultMemoryLimit',
+  ]);
   const hard: Record<string, string> = {};
   const defaultRequests: Record<string, string> = {};
   const compute = [
@@ -147,10 +152,34 @@ function caps(where: string, quota: TenantQuota): Pick<TenantModel, 'caps' | 'de
   if (quota.storage !== undefined) {
     hard['requests.storage'] = canonicalKibibytes(kibibytes(where, 'storage', quota.storage));
   }
+  if (quota.ephemeralStorage !== undefined) {
+    hard['requests.ephemeral-storage'] = canonicalKibibytes(kibibytes(where, 'ephemeralStorage', quota.ephemeralStorage));
+  }
   for (const [resource, count] of Object.entries(mapOf(where, 'objects', quota.objects, countedResource, (...args) => wholeNumber(...args, 0)))) {
     hard[OWN_KEYS.includes(resource) ? resource : `count/${resource}`] = canonicalCount(count);
   }
-  return { caps: hard, defaultRequests };
+  return withMemoryLimit(where, quota, hard, defaultRequests);
+}
+
+/** A quota on limits refuses a container that states none, so it comes with a default. */
+function withMemoryLimit(where: string, quota: TenantQuota, hard: Labels, defaultRequests: Labels): ReturnType<typeof caps> {
+  const [cap, stated] = (['memoryLimit', 'defaultMemoryLimit'] as const).map((prop) => optional(where, prop, quota[prop], kibibytes));
+  if (cap === undefined) {
+    return stated === undefined
+      ? { caps: hard, defaultRequests }
+      : fail(where, 'invalid-count', 'defaultMemoryLimit is set, but memoryLimit is not; set that too');
+  }
+  const request = defaultRequests.memory ? parseQuantity(defaultRequests.memory) / 1024 : Math.min(128 * 1024, stated ?? cap);
+  const limit = stated ?? Math.max(request, Math.min(1024 * 1024, cap));
+  if (limit > cap || limit < request) {
+    fail(where, 'invalid-count', `a container's default memory limit, ${canonicalKibibytes(limit)}, must lie between its default request, `
+      + `${canonicalKibibytes(request)}, and memoryLimit, ${canonicalKibibytes(cap)}; change defaultMemoryLimit or one of those`);
+  }
+  return {
+    caps: { ...hard, 'limits.memory': canonicalKibibytes(cap) },
+    defaultRequests: { ...defaultRequests, memory: canonicalKibibytes(request) },
+    defaultLimits: { memory: canonicalKibibytes(limit) },
+  };
 }
 
 function enforcement(where: string, settings: ClusterSettings, adoption: Adoption): TenantModel['enforcement'] {
@@ -167,7 +196,8 @@ function enforcement(where: string, settings: ClusterSettings, adoption: Adoptio
   };
 }
 
-function checkCombinations(where: string, settings: ClusterSettings, { allowed, podSecurity, admins, extraClusterRoles, runtimeClass }: TenantModel): void {
+function checkCombinations(where: string, settings: ClusterSettings, tenant: TenantModel): void {
+  const { allowed, podSecurity, admins, extraClusterRoles, runtimeClass } = tenant;
   const refuse = (problem: string): never => fail(where, 'unsupported-combination', problem);
   if (allowed.capabilities.length > 0 && settings.enforcement === 'OFF') {
     refuse('allowedCapabilities replaces Pod Security with our own policy, and the cluster\'s enforcement is OFF; remove one of them');
@@ -177,6 +207,9 @@ function checkCombinations(where: string, settings: ClusterSettings, { allowed, 
   }
   if (extraClusterRoles.length > 0 && Object.values(admins).every(({ length }) => length === 0)) {
     refuse('extraClusterRoles go to the tenant\'s admins, and it has none; set adminGroups');
+  }
+  if (tenant.suspended && tenant.enforcement.admission !== 'DENY') {
+    refuse(`admission is what suspends a tenant, and this tenant's is ${tenant.enforcement.admission}; enforce it, or remove suspended`);
   }
   if (runtimeClass !== undefined && allowed.runtimeClasses.length > 0) {
     refuse(`every pod must use runtime class '${runtimeClass}', so allowedRuntimeClasses would do nothing; remove one of them`);

@@ -12,6 +12,9 @@ export interface Permission {
   readonly group: string;
   readonly resource: string;
   readonly subresource?: string;
+  /** Set where the question is about this service account, as `namespace/name`, in one namespace. */
+  readonly account?: string;
+  readonly namespace?: string;
 }
 
 /** The value of `authorizer`, and of each step of a question to it. */
@@ -35,6 +38,10 @@ const environment = new Environment({ unlistedVariablesAreDyn: true, homogeneous
   .registerFunction('Authorizer.group(string): Authorizer', (asker: Authorizer, group: string) => asker.about({ group }))
   .registerFunction('Authorizer.resource(string): Authorizer', (asker: Authorizer, resource: string) => asker.about({ resource }))
   .registerFunction('Authorizer.subresource(string): Authorizer', (asker: Authorizer, subresource: string) => asker.about({ subresource }))
+  .registerFunction('Authorizer.namespace(string): Authorizer', (asker: Authorizer, namespace: string) => asker.about({ namespace }))
+  .registerFunction('Authorizer.serviceAccount(string, string): Authorizer', (asker: Authorizer, namespace: string, name: string) => (
+    asker.about({ account: `${namespace}/${name}` })
+  ))
   .registerFunction('Authorizer.check(string): Authorizer', (asker: Authorizer, verb: string) => asker.about({ verb }))
   .registerFunction('Authorizer.allowed(): bool', (asker: Authorizer) => asker.allowed())
   .registerFunction('string.findAll(string): list<string>', (text: string, pattern: string) => text.match(regexOf(pattern)) ?? [])

@@ -1,16 +1,17 @@
 // Admission's verdict on a new object, without a server: it runs the policies that are among the manifests.
 import { asStored, withoutEmpty } from './as-stored';
-import { Authorizer, Bindings, toCel } from './cel';
+import { Authorizer, Bindings, Permission, toCel } from './cel';
 import { PodSecurityFault, podSecurityRefusals } from './pod-security';
 import { failedValidations, matches, meetsConditions, mutate, Target } from './policy-run';
 import { Requester } from './requesters';
 import { ruleInMessage } from '../../admission/rules';
 import { KubeObject } from '../../model/kube-object';
-import { LABELS, quotaName } from '../../model/names';
+import { LABELS, markBindingName, quotaName } from '../../model/names';
 import { requiredNamespace } from '../external-namespace';
 import { at, listAt, textAt } from '../fields';
 import { pluralOf } from '../live/kinds';
 import { groupOf, isOurs, ObjectIndex } from '../objects';
+import { subjectsOf } from '../role-bindings';
 import { selectsLabels } from '../selectors';
 import { Synthesized } from '../synthesized';
 
@@ -65,7 +66,10 @@ export class Admission {
     const namespace = this.namespaceNamed(written.metadata.namespace ?? 'default');
     const namespaceLabels = namespace.metadata.labels ?? {};
     const target = { group: groupOf(written), resource: pluralOf(written.kind), labels: written.metadata.labels ?? {}, namespaceLabels };
-    const shared = requestBindings(target, namespace, requester);
+    const shared = requestBindings(target, namespace, {
+      ...requester,
+      may: (permission) => (permission.account ? this.isMarked(permission) : requester.may(permission)),
+    });
     const requestFor = (current: KubeObject): Bindings => ({ ...shared, object: toCel(current) });
     const forEachMatching = (policies: readonly BoundPolicy[], run: (bound: BoundPolicy) => void): void => {
       for (const { policy, binding } of policies) {
@@ -120,9 +124,15 @@ export class Admission {
     if (params.length === 0 && at(paramRef, 'parameterNotFoundAction') === 'Deny') {
       return [{ rule: name, policy: name, message: `[${name}] the namespace lacks its tenant's quota, so nothing new is admitted there` }];
     }
-    return params.map((param) => ({ ...request, params: toCel(param) }))
+    // The server copies a quota's caps into its status.
+    return params.map((param) => ({ ...request, params: toCel(param && { ...param, status: param.spec }) }))
       .flatMap((bindings) => (meetsConditions(policy, bindings) ? failedValidations(policy, bindings) : []))
       .map((message) => ({ rule: ruleInMessage(message) ?? name, policy: name, message }));
+  }
+
+  private isMarked({ account, namespace = '' }: Permission): boolean {
+    const binding = this.objects.find({ kind: 'RoleBinding', namespace, name: markBindingName(namespace) });
+    return binding !== undefined && subjectsOf(binding).includes(`ServiceAccount ${account}`);
   }
 
   /** Policies of the user's own are left out, since they may use any part of CEL. */

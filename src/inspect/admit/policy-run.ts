@@ -20,7 +20,7 @@ export interface Target {
 export function matches(resources: unknown, { group, resource, labels, namespaceLabels }: Target): boolean {
   const rules = listAt(resources, 'resourceRules');
   const covers = (rule: unknown): boolean => Object.entries({ apiGroups: group, resources: resource, operations: 'CREATE' })
-    .every(([field, wanted]) => listAt(rule, field).some((listed) => listed === wanted || listed === '*'));
+    .every(([field, wanted]) => listAt(rule, field).some((listed) => [wanted, '*', '*/*'].includes(textAt(listed))));
   return (rules.length === 0 || rules.some(covers)) && !listAt(resources, 'excludeResourceRules').some(covers)
     && selectsLabels(at(resources, 'namespaceSelector'), namespaceLabels) && selectsLabels(at(resources, 'objectSelector'), labels);
 }

@@ -50,7 +50,8 @@ function createdPod(workload: KubeObject, { metadata, spec = {} }: PodTemplate, 
   if (kind === 'DaemonSet') {
     // Its controller replaces the required node affinity.
     const affinity = { ...spec.affinity, nodeAffinity: undefined };
-    return { ...pod, spec: { ...spec, affinity, tolerations: [...spec.tolerations ?? [], ...DAEMON_TOLERATIONS] } };
+    const metadata = { ...pod.metadata, ownerReferences: [{ kind }] };
+    return { ...pod, metadata, spec: { ...spec, affinity, tolerations: [...spec.tolerations ?? [], ...DAEMON_TOLERATIONS] } };
   }
   const queue = UNKNOWN_TO_KUEUE.includes(kind) ? '' : textAt(queuedPartOf(workload), 'metadata', 'labels', KUEUE.queueLabel);
   const route = QUEUED_BY_POD.includes(kind) ? undefined : routeOfQueue(routes, queue);

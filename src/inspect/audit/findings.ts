@@ -42,6 +42,8 @@ export const AUDIT_FINDINGS = {
   'object-changed': ['error', 'an object differs from the declaration'],
   'object-left-over': ['warning', 'an object is no longer declared'],
   'object-foreign': ['error', 'an object that is not ours gives more than was declared'],
+  'exception-outlived': ['error', 'a Service or a claim uses an exception that its tenant no longer has'],
+  'tenant-left-over': ['warning', 'a removed tenant\'s namespace still has pods or role bindings'],
   'node-missing': ['warning', 'a declared node is not in the cluster'],
   'node-undeclared': ['error', 'a pool has nodes that were not declared'],
   'node-label-missing': ['error', 'a node lacks a label of its pool'],
@@ -52,6 +54,8 @@ export const AUDIT_FINDINGS = {
   'foreign-pod': ['error', 'a pod runs on a pool that its namespace does not hold'],
   'would-refuse': ['warning', 'a workload would be refused when its pods are created again'],
   'would-strand': ['warning', 'a workload would lose its nodes'],
+  'agent-misses-pools': ['note', 'a node agent does not run on the pools'],
+  'drain-blocked': ['warning', 'a disruption budget can never let a pool\'s node drain'],
 } as const satisfies Record<string, readonly [Level, string]>;
 
 export type AuditId = keyof typeof AUDIT_FINDINGS;

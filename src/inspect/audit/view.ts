@@ -9,7 +9,7 @@ import { Stack, stacksOf } from './stack';
 import { groupBy } from '../../model/collections';
 import { holdingsOf, indexOf } from '../../model/holdings';
 import { poolSelector } from '../../model/membership';
-import { NVIDIA, poolLabelKey } from '../../model/names';
+import { LABELS, NVIDIA, poolLabelKey } from '../../model/names';
 import { parseQuantity } from '../../model/quantity';
 import { ClusterModel, PoolModel, TenantModel } from '../../model/types';
 import { unitsOf } from '../../model/units';
@@ -99,6 +99,11 @@ export class ClusterView {
     return this.declared && indexOf(this.declared).tenantsByNamespace.get(namespace);
   }
 
+  /** Also true of a removed tenant's namespace, which keeps its label. */
+  public isMarkedAsTenant(namespace: string): boolean {
+    return Boolean(this.tenantOf(namespace) ?? this.snapshot.get('Namespace', namespace)?.metadata.labels?.[LABELS.tenant]);
+  }
+
   public poolOf(node: string): PoolModel | undefined {
     return this.poolsByNode.get(node);
   }
@@ -109,7 +114,7 @@ export class ClusterView {
   }
 
   public isSystem(namespace: string): boolean {
-    return !this.tenantOf(namespace) && (this.system.has(namespace) || USUAL_SYSTEM_NAMESPACES.test(namespace));
+    return !this.isMarkedAsTenant(namespace) && (this.system.has(namespace) || USUAL_SYSTEM_NAMESPACES.test(namespace));
   }
 
   /** The allocations of NVIDIA's DRA driver, whose pools are named after their nodes. */
@@ -122,7 +127,8 @@ export class ClusterView {
 
   /** A GPU namespace's DaemonSet is no node agent: it is the easiest way onto every node. */
   private isPlatform({ namespace, workload }: PodFacts): boolean {
-    return this.isSystem(namespace) || ((workload.kind === 'DaemonSet' || workload.kind === 'Node') && !this.gpuNamespaces.has(namespace));
+    return this.isSystem(namespace) || ((workload.kind === 'DaemonSet' || workload.kind === 'Node') 
+      && !this.gpuNamespaces.has(namespace) && !this.isMarkedAsTenant(namespace));
   }
 
   private findGpuNamespaces(): void {

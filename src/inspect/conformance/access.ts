@@ -5,16 +5,12 @@ import { Rendered } from '../../manifests/render';
 import { groupBy, listSome, memoize, sortedUnique } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { KubeObject } from '../../model/kube-object';
+import { homeOfSubject, subjectNames } from '../../model/subjects';
 import { ClusterModel, TenantModel } from '../../model/types';
 import { without } from '../compare';
-import { roleOf, subjectNames, subjectsOf, writersOf } from '../role-bindings';
+import { roleOf, subjectsOf, writersOf } from '../role-bindings';
 
 const EVERYONE = ['Group system:authenticated', 'Group system:unauthenticated', 'Group system:serviceaccounts'];
-
-/** The namespace of a service account, under any of its names. */
-function homeOfSubject(subject: string): string | undefined {
-  return /^(?:ServiceAccount |User system:serviceaccount:|Group system:serviceaccounts:)([^/:]+)/.exec(subject)?.[1];
-}
 
 const tenantsByAdmin = memoize(({ tenants }: ClusterModel) => (
   groupBy(tenants.flatMap((tenant) => writersOf(tenant).map((admin) => ({ admin, tenant }))), ({ admin }) => admin)

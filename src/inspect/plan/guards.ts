@@ -1,9 +1,11 @@
 // Admission policies that change with the declaration or with the library, and not by a patch.
 import { Change, change, CLUSTER } from './change';
 import { policiesOf } from '../../admission/rule';
+import { RULES } from '../../admission/rules';
 import { namespaceDriftRule } from '../../admission/rules/namespace-drift';
 import { KubeObject } from '../../model/kube-object';
-import { RELEASE } from '../../model/release';
+import { RELEASE, writtenBefore } from '../../model/release';
+import { ClusterSettings } from '../../model/types';
 import { atLeast } from '../../model/versions';
 import { same } from '../compare';
 import { Conformance } from '../conformance';
@@ -17,6 +19,7 @@ export function* guardChanges(before: Conformance, after: Conformance): Iterable
     const why = atLeast(to, from) ? `is later than this command's ${RELEASE}; upgrade the command` : 'is earlier, and may refuse less';
     yield change('guard-changed', CLUSTER, `the policies go from those of version ${from} to those of ${to}, which ${why}`);
   }
+  yield* newRefusals(before.model.settings, after.model.settings);
   for (const [identity, guard] of [...before.rendered.byIdentity].filter(([, { kind }]) => isPolicyKind(kind))) {
     const next = after.rendered.byIdentity.get(identity);
     const [was, is] = [before, after].map(({ objects }) => objects.byIdentity.get(identity));
@@ -28,6 +31,22 @@ export function* guardChanges(before: Conformance, after: Conformance): Iterable
       yield change('guard-changed', identity, 'changes although the declaration does not, so review the difference');
     }
   }
+}
+
+/** What an upgrade of the library starts to refuse, although the declaration is the same. */
+function* newRefusals(from: ClusterSettings, to: ClusterSettings): Iterable<Change> {
+  for (const rule of to.enforcement === 'OFF' ? [] : RULES.filter(({ isOptIn }) => !isOptIn)) {
+    for (const { since = '0.1.0', refuses, wayOut = '' } of [rule, ...rule.tightened ? [rule.tightened] : []]) {
+      if (writtenBefore(from, since) && !writtenBefore(to, since)) {
+        yield change('control-tightened', CLUSTER, `the rule ${rule.id} now refuses ${plainly(refuses)}; the way out is ${plainly(wayOut)}`);
+      }
+    }
+  }
+}
+
+/** A cell of the manual's table of rules, as part of a sentence. */
+function plainly(markdown: string): string {
+  return markdown.replace(/^[A-Z]/, (initial) => initial.toLowerCase()).replace(/\[(.*?)\]\(.*?\)/g, '$1').replaceAll('`', '');
 }
 
 /** Bindings for staged tenants, and the guards of Namespaces that something else creates, come and go with those tenants. */

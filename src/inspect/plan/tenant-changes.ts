@@ -1,13 +1,13 @@
 import { aboutTenant, Change, change } from './change';
 import { allowances, alongScale, MODES } from './compare';
 import { describeTrust } from './describe';
+import { queueChanges } from './queue-changes';
 import { capChanges, grantChanges, placementChanges } from './quota-changes';
 import { listSome } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
+import { outsiderAccounts, subjectNames } from '../../model/subjects';
 import { ClusterModel, Exceptions, TenantModel } from '../../model/types';
 import { changedKeys, paired, without } from '../compare';
-import { subjectNames } from '../role-bindings';
-import { queueChanges } from './queue-changes';
 
 const EXCEPTION_NAMES: Record<keyof Exceptions, string> = {
   capabilities: 'capabilities',
@@ -18,6 +18,9 @@ const EXCEPTION_NAMES: Record<keyof Exceptions, string> = {
   volumeTypes: 'volume types',
   annotations: 'runtime annotations',
   externalIps: 'external IPs',
+  csiDrivers: 'inline CSI drivers',
+  networkAnnotations: 'network annotations',
+  drainBlockers: 'drain blockers',
   nodePorts: 'NodePort Services',
   loadBalancers: 'LoadBalancer Services',
 };
@@ -40,6 +43,7 @@ export function* tenantChanges(before: ClusterModel, after: ClusterModel): Itera
       yield* namespacesGained(before, from, to);
       yield* controlChanges(from, to);
       yield* accessChanges(from, to);
+      yield* outsidersLetIn(before, after, from, to);
       yield* grantChanges(from, to);
     }
     if (from && to) {
@@ -94,6 +98,12 @@ function* controlChanges(from: TenantModel | undefined, to: TenantModel): Iterab
   yield* alongScale(subject, 'Pod Security', MODES, old.podSecurity, to.enforcement.podSecurity);
   yield* alongScale(subject, 'its network policy', ['off', 'on'], onOff(old.network), onOff(to.enforcement.network));
   yield* alongScale(subject, 'its quota', ['off', 'on'], onOff(old.quota), onOff(to.enforcement.quota));
+  yield* alongScale(subject, 'the ban on delegation', ['off', 'on'], onOff(from?.delegation === false), onOff(to.delegation === false));
+  if (from?.suspended !== to.suspended) {
+    yield to.suspended
+      ? change('access-revoked', subject, 'is suspended: nothing new is admitted, and its people can only read and delete; its running pods stay')
+      : change('access-granted', subject, 'is no longer suspended');
+  }
   const earlier = new Map(exceptionsOf(from));
   for (const [what, allowed] of exceptionsOf(to)) {
     yield* allowances(subject, what, earlier.get(what) ?? [], allowed);
@@ -135,7 +145,17 @@ function* accessChanges(from: TenantModel | undefined, to: TenantModel): Iterabl
       yield change('access-granted', aboutTenant(to), `new ${role}: ${listSome(added)}`);
     }
     if (removed.length > 0) {
-      yield change('access-revoked', aboutTenant(to), `no longer ${role}: ${listSome(removed)}`);
+      yield change('access-revoked', aboutTenant(to), `no longer ${role}: ${listSome(removed)}`
+        + `${role === 'admins' ? '; role bindings that they made stay, and audit --against lists them' : ''}`);
     }
+  }
+}
+
+function* outsidersLetIn(before: ClusterModel, after: ClusterModel, from: TenantModel | undefined, to: TenantModel): Iterable<Change> {
+  const described = (model: ClusterModel, tenant?: TenantModel): string[] => (
+    (tenant ? outsiderAccounts(model, tenant) : []).map(({ subject, role, outsider }) => `tenant ${outsider} can act as ${subject}, one of its ${role}`)
+  );
+  for (const message of without(described(after, to), described(before, from))) {
+    yield change('trust-widened', aboutTenant(to), message);
   }
 }

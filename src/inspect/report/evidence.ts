@@ -3,7 +3,7 @@ import { Evidence } from './types';
 import { ruleInMessage, RULES } from '../../admission/rules';
 import { groupBy, sortedBy, sortedUnique } from '../../model/collections';
 import { KubeObject } from '../../model/kube-object';
-import { defaultDenyName, LABELS } from '../../model/names';
+import { defaultDenyName, LABELS, MARK } from '../../model/names';
 import { listAt, textAt } from '../fields';
 import { qualifiedName, refOf } from '../references';
 
@@ -25,8 +25,12 @@ const PURPOSES: Readonly<Record<string, Purpose>> = {
   NetworkPolicy: ({ metadata: { name, namespace = '' } }) => (name === defaultDenyName(namespace)
     ? 'Denies all traffic to and from the namespace\'s pods'
     : 'Opens DNS and the declared paths, and no others'),
-  RoleBinding: (binding) => `Gives the role ${textAt(binding, 'roleRef', 'name')} to the declared subjects, in one namespace`,
-  ClusterRole: 'Allows kubectl debug and in-place resize, where it is bound',
+  RoleBinding: (binding) => (textAt(binding, 'roleRef', 'name') === MARK.role
+    ? 'Shows admission that the namespace\'s tenant is neither removed nor suspended'
+    : `Gives the role ${textAt(binding, 'roleRef', 'name')} to the declared subjects, in one namespace`),
+  ClusterRole: ({ metadata }) => (metadata.name === MARK.role
+    ? 'Holds a right that does nothing, which admission asks for to see that a tenant is active'
+    : 'Allows kubectl debug and in-place resize, where it is bound'),
   NodeFeatureRule: 'Marks the nodes of a pool',
   Node: 'Marks a node of a pool',
   NodePool: 'Marks the nodes that Karpenter starts for a pool, and limits their number',

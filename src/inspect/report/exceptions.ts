@@ -18,6 +18,9 @@ const ALLOWANCES: Record<keyof Exceptions, readonly [setting: string, effect: st
   volumeTypes: ['allowedVolumeTypes', 'nodes fetch for it, with their own network and credentials, volumes of type'],
   annotations: ['allowedRuntimeAnnotations', 'its pods may instruct the runtime through'],
   externalIps: ['allowedExternalIps', 'its services may take over traffic to'],
+  csiDrivers: ['allowedCsiDrivers', 'nodes mount for it, with their own network and credentials, inline volumes of'],
+  networkAnnotations: ['allowedNetworkAnnotations', 'its pods may choose their address through'],
+  drainBlockers: ['allowedDrainBlockers', 'its pods with devices may hold up a drain by'],
   nodePorts: ['allowNodePorts', 'its services may open a port on every node'],
   loadBalancers: ['allowLoadBalancers', 'its services may be exposed through load balancers'],
 };

@@ -4,12 +4,13 @@ import { risksOf } from './risks';
 import { BASES, Basis, Layer, Report, Sharing, TenantReport } from './types';
 import { groupBy, isEmpty, sortedUnique } from '../../model/collections';
 import { holdersOf, holdingsOf, isConfined } from '../../model/holdings';
+import { subjectNames } from '../../model/subjects';
 import { ClusterModel, IsolationLevel, PoolModel, TenantModel } from '../../model/types';
 import { unitsOf } from '../../model/units';
 import { Conformance } from '../conformance';
 import { isGuarded, isRestrained } from '../conformance/safeguards';
 import { textAt } from '../fields';
-import { subjectNames, subjectsOf, writersOf } from '../role-bindings';
+import { subjectsOf, writersOf } from '../role-bindings';
 
 const LEAST_BASIS: Record<IsolationLevel, Basis> = { NONE: 'placement-only', DEVICE: 'partitioning', NODE: 'node', CLUSTER: 'cluster' };
 

@@ -1,13 +1,14 @@
 // Some policies judge only what a dry run cannot reach, such as the update of a pending pod. That they are bound can still be seen.
 import { ProbeResult, VerifiedRule } from './results';
 import { isClusterWide, modeOf } from './subjects';
+import { isWritten } from '../../admission/policies';
 import { policiesOf } from '../../admission/rule';
 import { ruleNamed } from '../../admission/rules';
-import { namespaceDriftRule } from '../../admission/rules/namespace-drift';
-import { unmanagedTolerationRule } from '../../admission/rules/unmanaged-toleration';
+import { inactiveTenantRule } from '../../admission/rules/inactive-tenant';
+import { quotaPendingRule } from '../../admission/rules/quota-pending';
 import { KubeObject } from '../../files';
 import { policyName } from '../../model/names';
-import { needsDriftGuard } from '../../model/posture';
+import { writtenBefore } from '../../model/release';
 import { ClusterModel, TenantModel } from '../../model/types';
 
 export interface Installed {
@@ -20,7 +21,7 @@ export function unboundRules({ policies, bindings }: Installed, model: ClusterMo
   return [...rules].flatMap((id) => ruleNamed(id) ?? []).flatMap((definition) => {
     const rule = definition.id;
     const mode = modeOf(rule, model, tenant);
-    const carriers = mode === 'OFF' ? [] : policiesOf(definition).map(policyName);
+    const carriers = mode === 'OFF' ? [] : policiesOf(definition).filter((policy) => isWritten(model.settings, policy)).map(policyName);
     return carriers.flatMap((policy): ProbeResult[] => {
       const name = mode === 'DENY' || isClusterWide(rule) ? policy : `${policy}.${mode.toLowerCase()}`;
       const spec = bindings.get(name)?.spec as { policyName: string; validationActions: string[] } | undefined;
@@ -33,8 +34,7 @@ export function unboundRules({ policies, bindings }: Installed, model: ClusterMo
   });
 }
 
-/** The rules in force that no probe tries. */
-export function rulesWithoutProbe(tenant: TenantModel | undefined): ProbeResult[] {
-  const rule = !tenant ? unmanagedTolerationRule : needsDriftGuard(tenant) ? namespaceDriftRule : undefined;
-  return rule ? [{ probe: 'none', title: rule.summary, rule: rule.id, tenant: tenant?.name, status: 'not-tried', detail: 'no probe tries it' }] : [];
+/** The rules that only a removed tenant or a half-applied change would meet. */
+export function dormantRules({ settings }: ClusterModel, tenant: TenantModel | undefined): VerifiedRule[] {
+  return (tenant ? [inactiveTenantRule, quotaPendingRule] : []).filter(({ since = '' }) => !writtenBefore(settings, since)).map(({ id }) => id);
 }

@@ -1,6 +1,7 @@
-import { Installed, rulesWithoutProbe, unboundRules } from './bindings';
+import { dormantRules, Installed, unboundRules } from './bindings';
 import { runPods, RunPodsOptions } from './pods';
 import { POD_RULES } from './pods/rules';
+import { readBack } from './read-back';
 import { ProbeResult, RuleResult, STATUSES, VerifiedRule } from './results';
 import { ProbeRunner } from './run-probes';
 import { SUMMARIES } from './summaries';
@@ -49,13 +50,14 @@ export async function verify(kubectl: Kubectl, options: VerifyOptions): Promise<
   let done = 0;
   const subjects = [...tenants, ...(options.tenants ? [] : [undefined])];
   const probed = await mapLimited(subjects, concurrency, async (tenant) => {
-    const results = [...await (tenant ? runner.probeTenant(tenant) : runner.probeCluster()), ...rulesWithoutProbe(tenant)];
+    const results = await (tenant ? runner.probeTenant(tenant) : runner.probeCluster());
     progress(`probed ${tenant?.name ?? 'the cluster\'s own rules'} (${++done} of ${subjects.length})`);
-    return [...results, ...unboundRules(installed, model, tenant, new Set(results.map(({ rule }) => rule)))];
+    const rules = new Set([...results.map(({ rule }) => rule), ...dormantRules(model, tenant)]);
+    return [...results, ...unboundRules(installed, model, tenant, rules)];
   });
   const ran = pods && await runPods(kubectl, model, tenants, pods, progress);
 
-  const all = [...probed.flat(), ...ran?.results ?? []];
+  const all = [...probed.flat(), ...await readBack(kubectl, model, tenants), ...ran?.results ?? []];
   const results = byRule(all);
   const findings = findingsOf(model, results);
   const gaps = [...gapsOf(all), ...ran?.gaps ?? []];
@@ -114,7 +116,7 @@ function findingsOf(model: ClusterModel, results: readonly RuleResult[]): Findin
   const objectsOf = (tenant = ''): Finding['objects'] => indexOf(model).tenants.get(tenant)?.namespaces.map((name) => ({ kind: 'Namespace', name })) ?? [];
   const subject = (tenant?: string): string => (tenant ? `tenant ${tenant}` : 'the cluster');
   const failures = results.filter(({ status }) => status === 'fail').map(({ tenant, rule, probes }): Finding => {
-    const failed = probes.filter(({ status }) => status === 'fail').map(({ probe, title, detail = '' }) => (probe === 'bound' ? detail : `"${title}": ${detail}`));
+    const failed = probes.filter(({ status }) => status === 'fail').map(({ probe, title, detail = '' }) => (['bound', 'read-back'].includes(probe) ? detail : `"${title}": ${detail}`));
     return {
       id: rule,
       level: 'error',

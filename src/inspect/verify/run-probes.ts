@@ -2,11 +2,10 @@ import { DryRuns } from './dry-run';
 import { ProbeResult, Verdict } from './results';
 import { adminsOf, describeIdentity, isClusterWide, modeOf, ruleOf } from './subjects';
 import { isBeyondRole, verdictOn } from './verdict';
-import { PROBES, RuleProbe } from '../../admission/probes';
+import { casesIn, RuleProbe } from '../../admission/probes';
 import { ProbeCase, ProbeContext, probeContext } from '../../admission/probes/probe';
 import { ruleNamed } from '../../admission/rules';
 import { KubeObject } from '../../files';
-import { writtenBefore } from '../../model/release';
 import { ClusterModel, TenantModel } from '../../model/types';
 import { apiPath, pluralOf } from '../live/kinds';
 import { Identity, Kubectl } from '../live/kubectl';
@@ -18,8 +17,7 @@ interface Trial {
 }
 
 function trialsIn(context: ProbeContext): Trial[] {
-  return PROBES.filter(({ since = '0.1.0' }) => !writtenBefore(context.model.settings, since))
-    .flatMap((probe) => [probe.build(context) ?? []].flat().map((built) => ({ probe, built, context })));
+  return casesIn(context).map((trial) => ({ ...trial, context }));
 }
 
 export class ProbeRunner {
@@ -43,9 +41,9 @@ export class ProbeRunner {
 
   /** The table builds every probe from a tenant, so the first lends its context. */
   public async probeCluster(): Promise<ProbeResult[]> {
-    const trials = this.model.tenants.slice(0, 1).flatMap((tenant) => trialsIn(probeContext(this.model, tenant)))
+    const trials = this.model.tenants.slice(0, 1).flatMap((tenant) => trialsIn(probeContext(this.model, { ...tenant, suspended: undefined })))
       .filter(({ probe }) => isClusterWide(probe.rule));
-    const [node] = trials.flatMap(({ built: { as } }) => (typeof as === 'object' ? as.node : []));
+    const [node] = trials.flatMap(({ built: { as } }) => (typeof as === 'object' && 'node' in as ? as.node : []));
     const results = [
       ...await this.run(trials.filter(({ built }) => built.as === 'platform'), undefined),
       ...await this.run(trials.filter(({ built }) => built.as !== 'platform'), { user: `system:node:${node}`, groups: ['system:nodes'] }),
@@ -86,6 +84,9 @@ export class ProbeRunner {
     }
     if (!as && ruleNamed(probe.rule)?.exemptsPlatform) {
       return { status: 'not-tried', detail: 'the tenant has no admins to impersonate' };
+    }
+    if (typeof built.as === 'object' && 'user' in built.as) {
+      return { status: 'not-tried', detail: 'it needs a user with a role of its own' };
     }
     for (const object of built.given ?? []) {
       const namespaces = await this.namespacesWith(object);

@@ -47,7 +47,7 @@ export async function verdictOn(probe: RuleProbe, mode: EnforcementMode, attempt
     return isOurs ? { status: 'fail', detail: `the ordinary request was refused too: ${brief(counterpart.message)}` } : unknown('the ordinary request was refused', counterpart);
   }
   if (through) {
-    return { status: 'staged', detail: 'the rule gives a warning, as declared' };
+    return { status: probe.onlyWarns ? 'pass' : 'staged', detail: 'the rule gives a warning, as declared' };
   }
   return stopped ? { status: 'pass' } : unknown('something else refused it first', attempt);
 }

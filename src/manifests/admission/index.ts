@@ -1,16 +1,27 @@
 import { mutationManifests } from './mutation';
 import { ActiveMode, bindingManifest, BindingScope, policyManifest, tenantsIn } from './policy';
 import { templateManifests } from './templates';
-import { PolicyId, Requirement } from '../../admission/policies';
+import { isWritten, PolicyId, Requirement } from '../../admission/policies';
 import { LABELS } from '../../model/names';
 import { needsDriftGuard } from '../../model/posture';
 import { ClusterModel, ClusterSettings, TenantModel } from '../../model/types';
 import { Manifest } from '../manifest';
+import { markRole } from '../marks';
 
 const suffixOf = (mode: ActiveMode): string => (mode === 'DENY' ? '' : `.${mode.toLowerCase()}`);
 
-function tenantPolicies({ queueing }: ClusterSettings): PolicyId[] {
-  return ['pods', 'pod-updates', 'bindings', 'claims', 'network-policies', 'managed-objects', 'services', ...(queueing ? ['queued-pods', 'jobs'] as const : [])];
+function tenantPolicies(settings: ClusterSettings): PolicyId[] {
+  const ids: PolicyId[] = [
+    'pods', 'pod-updates', 'pod-deletions', 'bindings', 'claims', 'new-claims', 'network-policies', 'managed-objects', 'own-objects', 'services',
+    'inactive-namespaces', ...(settings.queueing ? ['queued-pods', 'jobs'] as const : []),
+  ];
+  return ids.filter((id) => isWritten(settings, id));
+}
+
+/** Whatever creates these has been told to label them. */
+function exceptExternalNamespaces({ tenants }: ClusterModel): BindingScope {
+  const values = tenants.filter(({ createNamespace }) => !createNamespace).flatMap(({ namespaces }) => namespaces).sort();
+  return { objects: values.length > 0 ? [{ key: LABELS.namespaceName, operator: 'NotIn', values }] : [] };
 }
 
 function unmanagedNamespaces({ systemNamespaces }: ClusterSettings): Requirement[] {
@@ -44,6 +55,10 @@ export function admissionManifests(settings: ClusterSettings): Manifest[] {
     bindingManifest('nodes', mode, () => ({})),
     bindingManifest('unmanaged-pods', mode, unmanaged),
     bindingManifest('unmanaged-tolerations', mode === 'AUDIT' ? 'AUDIT' : 'WARN', unmanaged),
+    ...(isWritten(settings, 'tenant-labels')
+      ? [policyManifest('tenant-labels'), bindingManifest('tenant-labels', mode, exceptExternalNamespaces)]
+      : []),
+    ...markRole(settings),
     ...mutationManifests(settings),
     ...templateManifests(settings),
   ];

@@ -24,10 +24,12 @@ export function matchResources(namespaces: readonly Requirement[] = [], objects:
     matchPolicy: 'Equivalent',
     namespaceSelector: selector(namespaces),
     objectSelector: selector(objects),
-    resourceRules: matches?.map(({ group = '', version = 'v1', resources, operations }) => (
-      { apiGroups: [group], apiVersions: [version], resources, operations, scope: '*' }
-    )),
+    resourceRules: matches?.map(resourceRule),
   };
+}
+
+function resourceRule({ group = '', version = 'v1', resources, operations, scope }: Match): object {
+  return { apiGroups: [group], apiVersions: [version], resources, operations, scope: scope ?? '*' };
 }
 
 export function namedExpressions(expressions: Record<string, string>): object[] | undefined {
@@ -50,13 +52,13 @@ export function validationOf({ rule, holds, message, detail }: RuleCheck): objec
 }
 
 export function policyManifest(id: PolicyId): Manifest {
-  const { matches, needsQuota, objects, when, variables } = POLICIES[id];
+  const { matches, except, needsQuota, objects, when, variables } = POLICIES[id];
   const spec = (model: ClusterModel): object => {
     const checks = checksIn(id, model);
     return {
       failurePolicy: 'Fail',
       paramKind: needsQuota ? { apiVersion: 'v1', kind: 'ResourceQuota' } : undefined,
-      matchConstraints: matchResources([], objects, matches),
+      matchConstraints: { ...matchResources([], objects, matches), excludeResourceRules: except?.map(resourceRule) },
       matchConditions: namedExpressions({ ...(when && { applies: when(model) }) }),
       variables: namedExpressions(Object.assign({}, variables?.(model), ...checks.map((check) => check.variables))),
       validations: checks.map(validationOf),

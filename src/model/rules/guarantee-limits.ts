@@ -1,13 +1,21 @@
 // What can keep a tenant from a guarantee whose arithmetic holds.
 import { isEmpty, listSome, memoize, sum } from '../collections';
 import { about, ModelFinding } from '../findings';
-import { Holding, holdersOf } from '../holdings';
+import { holdersOf, Holding } from '../holdings';
 import { guardTaint } from '../membership';
 import { isQueued } from '../queues';
 import { ClusterModel, PoolModel, TenantModel } from '../types';
 import { capacityOf, describeAmount, GPUS, nodeCount, unitOf } from '../units';
 
 const names = (tenants: readonly TenantModel[]): string => listSome(tenants.map(({ name }) => name));
+
+/** What else of a node a pod needs, with the prop that caps it. */
+const NODE_CAPS = {
+  'requests.cpu': 'cpu',
+  'requests.memory': 'memory',
+  'limits.memory': 'memoryLimit',
+  'requests.ephemeral-storage': 'ephemeralStorage',
+};
 
 const withoutAdmission = memoize((model: ClusterModel) => model.tenants.filter(({ enforcement }) => enforcement.admission !== 'DENY'));
 
@@ -41,6 +49,12 @@ export function* guaranteeLimits(model: ClusterModel, pool: PoolModel): Iterable
   if (preempting.length > 0) {
     yield limit(`${names(preempting)} may use priority classes, with which the scheduler can evict a neighbour's pods within its guarantee; `
       + 'allow only classes with preemptionPolicy: Never, and acknowledge this');
+  }
+  const greedy = rivals.filter(({ caps }) => Object.keys(NODE_CAPS).some((key) => !(key in caps)));
+  if (greedy.length > 0) {
+    const missing = Object.entries(NODE_CAPS).filter(([key]) => greedy.some(({ caps }) => !(key in caps))).map(([, prop]) => `quota.${prop}`);
+    yield limit(`pods of ${names(greedy)} can fill a node without taking a GPU, and a neighbour then waits within its guarantee; `
+      + `set ${missing.join(', ')} low enough to leave room`);
   }
   yield* fragmentation(pool, holdings);
 }

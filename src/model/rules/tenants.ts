@@ -2,6 +2,7 @@ import { groupBy, isEmpty } from '../collections';
 import { about, ModelFinding } from '../findings';
 import { grantedUnits, Holding, holdingsOf, homeOf, indexOf, isConfined } from '../holdings';
 import { isQueued } from '../queues';
+import { outsiderAccounts } from '../subjects';
 import { ClusterModel, PoolModel, TenantModel } from '../types';
 
 export function* tenantFindings(model: ClusterModel): Iterable<ModelFinding> {
@@ -15,6 +16,10 @@ export function* tenantFindings(model: ClusterModel): Iterable<ModelFinding> {
     if (tenant.allowed.capabilities.includes('NET_ADMIN') || tenant.allowed.capabilities.includes('NET_RAW')) {
       yield about('tenant', tenant, 'net-admin-weakens-network',
         'NET_ADMIN and NET_RAW let its pods forge addresses and change routes, which weakens network isolation under some network plugins; remove them if you can');
+    }
+    for (const { subject, role, outsider } of outsiderAccounts(model, tenant)) {
+      yield about('tenant', tenant, 'account-of-outsider', `${subject} is one of its ${role}, and tenant '${outsider}' can mint that account's token; `
+        + 'move the account to a namespace of this tenant or of the platform, or give the two one trustDomain');
     }
     yield* idleCaps(tenant);
     yield* tenantsAsNamespaces(model, tenant);

@@ -86,8 +86,13 @@ export class ControlPlane extends Client {
   /** Waits until every earlier change to admission policies, quotas, Namespaces and roles is enforced. */
   public async policiesSettled(): Promise<void> {
     await this.rolesAggregated();
+    await Promise.all([admissionCaughtUp(this, this.options.mutation ?? false), this.quotasSettled()]);
+  }
+
+  /** The same for quotas alone, which is quicker. */
+  public async quotasSettled(): Promise<void> {
     await this.waitFor('the status of every quota', async () => (await this.list('ResourceQuota')).every(hasCurrentStatus));
-    await Promise.all([admissionCaughtUp(this, this.options.mutation ?? false), quotasCaughtUp(this)]);
+    await quotasCaughtUp(this);
   }
 
   /** Creates a namespace that the library does not manage, and waits until it takes pods. */

@@ -89,7 +89,7 @@ test.each<[string, any[], string[]]>([
   ['replicas that fill the quota', [statefulSet(2, 3)], []],
   ['one replica more', [statefulSet(1, 7)], ['over-quota']],
   ['two workloads that fit only apart', [statefulSet(2, 2), statefulSet(3, 1)], ['over-quota']],
-  ['a DaemonSet, which has a pod on each node', [object('apps/v1', 'DaemonSet', { template: placed(4) })], ['over-quota']],
+  ['a DaemonSet, which has a pod on each node', [object('apps/v1', 'DaemonSet', { template: placed(4) })], ['drain', 'over-quota']],
   ['jobs that wait for each other', [job(4, 1), job(4, 1)], []],
   ['a job whose pods take turns', [job(4, 2)], ['note over-quota']],
   ['a job behind a workload that never ends', [job(4, 1), statefulSet(3, 1)], ['over-quota']],

@@ -13,7 +13,7 @@ import { container, CUSTOM_RESOURCES, deployment, migPool, object, ON_POOL, read
 const ONE_BY_ONE = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } };
 
 function granted(cluster: GpuCluster, props = {}, poolProps = {}) {
-  const tenant = team(cluster, 'team', props);
+  const tenant = team(cluster, 'team', { allowedDrainBlockers: ['DAEMON_SET'], ...props });
   wholePool(cluster, 'pool', poolProps).grant(tenant, { gpus: 4, isDefault: true });
   return tenant;
 }

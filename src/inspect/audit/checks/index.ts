@@ -11,6 +11,7 @@ import { tolerationFindings } from './tolerations';
 import { versionFindings } from './versions';
 import { Kind } from '../../live/kinds';
 import { Synthesized } from '../../synthesized';
+import { drainBlockers, outlivedExceptions, removedTenants } from '../drift/leftovers';
 import { nodeFindings } from '../drift/nodes';
 import { essentialKinds, isApplied, objectFindings } from '../drift/objects';
 import { daemonSetFindings, podFindings } from '../drift/workloads';
@@ -75,6 +76,9 @@ function driftChecks(view: ClusterView, against: Synthesized): Check[] {
       : { topic: 'declared objects', needs: ['ConfigMap', 'ValidatingAdmissionPolicy'], run: () => [notApplied] },
     { topic: 'the pools\' nodes', needs: model.settings.allocation === 'DRA' ? ['Node', 'ResourceSlice'] : ['Node'], run: () => nodeFindings(view, model, applied) },
     { topic: 'running workloads', needs: ['Pod'], wants: ['Node'], run: () => podFindings(view, model) },
+    { topic: 'removed tenants', needs: [], wants: ['Namespace', 'Pod'], run: () => removedTenants(view) },
+    { topic: 'withdrawn exceptions', needs: [], run: () => outlivedExceptions(view, against) },
+    { topic: 'drains', needs: [], wants: ['Node', 'Pod'], run: () => drainBlockers(view) },
     { topic: 'running workloads', needs: ['DaemonSet'], wants: ['Node'], run: () => daemonSetFindings(view, model) },
   ];
 }

@@ -1,4 +1,5 @@
 // What the audit makes of conformance.
+import { LEFTOVER_KINDS } from './leftovers';
 import { groupBy, listSome, uniqueBy } from '../../../model/collections';
 import { LABELS } from '../../../model/names';
 import { driftFrom } from '../../conformance';
@@ -29,7 +30,7 @@ function declaredKinds({ objects }: Synthesized): ListedKind[] {
 /** What to list so that an output can be compared. */
 export function kindsToCompare(against: Synthesized): ListedKind[] {
   const always = [...RBAC_KINDS, 'ValidatingAdmissionPolicy'] as const;
-  return uniqueBy([...declaredKinds(against), ...always.map(asListed)], ({ kind }) => kind);
+  return uniqueBy([...declaredKinds(against), ...always.map(asListed), ...LEFTOVER_KINDS], ({ kind }) => kind);
 }
 
 export function essentialKinds(against: Synthesized): Kind[] {

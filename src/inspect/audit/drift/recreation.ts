@@ -1,13 +1,15 @@
 // Whether a pod that runs now would be admitted again. Replicas differ only in what no policy reads, so each distinct pod is judged once.
+import { inactiveTenantRule } from '../../../admission/rules/inactive-tenant';
 import { indexOf } from '../../../model/holdings';
 import { KubeObject } from '../../../model/kube-object';
 import { KUEUE } from '../../../model/names';
 import { routesOf } from '../../../model/placement';
+import { ADDRESS_RECORDS } from '../../../model/pod-limits';
 import { Admission, Refusal } from '../../admit';
 import { podController } from '../../admit/requesters';
 import { released } from '../../admit/workload-pod';
 import { isPolicyKind } from '../../conformance/policies';
-import { mapAt } from '../../fields';
+import { at, listAt, mapAt } from '../../fields';
 import { Container, PodTemplate } from '../../shapes';
 import { Synthesized } from '../../synthesized';
 import { Judge } from '../snapshot/pods';
@@ -41,7 +43,8 @@ export class Recreation {
       // Of Kubernetes' controllers, only the Job's may create a pod that Kueue has already admitted.
       const verdict = this.admission.admit(pod, podController('job'), (object) => this.ungated(object));
       verdict.undecided.forEach((why) => this.undecided.add(why));
-      refusals = verdict.refusals;
+      // A suspended tenant's pods are meant to go on running.
+      refusals = verdict.refusals.filter(({ rule }) => rule !== inactiveTenantRule.id);
       if (this.verdicts.size >= MOST_REMEMBERED) {
         this.verdicts.clear();
       }
@@ -68,7 +71,10 @@ export class Recreation {
     }
     const annotations: Record<string, string> = {};
     for (const key in metadata?.annotations) {
-      annotations[key] = this.isMentioned(key) || key.startsWith(APP_ARMOR) ? metadata.annotations[key] : '';
+      // The network plugin writes these once the pod runs.
+      if (!ADDRESS_RECORDS.test(key)) {
+        annotations[key] = this.isMentioned(key) || key.startsWith(APP_ARMOR) ? metadata.annotations[key] : '';
+      }
     }
     const essence: Record<string, unknown> = {
       ...spec,
@@ -80,7 +86,9 @@ export class Recreation {
       volumes: spec.volumes?.filter((volume) => !('projected' in volume || 'persistentVolumeClaim' in volume)),
     };
     UNREAD_FIELDS.pod.forEach((field) => essence[field] = undefined);
-    return { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'pod', namespace, labels, annotations }, spec: essence };
+    const owners = listAt(metadata, 'ownerReferences').filter((owner) => at(owner, 'kind') === 'DaemonSet').map(() => ({ kind: 'DaemonSet' }));
+    const identity = { name: 'pod', namespace, labels, annotations, ownerReferences: owners };
+    return { apiVersion: 'v1', kind: 'Pod', metadata: identity, spec: essence };
   }
 
   private readonly containerEssence = (container: Container): object => {

@@ -9,7 +9,7 @@ import { describeTaint } from '../../node-setup';
 import { describeRef, ObjectRef, refOf } from '../../references';
 import { AuditFinding, finding } from '../findings';
 import { PodFacts } from '../snapshot/pods';
-import { repelling, selects, steeringOf, untolerated } from '../snapshot/scheduling';
+import { hasLabels, repelling, selects, steeringOf, untolerated } from '../snapshot/scheduling';
 import { namespaceRef, NodeFacts, nodeRef, podRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 
@@ -73,12 +73,24 @@ function fits(view: ClusterView, pod: PodFacts, node: NodeFacts): boolean {
 function* overGrantFindings(view: ClusterView, model: ClusterModel): Iterable<AuditFinding> {
   for (const [namespace, pods] of groupBy(view.userPods.filter(({ devices }) => devices), (pod) => pod.namespace)) {
     const tenant = view.tenantOf(namespace);
-    const units = tenant?.enforcement.quota ? routesOf(model, tenant, namespace).flatMap((route) => route.units) : [];
-    for (const [resource, grants] of groupBy(units, (unit) => unit.resource)) {
-      const [used, granted] = [sum(pods.map(({ devices }) => devices?.[resource] ?? 0)), sum(grants.map((unit) => unit.granted))];
-      if (used > granted) {
-        yield finding('would-refuse', [namespaceRef(namespace)], `some new pods in namespace ${namespace} would be refused: [quota] it uses ${used} ${resource} and is granted ${granted}`,
-          'raise the grant, or run fewer pods');
+    const routes = tenant?.enforcement.quota ? routesOf(model, tenant, namespace) : [];
+    const offers = routes.flatMap((route) => route.units.map((unit) => ({ route, unit })));
+    for (const [resource, grants] of groupBy(offers, ({ unit }) => unit.resource)) {
+      const caps = [
+        { where: '', pods, granted: sum(grants.map(({ unit }) => unit.granted)) },
+        ...(grants.length > 1 ? grants : []).map(({ route, unit }) => ({
+          where: ` on pool ${route.pool}`,
+          pods: pods.filter((pod) => view.poolOf(pod.node ?? '')?.name === route.pool || hasLabels(pod.selector ?? {}, route.selector)),
+          granted: unit.granted,
+        })),
+      ];
+      for (const { where, pods: counted, granted } of caps) {
+        const used = sum(counted.map(({ devices }) => devices?.[resource] ?? 0));
+        if (used > granted) {
+          yield finding('would-refuse', [namespaceRef(namespace)],
+            `some new pods in namespace ${namespace} would be refused: [quota] it uses ${used} ${resource}${where} and is granted ${granted}`,
+            'raise the grant, or run fewer pods');
+        }
       }
     }
   }
@@ -92,19 +104,23 @@ export function* daemonSetFindings(view: ClusterView, model: ClusterModel): Iter
     const ref = refOf(daemonSet);
     const { namespace = 'default' } = ref;
     const template = daemonSet.spec?.template ?? {};
-    const refusals = snapshot.judge?.(namespace, template, Boolean(template.spec?.nodeName)) ?? [];
+    const metadata = { ...template.metadata, ownerReferences: [ref] };
+    const refusals = snapshot.judge?.(namespace, { ...template, metadata }, Boolean(template.spec?.nodeName)) ?? [];
     if (refusals.length > 0) {
       yield refusal(ref, ref, refusals);
     }
     const steering = steeringOf(template.spec ?? {});
     const runsOn = new Set(daemons.get(describeRef(ref))?.map(({ node }) => node));
     // A tenant's DaemonSet has no business on the pools of others.
-    for (const future of view.tenantOf(namespace) ? [] : poolNodes) {
+    for (const future of view.isMarkedAsTenant(namespace) ? [] : poolNodes) {
       const now = snapshot.nodes.get(future.name) ?? future;
       const barring = untolerated(steering, future.guards);
       if (barring.length > 0 && (runsOn.has(now.name) || (untolerated(steering, now.guards).length === 0 && selects(steering, now)))) {
         yield finding('would-strand', [ref, nodeRef(now)], `${describeRef(ref)} would start no more pods on nodes tainted ${[...new Set(barring.map(describeTaint))].join(', ')}`,
           namespace === view.stack.namespace ? 'upgrade the GPU Operator with operatorValues first' : `if it must run there, have it tolerate ${barring[0].key} with operator Exists`);
+      } else if (barring.length > 0 && selects(steering, future)) {
+        yield finding('agent-misses-pools', [ref, nodeRef(now)], `${describeRef(ref)} does not run on the nodes of the pools that it does not tolerate`,
+          `if it is a node agent, such as a log shipper, have it tolerate ${barring[0].key} with operator Exists`);
       }
     }
   }

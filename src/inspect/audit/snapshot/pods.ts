@@ -31,6 +31,8 @@ export interface PodFacts extends Steering {
   /** Its part of a card under HAMi or the like. */
   readonly share?: Share;
   readonly runtimeClass?: string;
+  /** Kept only for a comparison with a declaration. */
+  readonly labels?: Labels;
   readonly exposures: readonly Exposure[];
   /** Why the declaration under comparison would refuse it. */
   readonly refusals: readonly Refusal[];
@@ -73,6 +75,7 @@ export function podFacts({ metadata, spec = {} }: Typed<'Pod'>, judge?: Judge): 
     hasClaims: Boolean(spec.resourceClaims?.length),
     share,
     runtimeClass: spec.runtimeClassName,
+    labels: judge && metadata.labels,
     selector,
     terms,
     tolerations,

@@ -68,7 +68,7 @@ function simNamespace(conformance: Conformance, tenant: TenantModel, name: strin
     name,
     tenant: tenant.name,
     judged,
-    grants: (isRemoved ? [] : routesOf(model, tenant, name)).map(({ pool, units, priorityClass }) => (
+    grants: (isRemoved || tenant.suspended ? [] : routesOf(model, tenant, name)).map(({ pool, units, priorityClass }) => (
       { pool, units: units.filter(({ kind }) => kind !== 'extra').map(({ id }) => id), priorityClass }
     )),
     quotas: quotas.map((quota) => ({
