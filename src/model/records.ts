@@ -3,18 +3,17 @@ import { isPlainObject } from './input';
 import { KubeObject } from './kube-object';
 import { ANNOTATIONS, LABELS, quotaName } from './names';
 import { isolationBasis, toolkitHardened } from './posture';
+import { formatOf, LATEST_FORMAT, RecordKind } from './record-format';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from './types';
 
-const FORMAT_VERSION = 1;
 export const RECORD_KEY = 'record.json';
-export type RecordKind = 'cluster' | 'pool' | 'tenant';
 
 /** Raised when stored records cannot be read back. */
 export class RecordError extends Error {}
 
 const NO_SUBJECTS = { groups: [], users: [], serviceAccounts: [] };
 
-// A field at this value is left out of its record. These belong to format 1 and never change with the constructs' defaults.
+// A field at this value is left out of its record. These belong to the formats and never change with the constructs' defaults.
 const OMITTED: { cluster: Partial<ClusterSettings>; pool: Partial<PoolModel>; tenant: Partial<TenantModel> } = {
   cluster: { writtenBy: '0.1.0', acknowledged: {} },
   pool: { retained: [], extraResources: {}, extraLabels: {}, extraTaints: [], tainted: true, acknowledged: {} },
@@ -81,7 +80,8 @@ function withOmitted(data: Record<string, unknown>, omitted: object): Record<str
 }
 
 function encode(kind: RecordKind, spec: object, status?: object): string {
-  return JSON.stringify({ formatVersion: FORMAT_VERSION, spec: withoutOmitted(spec, OMITTED[kind]), status });
+  const stored = withoutOmitted(spec, OMITTED[kind]);
+  return JSON.stringify({ formatVersion: formatOf(kind, stored), spec: stored, status });
 }
 
 export function clusterRecord(settings: ClusterSettings): string {
@@ -126,8 +126,8 @@ function decode(kind: RecordKind, object: RecordCarrier): Record<string, unknown
   if (!isPlainObject(record) || typeof record.formatVersion !== 'number') {
     throw damaged();
   }
-  if (record.formatVersion !== FORMAT_VERSION) {
-    throw new RecordError(`${where}: its record has format ${record.formatVersion} and this version reads ${FORMAT_VERSION}; upgrade cdk8s-gpu-tenancy`);
+  if (record.formatVersion !== 1 && record.formatVersion !== LATEST_FORMAT) {
+    throw new RecordError(`${where}: its record has format ${record.formatVersion} and this version reads up to ${LATEST_FORMAT}; upgrade cdk8s-gpu-tenancy`);
   }
   const spec = withOmitted(isPlainObject(record.spec) ? record.spec : {}, OMITTED[kind]);
   if (typeof spec.name !== 'string' || !Object.entries(REQUIRED[kind]).every(([field, isValid]) => isValid(spec[field]))) {

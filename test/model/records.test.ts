@@ -1,7 +1,8 @@
 import { readFileSync } from 'fs';
 import { join } from 'path';
-import { readModel } from '../../src/model/records';
+import { readModel, tenantRecord } from '../../src/model/records';
 import { findingsOf } from '../../src/model/rules';
+import { find, newCluster, synth, team } from '../support/declare';
 import { synth } from '../support/declare';
 import { EXAMPLES, loadExample } from '../support/examples';
 
@@ -30,7 +31,7 @@ test('records of format 1 stay readable', () => {
 });
 
 test.each([
-  ['a later format', '{"formatVersion":2,"spec":{}}', /gpu-tenancy-pool-dev: its record has format 2 .* upgrade/],
+  ['a later format', '{"formatVersion":3,"spec":{}}', /gpu-tenancy-pool-dev: its record has format 3 .* upgrade/],
   ['broken JSON', '{', /its pool record is damaged/],
   ['missing fields', '{"formatVersion":1,"spec":{"name":"dev"}}', /its pool record is damaged/],
 ])('%s is refused', (_, record, message) => {
@@ -49,4 +50,18 @@ test('no records give no model; part of a cluster, or two clusters, an error', (
 test('a look-alike without the label that admission protects is no record', () => {
   const forged = { kind: 'ConfigMap', metadata: { name: 'forged', labels: { 'gpu-tenancy/record': 'cluster' } }, data: { 'record.json': '{' } };
   expect(readModel([...readme(), forged])).toEqual(readModel(readme()));
+});
+
+test.each([
+  [{ allowNodePorts: true, namespaceLabels: { suspended: 'yes' } }, 1],
+  [{ suspended: true }, 2],
+  [{ allowedCsiDrivers: ['nfs.csi.k8s.io'] }, 2],
+  [{ memberGroups: ['staff'] }, 2],
+])('a tenant with %j has a record of format %d, which reads back', (props, format) => {
+  const cluster = newCluster();
+  team(cluster, 'team', props);
+  const objects = synth(cluster);
+  const stored = find(objects, 'ResourceQuota', 'team-quota').metadata.annotations['gpu-tenancy/record'];
+  expect(JSON.parse(stored).formatVersion).toBe(format);
+  expect(tenantRecord(readModel(objects).tenants[0])).toBe(stored);
 });

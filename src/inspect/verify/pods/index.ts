@@ -7,8 +7,9 @@ import { NetworkContext, NetworkRound } from './network-checks';
 import { PodRunner } from './pod-runner';
 import { Scratch } from './scratch';
 import { groupBy, listSome, plural } from '../../../model/collections';
+import { indexOf } from '../../../model/holdings';
 import { NVIDIA } from '../../../model/names';
-import { ClusterModel, TenantModel } from '../../../model/types';
+import { ClusterModel, NetworkRule, TenantModel } from '../../../model/types';
 import { Turns } from '../../live/concurrency';
 import { apiPath } from '../../live/kinds';
 import { Api, Kubectl } from '../../live/kubectl';
@@ -28,11 +29,13 @@ const TENANTS_AT_ONCE = 12;
 /** When `kubectl` is interrupted, the checks stop and what was created is still removed. */
 export async function runPods(
   kubectl: Kubectl,
-  model: ClusterModel,
-  tenants: readonly TenantModel[],
+  declared: ClusterModel,
+  chosen: readonly TenantModel[],
   options: RunPodsOptions,
   progress: Progress,
 ): Promise<{ results: ProbeResult[]; gaps: string[] }> {
+  const model = withoutSuspended(declared);
+  const tenants = chosen.flatMap(({ name }) => indexOf(model).tenants.get(name) ?? []);
   const run = randomBytes(4).toString('hex');
   const { signal } = kubectl;
   const scratch = new Scratch(kubectl, kubectl.until(undefined), signal);
@@ -125,4 +128,12 @@ function neighbourOf(grant: Grant, grants: readonly Grant[]): Grant | undefined 
   return [...grants.slice(start + 1), ...grants.slice(0, start)].find(({ units }) =>
     units.some(({ id }) => grant.units.some((unit) => unit.id === id)),
   );
+}
+
+/** A suspended tenant can start no pod, so it is neither checked nor the other end of a check. */
+function withoutSuspended(model: ClusterModel): ClusterModel {
+  const isOpen = ({ peer }: NetworkRule): boolean => peer.kind !== 'tenant' || !indexOf(model).tenants.get(peer.name)?.suspended;
+  const tenants = model.tenants.filter(({ suspended }) => !suspended)
+    .map((tenant) => ({ ...tenant, ingress: tenant.ingress.filter(isOpen), egress: tenant.egress.filter(isOpen) }));
+  return { ...model, tenants };
 }
