@@ -1,6 +1,7 @@
 // What the commands that talk to a cluster have in common.
-import { Output } from './command';
+import { choice, Output, UsageError } from './command';
 import { printable } from '../inspect/escapes';
+import { Kind, KINDS, resourceName } from '../inspect/live/kinds';
 
 export const CLUSTER_OPTIONS = {
   kubeconfig: { type: 'string' },
@@ -10,11 +11,13 @@ export const CLUSTER_OPTIONS = {
   quiet: { type: 'boolean' },
 } as const;
 
-export const CLUSTER_USAGE = `  --format FORMAT         text (the default), json or sarif
-  --kubeconfig FILE       passed to kubectl
+export const CONNECTION_USAGE = `  --kubeconfig FILE       passed to kubectl
   --context NAME          passed to kubectl
   --kubectl PROGRAM       the kubectl to run; by default the one on PATH
-  --quiet                 show no progress
+  --quiet                 show no progress`;
+
+export const CLUSTER_USAGE = `  --format FORMAT         text (the default), json or sarif
+${CONNECTION_USAGE}
 
 Exits with 0 when clean, 1 on findings, 2 when it could not tell.`;
 
@@ -32,4 +35,18 @@ export function progressOf(output: Output, quiet: boolean | undefined): (text: s
 /** The values of a flag that may be repeated, or hold several with commas. */
 export function listed(values: readonly string[] = []): string[] {
   return values.flatMap((value) => value.split(',')).map((value) => value.trim()).filter(Boolean);
+}
+
+/** The value of `--none`. */
+export function kindNamed(name: string): Kind {
+  const kinds = Object.keys(KINDS) as Kind[];
+  return kinds.find((kind) => [kind.toLowerCase(), KINDS[kind].plural, resourceName(kind)].includes(name.toLowerCase())) ?? choice('--none', name, kinds);
+}
+
+/** Refuses the flags of a live cluster beside files, and those of files without any. */
+export function checkSource(files: readonly string[], values: Readonly<Record<string, unknown>>): void {
+  const misplaced = (files.length > 0 ? ['kubeconfig', 'context', 'kubectl'] : ['none']).find((flag) => values[flag] !== undefined);
+  if (misplaced) {
+    throw new UsageError(`--${misplaced} is for ${files.length > 0 ? 'a live cluster; leave out either it or the files' : 'files; name some, or leave it out'}`);
+  }
 }

@@ -19,6 +19,7 @@ const COMMANDS: Record<string, Entry> = {
   place: { summary: 'print a team\'s manifests with their pods placed', load: () => require('./commands/place') },
   nodes: { summary: 'print the labels and taints of each pool for a node provisioner', load: () => require('./commands/nodes') },
   init: { summary: 'start a cdk8s app with a declaration and a snapshot test', load: () => require('./commands/init') },
+  import: { summary: 'start such an app from a running cluster', load: () => require('./commands/import') },
 };
 /* eslint-enable @typescript-eslint/no-require-imports */
 

@@ -1,5 +1,5 @@
 // The files of a new project.
-import { existsSync, readFileSync } from 'fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'fs';
 import { basename, dirname, join, resolve } from 'path';
 
 const ROOT = join(__dirname, '../..');
@@ -28,12 +28,26 @@ export function ownSource(): string {
   return spec.startsWith('file:') ? `file:${resolve(project, spec.slice('file:'.length))}` : spec;
 }
 
-export function starterFiles(librarySource: string): Record<string, string> {
+/** The declaration that `init` starts with, and its tests. */
+export function exampleFiles(): Record<string, string> {
+  return Object.fromEntries(COPIED.map((file) => [file, readFileSync(join(ROOT, 'starter', file), 'utf8')]));
+}
+
+/** The test that suits any declaration. */
+export const SNAPSHOT_TEST = `import { TenancyAssertions } from 'cdk8s-gpu-tenancy';
+import { cluster } from './main';
+
+test('pools, grants and neighbours are as last reviewed', () => {
+  expect(TenancyAssertions.fromCluster(cluster).snapshot()).toMatchSnapshot();
+});
+`;
+
+/** What an app needs around its declaration. */
+export function appFiles(librarySource: string): Record<string, string> {
   const { name, peerDependencies, devDependencies = {} } = ownPackage();
   const tools = ['@types/jest', '@types/node', 'jest', 'ts-jest', 'ts-node', 'typescript'];
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
   return {
-    ...Object.fromEntries(COPIED.map((file) => [file, readFileSync(join(ROOT, 'starter', file), 'utf8')])),
     'package.json': json({
       private: true,
       scripts: { synth: 'ts-node main.ts', test: 'jest --ci', report: 'gpu-tenancy report dist' },
@@ -46,4 +60,23 @@ export function starterFiles(librarySource: string): Record<string, string> {
     // dist/ is left in: GitOps commits it.
     '.gitignore': 'node_modules/\n',
   };
+}
+
+export function checkFree(folder: string, names: readonly string[]): void {
+  if (existsSync(folder) && !statSync(folder).isDirectory()) {
+    throw new Error(`${folder} is a file; name a new or empty folder`);
+  }
+  const taken = names.filter((name) => existsSync(join(folder, name)));
+  if (taken.length > 0) {
+    throw new Error(`${folder} already has ${taken.join(', ')}, so nothing was written; name a new or empty folder`);
+  }
+}
+
+/** Writes nothing if any of the files exists. */
+export function writeApp(folder: string, files: Readonly<Record<string, string>>): void {
+  checkFree(folder, Object.keys(files));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content, { flag: 'wx' });
+  }
 }

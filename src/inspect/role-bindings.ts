@@ -16,4 +16,4 @@ export function subjectsOf(binding: KubeObject): string[] {
 }
 
 /** Such as `ClusterRole admin`. */
-export const roleOf = (binding: KubeObject): string => `${textAt(binding, 'roleRef', 'kind')} ${textAt(binding, 'roleRef', 'name')}`;
+export const roleOf = (binding: object): string => `${textAt(binding, 'roleRef', 'kind')} ${textAt(binding, 'roleRef', 'name')}`;

@@ -89,8 +89,8 @@ export const DEBUG_ROLE = `${DOMAIN}-debug`;
 export const CLAIM_TEMPLATE_PREFIX = 'gpu.';
 export const DEVICE_CLASS_SUFFIX = `.${DOMAIN}`;
 
-export const poolLabelKey = (settings: ClusterSettings): string => `${settings.nodeLabelPrefix}/pool`;
-export const poolTaintKey = (settings: ClusterSettings): string => `${settings.nodeTaintPrefix}/pool`;
+export const poolLabelKey = (settings: Pick<ClusterSettings, 'nodeLabelPrefix'>): string => `${settings.nodeLabelPrefix}/pool`;
+export const poolTaintKey = (settings: Pick<ClusterSettings, 'nodeTaintPrefix'>): string => `${settings.nodeTaintPrefix}/pool`;
 
 /** A pool's record, node rule, runtime class, flavor and cohort. */
 export const poolObjectName = (pool: string): string => `${DOMAIN}-pool-${pool}`;

@@ -20,7 +20,7 @@ test.each([[[]], [['nonsense']], [['constructor']], [['init', '--force']], [['in
   expect(await gpuTenancy(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining('usage: gpu-tenancy') });
 });
 
-test.each(['report', 'plan', 'nodes', 'audit', 'verify', 'init'])('%s is listed and explains itself', async (name) => {
+test.each(['report', 'plan', 'nodes', 'audit', 'verify', 'init', 'import'])('%s is listed and explains itself', async (name) => {
   expect((await gpuTenancy('--help')).stdout).toMatch(new RegExp(`^  ${name} `, 'm'));
   expect(await gpuTenancy(name, '--help')).toEqual({ code: 0, stderr: '', stdout: expect.stringContaining(`usage: gpu-tenancy ${name}`) });
 });

@@ -4,7 +4,7 @@ import { withMetadata } from '../probes/ordinary-pod';
 import { annotating, changing } from '../probes/pod-attempts';
 import { Check, defineRule } from '../rule';
 
-const MULTUS_ANNOTATIONS = ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'];
+export const MULTUS_ANNOTATIONS = ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'];
 const GKE_INTERFACES = 'networking.gke.io/interfaces';
 // CEL cannot parse JSON, so only the one spelling that GKE documents is understood.
 const GKE_INTERFACE_LIST = '^\\[(\\{"interfaceName":"[a-z0-9]+","network":"[-a-z0-9.]+"\\},?)*\\]$';

@@ -1,11 +1,10 @@
 import { surveyManifests } from '../../files';
 import { AUDIT_FINDINGS, auditFiles, AuditId, auditLive } from '../../inspect/audit';
-import { Kind, KINDS, resourceName } from '../../inspect/live/kinds';
 import { Kubectl } from '../../inspect/live/kubectl';
 import { EXIT_CODES, FORMATS, render } from '../../inspect/outcome';
 import { readSynthesized } from '../../inspect/synthesized';
-import { CLUSTER_OPTIONS, CLUSTER_USAGE, listed, progressOf } from '../cluster-options';
-import { choice, Command, parseCommandLine, UsageError } from '../command';
+import { checkSource, CLUSTER_OPTIONS, CLUSTER_USAGE, kindNamed, listed, progressOf } from '../cluster-options';
+import { choice, Command, parseCommandLine } from '../command';
 
 const usage = `usage: gpu-tenancy audit [FILE...] [OPTIONS]
 
@@ -19,11 +18,6 @@ or the output of kustomize build or helm template. Changes nothing.
   --none KIND             the cluster has no objects of this kind, so FILEs lack none (repeatable)
 ${CLUSTER_USAGE}`;
 
-function kindNamed(name: string): Kind {
-  const kinds = Object.keys(KINDS) as Kind[];
-  return kinds.find((kind) => [kind.toLowerCase(), KINDS[kind].plural, resourceName(kind)].includes(name.toLowerCase())) ?? choice('--none', name, kinds);
-}
-
 export const command: Command = {
   usage,
   async run(args, output) {
@@ -32,10 +26,7 @@ export const command: Command = {
       ...CLUSTER_OPTIONS, 'against': { type: 'string' }, 'system-namespace': repeatable, 'ignore': repeatable, 'none': repeatable,
     });
     const format = choice('--format', values.format, FORMATS);
-    const misplaced = (files.length > 0 ? ['kubeconfig', 'context', 'kubectl'] as const : ['none'] as const).find((flag) => values[flag] !== undefined);
-    if (misplaced) {
-      throw new UsageError(`--${misplaced} is for ${files.length > 0 ? 'a live cluster; leave out either it or the files' : 'files; name some, or leave it out'}`);
-    }
+    checkSource(files, values);
     const options = {
       ignore: listed(values.ignore).map((id) => choice('--ignore', id, Object.keys(AUDIT_FINDINGS) as AuditId[])),
       none: listed(values.none).map(kindNamed),

@@ -1,7 +1,5 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'fs';
-import { dirname, join } from 'path';
 import { Command, parseCommandLine, UsageError } from '../command';
-import { ownSource, starterFiles } from '../starter';
+import { appFiles, exampleFiles, ownSource, writeApp } from '../starter';
 
 export const command: Command = {
   usage: `usage: gpu-tenancy init [DIR] [--library SPEC]
@@ -18,18 +16,7 @@ It overwrites nothing.
       throw new UsageError('give at most one folder');
     }
     const folder = positionals[0] ?? '.';
-    if (existsSync(folder) && !statSync(folder).isDirectory()) {
-      throw new Error(`${folder} is a file; name a new or empty folder`);
-    }
-    const files = Object.entries(starterFiles(values.library ?? ownSource()));
-    const taken = files.map(([name]) => name).filter((name) => existsSync(join(folder, name)));
-    if (taken.length > 0) {
-      throw new Error(`${folder} already has ${taken.join(', ')}, so nothing was written; name a new or empty folder`);
-    }
-    for (const [name, content] of files) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), content);
-    }
+    writeApp(folder, { ...exampleFiles(), ...appFiles(values.library ?? ownSource()) });
     output.print(`Wrote a cdk8s app to ${folder}. There, edit main.ts and run:
 
   npm install

@@ -1,0 +1,122 @@
+// Sorts nodes into pools of like ones, and finds what tells each pool's nodes from all others.
+import { asPool, GKE_LABEL, Setup } from './setup';
+import { groupBy, sortedBy } from '../../model/collections';
+import { PRODUCT_LABEL } from '../../model/discovered-labels';
+import { INSTANCE_TYPE } from '../../model/karpenter';
+import { DOMAIN, poolLabelKey, poolTaintKey } from '../../model/names';
+import { dnsLabel, inDomain, keyPrefix, labels as checkLabels } from '../../model/syntax';
+import { Labels, NodeSource, PoolModel, Taint } from '../../model/types';
+import { ClusterView, GpuNode } from '../audit/view';
+import { describeTaint } from '../node-setup';
+
+/** Labels by which provisioners name their groups of nodes. */
+const GROUP_LABELS = [`${GKE_LABEL}nodepool`, 'karpenter.sh/nodepool', 'eks.amazonaws.com/nodegroup', 'kubernetes.azure.com/agentpool'];
+const CARD_LABELS = [`${GKE_LABEL}accelerator`, 'k8s.amazonaws.com/accelerator', INSTANCE_TYPE, PRODUCT_LABEL];
+/** Their labels are rewritten by agents, or say where a node is and what it runs. */
+const UNSUITED_DOMAINS = ['nvidia.com', 'kubernetes.io', 'k8s.io', 'cloud.google.com', 'gke.io', 'amazonaws.com', 'aws', 'karpenter.sh', 'azure.com', DOMAIN];
+const KIND_SUFFIXES = { 'whole': '', 'cpu': '', 'mig': '-mig', 'time-sliced': '-shared', 'mps': '-mps' };
+
+export interface SetUpNode extends GpuNode {
+  readonly setup: Setup;
+}
+
+export interface ImportedPool {
+  readonly model: PoolModel;
+  readonly nodes: readonly GpuNode[];
+  /** Its nodes have no label of their own yet, and nothing in the cluster will give them one. */
+  readonly needsLabel: boolean;
+}
+
+/** Whether one of the API's checks lets a value through. */
+export function passes(check: () => unknown): boolean {
+  try {
+    check();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @param hasDiscovery whether the operator's Node Feature Discovery will label named nodes */
+export function poolsOf(view: ClusterView, nodes: readonly SetUpNode[], hasDiscovery: boolean): ImportedPool[] {
+  const selectorsOf = selectorFinder(view);
+  const alike = groupBy(sortedBy(nodes, ({ name }) => name), (node) => (
+    JSON.stringify([node.setup, node.guards.map(describeTaint).sort(), view.poolOf(node.name)?.name])
+  ));
+  const groups = [...alike.values()].flatMap((group) => {
+    const parts = [...groupBy(group, ({ labels }) => GROUP_LABELS.map((key) => labels[key]).join()).values()];
+    const isBetterApart = selectorsOf(group).length === 0 && parts.every((part) => selectorsOf(part).length > 0);
+    return (isBetterApart ? parts : [group]).map((members) => ({ members, keys: selectorsOf(members) }));
+  });
+  // Different values of one label show that pools cannot overlap, so the label that most pools have comes first.
+  const popularity = groupBy(groups.flatMap(({ keys }) => keys), (key) => key);
+  const popularityOf = (key: string): number => popularity.get(key)?.length ?? 0;
+  const taken = new Set(['constructor']);
+  return groups.map(({ members, keys }) => {
+    const [key] = [...keys].sort((a, b) => popularityOf(b) - popularityOf(a));
+    const [{ setup, labels, name }] = members;
+    const wished = view.poolOf(name)?.name ?? (GROUP_LABELS.includes(key) ? labels[key] : undefined);
+    return poolOf(view, members, freeName(wished, setup, taken), key ? { [key]: labels[key] } : undefined, hasDiscovery);
+  });
+}
+
+function poolOf(view: ClusterView, nodes: readonly SetUpNode[], name: string, selector: Labels | undefined, hasDiscovery: boolean): ImportedPool {
+  const [{ setup, guards, labels }] = nodes;
+  const prefixes = view.records?.settings ?? { nodeLabelPrefix: DOMAIN, nodeTaintPrefix: DOMAIN };
+  const all = guards.map(({ key, value = '', effect }) => ({ key, value, effect }) as Taint);
+  const taints = all.filter(({ key }) => key !== poolTaintKey(prefixes));
+  const isMarked = labels[poolLabelKey(prefixes)] === name;
+  if (selector && !isMarked) {
+    const source: NodeSource = { kind: 'existing', count: nodes.length, labels: selector, taints };
+    return { model: { ...asPool(setup, name, source), tainted: taints.length > 0 }, nodes, needsLabel: false };
+  }
+  // Discovery sets only taints with a prefix that is not Kubernetes' own.
+  const isNamed = hasDiscovery && taints.every(({ key }) => keyPrefix(key) !== '' && !inDomain(keyPrefix(key), 'kubernetes.io'));
+  const source: NodeSource = isNamed ? { kind: 'named', names: nodes.map((node) => node.name) } : { kind: 'provisioned', count: nodes.length };
+  const model = { ...asPool(setup, name, source), extraTaints: taints, tainted: taints.length < all.length };
+  return { model, nodes, needsLabel: !isNamed && !isMarked };
+}
+
+/** The keys of the labels that a group's nodes share and no other node has, best first. */
+function selectorFinder({ snapshot }: ClusterView): (group: readonly SetUpNode[]) => string[] {
+  const known = [...GROUP_LABELS, ...CARD_LABELS];
+  const verdicts = new Map<string, boolean>();
+  const isSuited = (key: string): boolean => {
+    const verdict = verdicts.get(key) ?? (known.includes(key) || key.startsWith('node-role.kubernetes.io/')
+      || !UNSUITED_DOMAINS.some((domain) => inDomain(keyPrefix(key), domain)));
+    verdicts.set(key, verdict);
+    return verdict;
+  };
+  const carriers = new Map<string, number>();
+  for (const { labels } of snapshot.nodes.values()) {
+    for (const pair of Object.keys(labels).filter(isSuited).map((key) => `${key}=${labels[key]}`)) {
+      carriers.set(pair, (carriers.get(pair) ?? 0) + 1);
+    }
+  }
+  // The owner's own labels come after a provisioner's, and before what only describes the card.
+  const rank = (key: string): string => {
+    const isDescription = CARD_LABELS.includes(key);
+    return known.includes(key) ? `${isDescription ? 2 : 0}${known.indexOf(key)}` : `1${key}`;
+  };
+  return (group) => {
+    const { labels, setup } = group[0];
+    return sortedBy(Object.keys(labels).filter((key) => (
+      carriers.get(`${key}=${labels[key]}`) === group.length && group.every((node) => node.labels[key] === labels[key])
+      // Discovery rewrites the product of a divided card.
+      && (key !== PRODUCT_LABEL || setup.division.kind === 'whole')
+      && passes(() => checkLabels('', '', { [key]: labels[key] }))
+    )), rank);
+  };
+}
+
+function freeName(wished: string | undefined, { gpu, division }: Setup, taken: Set<string>): string {
+  const card = gpu.name.toLowerCase().replace(/^nvidia-/, '').replace(/[^a-z0-9]+/g, '-').slice(0, 40).replace(/-$/, '');
+  const isUsable = (name: string | undefined): boolean => passes(() => dnsLabel('', '', name));
+  const usual = `${isUsable(card) ? card : 'gpu'}${KIND_SUFFIXES[division.kind]}`;
+  let name = wished && isUsable(wished) && !taken.has(wished) ? wished : usual;
+  for (let number = 2; taken.has(name); number++) {
+    name = `${usual}-${number}`;
+  }
+  taken.add(name);
+  return name;
+}
