@@ -59,7 +59,12 @@ export async function audit(): Promise<void> {
     }));
     const kubectl = join(binariesFor(VERSIONS[VERSIONS.length - 1]), 'kubectl');
     const command = node(program('audit-cluster'), `${nodes} with GPUs; ${nodes * PODS_PER_NODE} pods`, '--kubeconfig', kubeconfig, '--kubectl', kubectl, '--format', 'json');
-    const costs = sideBySide({ 'parsing alone': node(program('parse-pages'), pages), 'audit': command, 'audit --against': [...command, '--against', manifests] }, ROUNDS);
+    const costs = sideBySide({
+      'parsing alone': node(program('parse-pages'), pages),
+      'audit': command,
+      'audit --against': [...command, '--against', manifests],
+      'import': node(program('import-cluster'), join(SCRATCH, 'app'), '--kubeconfig', kubeconfig, '--kubectl', kubectl),
+    }, ROUNDS);
     printTable(`Audit of ${nodes} nodes and ${nodes * PODS_PER_NODE} pods (${Math.round(bytes / 1e6)} MB of JSON)`, ['', 'Seconds', 'Times parsing', 'Peak MiB'],
       Object.entries(costs).map(([name, { seconds, megabytes }]) => [name, seconds.toFixed(1), (seconds / costs['parsing alone'].seconds).toFixed(2), megabytes.toFixed(0)]));
   } finally {
