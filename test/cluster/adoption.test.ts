@@ -1,5 +1,6 @@
 import { addNode, ControlPlane, derive, KubeObject, pod, ref, startControlPlane } from './harness';
 import { schedulerCaughtUp } from './harness/sentinels';
+import { importRoundTrips } from './import-round-trips';
 import { deploy } from './support';
 import { CpuPool, Enforcement, GpuStack, GpuTenant, Isolation, Nodes, Placement, TaintEffect } from '../../src';
 import { adminOf, newCluster, synth, team, wholePool } from '../support/declare';
@@ -263,3 +264,5 @@ describe('a cloud\'s nodes, with the labels and taints that they have', () => {
     expect((await annotate('storage')).message).toContain('[network-attachment]');
   });
 });
+
+describe('importing a hand-made cluster', () => importRoundTrips(() => plane));

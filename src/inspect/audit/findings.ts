@@ -56,6 +56,9 @@ export const AUDIT_FINDINGS = {
   'would-strand': ['warning', 'a workload would lose its nodes'],
   'agent-misses-pools': ['note', 'a node agent does not run on the pools'],
   'drain-blocked': ['warning', 'a disruption budget can never let a pool\'s node drain'],
+  'ready-to-enforce': ['note', 'a staged control would refuse no pod that runs'],
+  'check-before-enforcing': ['note', 'the cluster does not show whether a staged control can be enforced'],
+  'not-ready-to-enforce': ['note', 'a staged control would refuse something that runs'],
 } as const satisfies Record<string, readonly [Level, string]>;
 
 export type AuditId = keyof typeof AUDIT_FINDINGS;

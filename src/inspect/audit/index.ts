@@ -1,11 +1,13 @@
 import { checksFor } from './checks';
 import { blindSpots } from './checks/blind-spots';
 import { kindsToCompare } from './drift/objects';
+import { Readiness } from './drift/readiness';
 import { Recreation } from './drift/recreation';
 import { AUDIT_FINDINGS, AuditFinding, AuditId, locatedIn, merged } from './findings';
 import { holesIn, isRepository, readFiles } from './read-dump';
 import { LiveOptions, readLive } from './read-live';
 import { recordsIn } from './records';
+import { Judge } from './snapshot/pods';
 import { Snapshot } from './snapshot/snapshot';
 import { ClusterView } from './view';
 import { KubeObject, Survey } from '../../files';
@@ -26,10 +28,10 @@ export interface AuditOptions {
 }
 
 export async function auditLive(api: Api, options: AuditOptions & LiveOptions): Promise<Outcome> {
-  const recreation = options.against && new Recreation(options.against);
-  const snapshot = new Snapshot(recreation?.judge);
+  const { recreation, readiness, judge } = judgesFor(options.against);
+  const snapshot = new Snapshot(judge);
   const failures = await readLive(api, snapshot, options);
-  const { unchecked, ...result } = examine(snapshot, options);
+  const { unchecked, ...result } = examine(snapshot, options, readiness);
   const gaps = [
     ...[...failures].map(([kind, why]) => `${unchecked.get(kind as Kind) ?? topicOf(kind)}: ${why}`).sort(),
     ...undecidedBy(recreation),
@@ -50,12 +52,12 @@ export function auditDump(objects: readonly KubeObject[], options: FileOptions =
 
 /** Audits the dump of a cluster, or else a repository. */
 export function auditFiles(survey: Survey, options: FileOptions = {}): Outcome {
-  const recreation = options.against && new Recreation(options.against);
+  const { recreation, readiness, judge } = judgesFor(options.against);
   const isDump = options.against || options.none?.includes('Node') || !isRepository(survey);
-  const snapshot = new Snapshot(recreation?.judge, !isDump);
+  const snapshot = new Snapshot(judge, !isDump);
   readFiles(survey, snapshot);
   options.none?.forEach((kind) => snapshot.known.add(kind));
-  const { unchecked, ...result } = examine(snapshot, options);
+  const { unchecked, ...result } = examine(snapshot, options, readiness);
   const gaps = [
     ...[...unchecked].map(([kind, topics]) => `${topics}: the dump has no ${kind}; add ${resourceName(kind)} to it, or pass --none ${kind} if the cluster has none`),
     ...holesIn(snapshot),
@@ -84,6 +86,15 @@ function locatedByObject(findings: readonly AuditFinding[], objects: readonly Ku
   });
 }
 
+/** Pods are judged as they arrive, against the declaration as it is and as it would be with all enforced. */
+function judgesFor(against?: Synthesized): { recreation?: Recreation; readiness?: Readiness; judge?: Judge } {
+  if (!against) {
+    return {};
+  }
+  const [recreation, readiness] = [new Recreation(against), Readiness.of(against.model)];
+  return { recreation, readiness, judge: readiness?.watching(recreation.judge) ?? recreation.judge };
+}
+
 const undecidedBy = (recreation?: Recreation): string[] => [...recreation?.undecided ?? []].map((why) => `running workloads: ${why}`);
 
 interface Examined extends Outcome {
@@ -99,11 +110,11 @@ function scopeOf({ snapshot, gpuNodes, gpuNamespaces, userTemplates }: ClusterVi
     : `${plural(snapshot.nodes.size, 'node')}, ${gpuNodes.size} with GPUs; ${plural(snapshot.pods.size, 'pod')}; ${namespaces}`;
 }
 
-function examine(snapshot: Snapshot, { against, systemNamespaces = [], ignore = [] }: AuditOptions): Examined {
+function examine(snapshot: Snapshot, { against, systemNamespaces = [], ignore = [] }: AuditOptions, readiness?: Readiness): Examined {
   const { known } = snapshot;
   const records = known.has('ConfigMap') ? recordsIn(snapshot, against) : undefined;
   const view = new ClusterView(snapshot, { records, against: against?.model, systemNamespaces });
-  const checks = checksFor(view, against);
+  const checks = checksFor(view, against, readiness);
   const findings = merged(checks.filter(({ needs }) => needs.every((kind) => known.has(kind))).flatMap(({ run }) => [...run()])).filter(({ id }) => !ignore.includes(id));
   const lacking = checks.flatMap(({ topic, needs, wants = [] }) => [...needs, ...wants].filter((kind) => !known.has(kind)).map((kind) => ({ kind, topic })));
   return {

@@ -105,7 +105,7 @@ function replicasOf(view: ClusterView, node: GpuNode, resource: string): number 
   return Number(stated ?? sharingIn(config, base)?.replicas) || undefined;
 }
 
-function sharing(resource: string, replicas: number): Pick<Division, 'replicas' | 'unrenamed'> {
+function sharedAs(resource: string, replicas: number): Pick<Division, 'replicas' | 'unrenamed'> {
   return replicas === 1 ? {} : { replicas, unrenamed: resource === unshared(resource) || undefined };
 }
 
@@ -114,7 +114,7 @@ function undividedSetup(view: ClusterView, node: GpuNode, gpu: GpuSpec): Setup {
   const [[resource, offer]] = offers;
   const replicas = replicasOf(view, node, resource) ?? offer.count / (gpus ?? NaN);
   const sharedKind = offer.sharing?.mode === 'mps' ? 'mps' : 'time-sliced';
-  const division: Division = { kind: replicas === 1 ? 'whole' : sharedKind, ...sharing(resource, replicas) };
+  const division: Division = { kind: replicas === 1 ? 'whole' : sharedKind, ...sharedAs(resource, replicas) };
   return { gpu, gpusPerNode: gpus ?? offer.count / replicas, division };
 }
 
@@ -133,7 +133,7 @@ function migSetups(view: ClusterView, node: GpuNode, gpu: GpuSpec): Setup[] {
   return possibleLayouts(view, node, gpu, slices).map(({ gpus, layouts }) => ({
     gpu,
     gpusPerNode: gpus,
-    division: { kind: 'mig', layouts, ...sharing(first, replicas) },
+    division: { kind: 'mig', layouts, ...sharedAs(first, replicas) },
     resourceName: isMigResource(first) ? undefined : first,
   }));
 }

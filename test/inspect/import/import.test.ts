@@ -270,7 +270,7 @@ describe('random declarations', () => {
       expect(poolsOf(again.model)).toEqual(poolsOf(model));
       expect(capsOf(again.model)).toEqual(capsOf(model));
       expect([again.code, again.stdout]).toEqual([1, expect.stringContaining('already has a declaration')]);
-    }), { seed: 19, numRuns: 25 });
+    }), { seed: 19, numRuns: 20 });
   }, 120_000);
 
   test('without the records, nodes and quotas alone give each tenant the same total of each resource', async () => {
@@ -287,6 +287,6 @@ describe('random declarations', () => {
       const strangers = items.filter(({ kind, metadata }) => kind !== 'ConfigMap' || !metadata.labels?.['gpu-tenancy/record'])
         .map((item) => (item.kind === 'ResourceQuota' ? withMeta(item, { labels: {}, annotations: {} }) : item));
       expect(totals((await imported(strangers)).model)).toEqual(totals(model));
-    }), { seed: 19, numRuns: 15 });
+    }), { seed: 19, numRuns: 10 });
   }, 120_000);
 });

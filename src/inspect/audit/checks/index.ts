@@ -12,8 +12,10 @@ import { versionFindings } from './versions';
 import { Kind } from '../../live/kinds';
 import { Synthesized } from '../../synthesized';
 import { drainBlockers, outlivedExceptions, removedTenants } from '../drift/leftovers';
+import { nextStepFindings } from '../drift/next-steps';
 import { nodeFindings } from '../drift/nodes';
 import { essentialKinds, isApplied, objectFindings } from '../drift/objects';
+import { Readiness } from '../drift/readiness';
 import { daemonSetFindings, podFindings } from '../drift/workloads';
 import { AuditFinding, finding } from '../findings';
 import { configNamespaces } from '../stack';
@@ -30,7 +32,7 @@ export interface Check {
 }
 
 /** The checks for this cluster. A kind that only some clusters have is asked for where there is a sign of it. */
-export function checksFor(view: ClusterView, against?: Synthesized): Check[] {
+export function checksFor(view: ClusterView, against?: Synthesized, readiness?: Readiness): Check[] {
   const { snapshot, stack, declared } = view;
   const hasOperator = [...snapshot.nodes.values()].some(({ labels }) => Object.keys(labels).some((key) => key.startsWith('nvidia.com/gpu.deploy.')))
     || snapshot.images.some(({ component }) => component === 'operator');
@@ -62,6 +64,7 @@ export function checksFor(view: ClusterView, against?: Synthesized): Check[] {
     )),
     check('declared tenants', [], ['ConfigMap'], stagedFindings),
     ...(against ? driftChecks(view, against) : []),
+    ...(readiness ? [check('what can be enforced next', ['Node', 'Pod', 'DaemonSet'], [], () => nextStepFindings(view, readiness))] : []),
   ];
 }
 
