@@ -36,6 +36,9 @@ const DRIFT_FINDINGS = {
   'resources-differ': 'Node short',
 };
 
+// import-round-trips.ts provokes these, and follows them.
+const NEXT_STEPS = ['ready-to-enforce', 'check-before-enforcing', 'not-ready-to-enforce'];
+
 const isNewest = VERSIONS[VERSIONS.length - 1] >= '1.34';
 let plane: ControlPlane;
 beforeAll(async () => {
@@ -50,7 +53,8 @@ function expectEachOnce(findings: any[], expected: Record<string, string | undef
 }
 
 test('this file provokes every finding', () => {
-  expect(Object.keys({ ...WILD_FINDINGS, ...FIRST_APPLY_FINDINGS, ...DRIFT_FINDINGS }).sort()).toEqual(Object.keys(AUDIT_FINDINGS).sort());
+  expect([...Object.keys({ ...WILD_FINDINGS, ...FIRST_APPLY_FINDINGS, ...DRIFT_FINDINGS }), ...NEXT_STEPS].sort())
+    .toEqual(Object.keys(AUDIT_FINDINGS).sort());
 });
 
 test('a cluster without GPUs or the operator is clean, and needs no permission on the kinds that it does not serve', async () => {
@@ -136,7 +140,7 @@ describe('against a declaration', () => {
   wholePool(cluster, 'pool', { nodes: Nodes.named(names) }).grant(team(cluster), { gpus: 4 });
   team(cluster, 'newcomer', { adoption: { admission: Enforcement.WARN, network: false } });
   const objects = synth(cluster);
-  const audit = () => runOn(plane, 'audit', '--against', scratchFile(plane, objects));
+  const audit = () => runOn(plane, 'audit', '--ignore', NEXT_STEPS.join(), '--against', scratchFile(plane, objects));
 
   test('before a first apply, it names what would be refused or stranded, and the server then agrees', async () => {
     for (const name of [...names, 'spare']) {

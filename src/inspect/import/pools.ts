@@ -41,7 +41,7 @@ export function passes(check: () => unknown): boolean {
 export function poolsOf(view: ClusterView, nodes: readonly SetUpNode[], hasDiscovery: boolean): ImportedPool[] {
   const selectorsOf = selectorFinder(view);
   const alike = groupBy(sortedBy(nodes, ({ name }) => name), (node) => (
-    JSON.stringify([node.setup, node.guards.map(describeTaint).sort(), view.poolOf(node.name)?.name])
+    JSON.stringify([node.setup, node.guards.map(describeTaint).sort(), markOf(view, node)])
   ));
   const groups = [...alike.values()].flatMap((group) => {
     const parts = [...groupBy(group, ({ labels }) => GROUP_LABELS.map((key) => labels[key]).join()).values()];
@@ -54,10 +54,15 @@ export function poolsOf(view: ClusterView, nodes: readonly SetUpNode[], hasDisco
   const taken = new Set(['constructor']);
   return groups.map(({ members, keys }) => {
     const [key] = [...keys].sort((a, b) => popularityOf(b) - popularityOf(a));
-    const [{ setup, labels, name }] = members;
-    const wished = view.poolOf(name)?.name ?? (GROUP_LABELS.includes(key) ? labels[key] : undefined);
+    const [{ setup, labels }] = members;
+    const wished = markOf(view, members[0]) ?? (GROUP_LABELS.includes(key) ? labels[key] : undefined);
     return poolOf(view, members, freeName(wished, setup, taken), key ? { [key]: labels[key] } : undefined, hasDiscovery);
   });
+}
+
+/** The pool that an earlier declaration put the node in. Its label may outlive the records. */
+function markOf(view: ClusterView, { name, labels }: GpuNode): string | undefined {
+  return view.poolOf(name)?.name ?? labels[poolLabelKey({ nodeLabelPrefix: DOMAIN })];
 }
 
 function poolOf(view: ClusterView, nodes: readonly SetUpNode[], name: string, selector: Labels | undefined, hasDiscovery: boolean): ImportedPool {
