@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { randomObjects, workloadOf } from './fixtures/random-objects';
-import { ControlPlane, ref, startControlPlane, VERSIONS } from './harness';
+import { ControlPlane, ref, startControlPlane } from './harness';
 import { deploy, runtimeClass } from './support';
 import { refusingRule } from '../../src/admission/probes';
 import { rulesIn } from '../../src/admission/rules';
@@ -18,13 +18,10 @@ import { checked, distinct, ourRules, warningAgrees } from '../inspect/check/agr
 import { adminOf } from '../support/declare';
 
 const PER_CLUSTER = Number(process.env.RUNS ?? 220);
-const isNewest = VERSIONS[VERSIONS.length - 1] >= '1.34';
-
-const onNewest = isNewest ? test : test.skip;
 
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane({ mutation: isNewest });
+  plane = await startControlPlane({ mutation: true });
 });
 
 const seen = new Set<string>();
@@ -63,7 +60,7 @@ async function templateDisagreements(output: Synthesized, admission: Admission, 
   return agrees ? [] : [{ server, warning, check, workload: JSON.stringify(workload) }];
 }
 
-onNewest.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, admit, check, the warning and the server give the same verdict and rule', async (_, props, queueing, seed) => {
+test.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, admit, check, the warning and the server give the same verdict and rule', async (_, props, queueing, seed) => {
   const { objects } = await deploy(plane, estate(props, queueing));
   await plane.apply([runtimeClass('nvidia'), runtimeClass('gvisor'), { ...ref('PriorityClass', PROBE_PRIORITY_CLASS), value: 1000 }]);
   await plane.policiesSettled();
@@ -95,9 +92,11 @@ onNewest.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, adm
   await plane.reset();
 });
 
-onNewest('at least 1,000 objects were compared, and between them they met every rule on a new one', () => {
+test('at least 1,000 objects were compared, and between them they met every rule on a new one', () => {
   const rules = (['pods', 'baseline', 'services', 'network-policies', 'unmanaged-pods'] as const).flatMap(rulesIn).map(({ id }) => id);
-  expect([...seen].sort()).toEqual([...rules, 'admitted', 'pod-security'].sort());
+  // These two refuse nothing on a cluster that is in sync; changes.test.ts has them.
+  const met = rules.filter((id) => id !== 'inactive-tenant' && id !== 'quota-pending');
+  expect([...seen].sort()).toEqual([...met, 'admitted', 'pod-security'].sort());
   expect(compared).toBeGreaterThanOrEqual(1000);
   expect(templates).toBeGreaterThanOrEqual(750);
 });

@@ -52,8 +52,9 @@ function expectEachOnce(findings: any[], expected: Record<string, string | undef
   }
 }
 
-test('this file provokes every finding', () => {
-  expect([...Object.keys({ ...WILD_FINDINGS, ...FIRST_APPLY_FINDINGS, ...DRIFT_FINDINGS }), ...NEXT_STEPS].sort())
+test('this file and changes.test.ts provoke every finding', () => {
+  const afterChanges = ['exception-outlived', 'tenant-left-over', 'agent-misses-pools', 'drain-blocked'];
+  expect([...Object.keys({ ...WILD_FINDINGS, ...FIRST_APPLY_FINDINGS, ...DRIFT_FINDINGS }), ...NEXT_STEPS, ...afterChanges].sort())
     .toEqual(Object.keys(AUDIT_FINDINGS).sort());
 });
 

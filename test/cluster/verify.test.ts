@@ -57,7 +57,7 @@ describe('on a sound cluster', () => {
     const listed = [...probesOf(results, 'plain'), ...probesOf(results)].map(({ probe }) => probe).filter((id) => id !== 'none');
     expect(listed.sort()).toEqual(PROBES.filter((probe) => probe.build(context)).map(({ id }) => id).sort());
     expect(new Set(Object.values(statusesOf(results, 'plain')))).toEqual(new Set(['pass']));
-    expect(statusesOf(results)).toEqual({ 'node-labels': 'pass', 'unmanaged-gpu': 'pass', 'unmanaged-toleration': 'not-tried' });
+    expect(statusesOf(results)).toEqual({ 'node-labels': 'pass', 'unmanaged-gpu': 'pass', 'unmanaged-toleration': 'pass', 'tenant-label': 'not-tried' });
   });
 
   test.each([
