@@ -91,9 +91,6 @@ export async function everything(plane: ControlPlane): Promise<string[]> {
 
 /** Waits until controllers have stopped writing, and returns `everything`. */
 export async function atRest(plane: ControlPlane): Promise<string[]> {
-  await plane.waitFor('policies to be type-checked', async () => (
-    (await plane.list('ValidatingAdmissionPolicy')).every(({ metadata, status }) => status?.observedGeneration === metadata.generation)
-  ));
   await plane.policiesSettled();
   return everything(plane);
 }

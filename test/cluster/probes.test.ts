@@ -65,7 +65,7 @@ async function typeWarnings(plane: ControlPlane) {
 describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
   let plane: ControlPlane;
   beforeAll(async () => {
-    plane = await startControlPlane({ version: kubernetesVersion, mutation: kubernetesVersion === '1.34' });
+    plane = await startControlPlane({ version: kubernetesVersion, mutation: kubernetesVersion === '1.34', typeChecking: true });
   });
   afterAll(() => plane.stop());
 

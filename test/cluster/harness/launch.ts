@@ -14,6 +14,8 @@ export interface LaunchOptions {
   mutation?: boolean;
   /** Give pods a toleration for each extended resource that they request, as GKE does. */
   extendedResourceToleration?: boolean;
+  /** Type-check admission policies, which costs seconds for each install. */
+  typeChecking?: boolean;
   /** Serve real kubelets at this address instead of loopback. It is for test/nodes, which has a network namespace of its own. */
   addressForKubelets?: string;
 }
@@ -107,8 +109,13 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
   const clientFlags = { kubeconfig, 'secure-port': 0, 'leader-elect': false, 'kube-api-qps': 1000, 'kube-api-burst': 2000 };
   processes.start(join(binaries, 'kube-controller-manager'), {
     ...clientFlags,
-    // A kubelet starts no pod with a token until the cluster's certificate is published.
-    'controllers': `*,-node-lifecycle-controller${options.addressForKubelets ? '' : ',-root-ca-certificate-publisher-controller'}`,
+    'controllers': [
+      '*',
+      '-node-lifecycle-controller',
+      // A kubelet starts no pod with a token until the cluster's certificate is published.
+      ...(options.addressForKubelets ? [] : ['-root-ca-certificate-publisher-controller']),
+      ...(options.typeChecking ? [] : ['-validatingadmissionpolicy-status-controller']),
+    ].join(','),
     'use-service-account-credentials': true,
     'service-account-private-key-file': key,
     'flex-volume-plugin-dir': path('volume-plugins'),

@@ -37,12 +37,14 @@ test.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, the war
   expect(distinct(results.map(({ warning }) => (warning.length > 0 ? 'warned' : 'silent')))).toEqual(['silent', 'warned']);
 });
 
-test('every check on a new pod is carried over, and the policy can never refuse', () => {
+test('every check that reads only the pod and its Namespace is carried over, and the policy can never refuse', () => {
   const objects = synth(estate({ mutation: true }, true));
   const { model } = synthesizedFrom('test', objects);
   const { spec } = find(objects, 'ValidatingAdmissionPolicy', 'gpu-tenancy-templates');
+  const readsQuotaOrRequester = ({ rule, variables = {} }) => ['inactive-tenant', 'quota-pending'].includes(rule) || 'addressRecords' in variables;
+  const checks = [...checksIn('pods', model), ...checksIn('baseline', model)].filter((check) => !readsQuotaOrRequester(check));
   expect(spec.validations.map(({ message }: any) => message))
-    .toEqual([...checksIn('pods', model), ...checksIn('baseline', model)].map(({ rule, message }) => `[${rule}] ${message}`));
+    .toEqual(checks.map(({ rule, message }) => `[${rule}] ${message}`));
   expect([spec.failurePolicy, spec.paramKind]).toEqual(['Ignore', undefined]);
   expect(find(objects, 'ValidatingAdmissionPolicyBinding', 'gpu-tenancy-templates').spec.validationActions).toEqual(['Warn']);
 });

@@ -22,7 +22,9 @@ function withSecondPool(cluster: GpuCluster) {
   wholePool(cluster, 'other').grant(tenant, { gpus: 1 });
   return tenant;
 }
-const isolated = (cluster: GpuCluster) => new IsolatedGpuTenant(cluster, 'team', { gpu: GpuModel.L4, gpusPerNode: 4, nodes: Nodes.provisioned(1) });
+const isolated = (cluster: GpuCluster) => new IsolatedGpuTenant(cluster, 'team', {
+  gpu: GpuModel.L4, gpusPerNode: 4, nodes: Nodes.provisioned(1), allowedDrainBlockers: ['DAEMON_SET'],
+});
 const usual = teamIn(granted);
 
 /** Places the manifests, and shows that a second pass changes nothing. */
