@@ -6,16 +6,13 @@ import { Demand, quotaFindings } from './quota';
 import { refusalProblems } from './refusals';
 import { Team } from './team';
 import { Quotas } from './usage';
+import { Verdicts } from './verdicts';
 import { describeAt, hidesPods, ReadTemplate, readTemplates } from './workloads';
 import { InputError, KubeObject } from '../../files';
 import { plural, sum } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
-import { TEMPLATE_POLICY } from '../../model/names';
 import { nodeCount } from '../../model/units';
-import { Admission, Verdict } from '../admit';
-import { TENANT_ADMIN } from '../admit/requesters';
-import { admitPodOf } from '../admit/workload-pod';
-import { mapAt } from '../fields';
+import { Verdict } from '../admit';
 import { Finding, hasFindings, Outcome } from '../outcome';
 import { pinnedRoutes } from '../pinning';
 import { PodSpec } from '../shapes';
@@ -48,13 +45,11 @@ class Check {
   public readonly gaps = new Set<string>();
   public readonly demands: Demand[] = [];
   public templates = 0;
-  private readonly admission: Admission;
+  private readonly verdicts: Verdicts;
   private readonly quotas: Quotas;
 
   constructor(private readonly team: Team, private readonly isClusterWide: (object: KubeObject) => boolean, private readonly listsHidden: boolean) {
-    const { model, objects } = team.output;
-    // The warning would only repeat what the pods' own policies say.
-    this.admission = new Admission({ model, objects: objects.filter(({ metadata }) => metadata.name !== TEMPLATE_POLICY) });
+    this.verdicts = new Verdicts(team);
     this.quotas = new Quotas(team);
   }
 
@@ -65,22 +60,22 @@ class Check {
       return;
     }
     const templates = readTemplates(object);
-    const sent = { ...object, metadata: { ...object.metadata, namespace: this.team.namespaceOf(object) } };
+    // A Pod is its own template.
     if (templates[0]?.path.length !== 0) {
-      this.reportVerdict(object, this.admission.admit(sent, TENANT_ADMIN));
+      this.reportVerdict(object, this.verdicts.onObject(object));
     }
     this.demands.push({ object, usage: this.quotas.ofObject(object), replicas: 1 });
-    templates.forEach((template) => this.addTemplate(object, sent, template));
+    templates.forEach((template) => this.addTemplate(object, template));
     if (hidesPods(object)) {
       this.hidden(`${describeAt(object)} seems to run pods, but has no template that can be read`);
     }
   }
 
-  private addTemplate(object: KubeObject, sent: KubeObject, template: ReadTemplate): void {
+  private addTemplate(object: KubeObject, template: ReadTemplate): void {
     this.templates++;
     const routes = this.team.routesIn(this.team.namespaceOf(object));
-    const verdict = admitPodOf(this.admission, sent, template.pod, routes);
-    const spec: PodSpec = mapAt(verdict.object, 'spec');
+    const verdict = this.verdicts.onPod(object, template);
+    const { spec } = verdict;
     this.reportVerdict(object, verdict, template);
     this.report(object, [...invalidRequests(template), ...(verdict.refusals.length > 0 ? [] : nodeProblems(spec, template, routes))]);
     if (template.hidden) {

@@ -5,8 +5,9 @@ import { deviceOf, gpuPod, withSpec } from '../../../src/admission/probes/ordina
 import { probeContext, ProbeRequest } from '../../../src/admission/probes/probe';
 import { rulesIn } from '../../../src/admission/rules';
 import { Admission } from '../../../src/inspect/admit';
+import { UNREAD_FIELDS } from '../../../src/inspect/admit/essence';
 import { TENANT_ADMIN } from '../../../src/inspect/admit/requesters';
-import { Recreation, UNREAD_FIELDS } from '../../../src/inspect/audit/drift/recreation';
+import { Recreation } from '../../../src/inspect/audit/drift/recreation';
 import { synthesizedFrom } from '../../../src/inspect/synthesized';
 import { indexOf } from '../../../src/model/holdings';
 import { find, newCluster, synth, team, wholePool } from '../../support/declare';

@@ -5,6 +5,7 @@ import { checksIn } from '../../../src/admission/rules';
 import { patchesAsLists } from '../../../src/admission/templates/rewrite';
 import { Admission } from '../../../src/inspect/admit';
 import { TENANT_ADMIN } from '../../../src/inspect/admit/requesters';
+import { checkManifests, Team } from '../../../src/inspect/check';
 import { synthesizedFrom } from '../../../src/inspect/synthesized';
 import { randomObjects, WORKLOAD_KINDS, workloadOf } from '../../cluster/fixtures/random-objects';
 import { find, newCluster, synth, team, wholePool } from '../../support/declare';
@@ -35,6 +36,17 @@ test.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, the war
   });
   expect(results.filter(({ agrees }) => !agrees).slice(0, 3)).toEqual([]);
   expect(distinct(results.map(({ warning }) => (warning.length > 0 ? 'warned' : 'silent')))).toEqual(['silent', 'warned']);
+});
+
+test('a workload gets the same findings among many as alone, although some share a verdict', () => {
+  const output = synthesizedFrom('test', synth(estate({ mutation: true }, true)));
+  const workloads = fc.sample(randomObjects(output.model), { seed: 1, numRuns: 300 })
+    .filter(({ kind, metadata }: any) => kind === 'Pod' && metadata.namespace === 'two-pools')
+    .map((pod: any, index) => workloadOf('Deployment', { ...pod, metadata: { ...pod.metadata, name: `app-${index}` } }));
+  const findingsOn = (objects: any[]) => checkManifests(objects, new Team(output, 'two-pools'), ['over-quota', 'stuck-rollout']).findings;
+  const alone = workloads.flatMap((workload) => findingsOn([workload]));
+  expect(findingsOn([...workloads, ...workloads])).toEqual([...alone, ...alone]);
+  expect(distinct(alone.map(({ id }) => id)).length).toBeGreaterThan(5);
 });
 
 test('every check that reads only the pod and its Namespace is carried over, and the policy can never refuse', () => {

@@ -6,9 +6,9 @@ import { KUEUE } from '../../../model/names';
 import { routesOf } from '../../../model/placement';
 import { ADDRESS_RECORDS } from '../../../model/pod-limits';
 import { Admission, Refusal } from '../../admit';
+import { containerEssence, MentionTest, mentionTest, UNREAD_FIELDS } from '../../admit/essence';
 import { podController } from '../../admit/requesters';
 import { released } from '../../admit/workload-pod';
-import { isPolicyKind } from '../../conformance/policies';
 import { at, listAt, mapAt } from '../../fields';
 import { Container, PodTemplate } from '../../shapes';
 import { Synthesized } from '../../synthesized';
@@ -17,9 +17,6 @@ import { Judge } from '../snapshot/pods';
 /** Pods come sorted by namespace, so forgetting the earlier ones costs little. */
 const MOST_REMEMBERED = 5000;
 
-/** A test checks that no policy reads these. */
-export const UNREAD_FIELDS = { pod: ['hostname', 'subdomain'], container: ['args', 'command', 'volumeMounts', 'envFrom'] } as const;
-
 const APP_ARMOR = 'container.apparmor.';
 
 export class Recreation {
@@ -27,12 +24,11 @@ export class Recreation {
   public readonly undecided = new Set<string>();
   private readonly admission: Admission;
   private readonly verdicts = new Map<string, readonly Refusal[]>();
-  private readonly mentions = new Map<string, boolean>();
-  private readonly policyText: string;
+  private readonly isMentioned: MentionTest;
 
   constructor(private readonly output: Synthesized) {
     this.admission = new Admission(output);
-    this.policyText = JSON.stringify(output.objects.filter(({ kind }) => isPolicyKind(kind)));
+    this.isMentioned = mentionTest(output.objects);
   }
 
   public readonly judge: Judge = (namespace, template, setsNodeName) => {
@@ -91,20 +87,5 @@ export class Recreation {
     return { apiVersion: 'v1', kind: 'Pod', metadata: identity, spec: essence };
   }
 
-  private readonly containerEssence = (container: Container): object => {
-    // Only an update is judged by its images.
-    const essence: Record<string, unknown> = { ...container, image: undefined, env: container.env?.filter(({ name = '' }) => this.isMentioned(name)) };
-    UNREAD_FIELDS.container.forEach((field) => essence[field] = undefined);
-    return essence;
-  };
-
-  /** Our policies look at a label, a variable or an annotation's value only by its whole name. */
-  private isMentioned(name: string): boolean {
-    let isMentioned = this.mentions.get(name);
-    if (isMentioned === undefined) {
-      isMentioned = this.policyText.includes(`'${name}'`) || this.policyText.includes(`"${name}"`);
-      this.mentions.set(name, isMentioned);
-    }
-    return isMentioned;
-  }
+  private readonly containerEssence = (container: Container): object => containerEssence(container, this.isMentioned);
 }
