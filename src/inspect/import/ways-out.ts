@@ -3,7 +3,9 @@ import { MULTUS_ANNOTATIONS } from '../../admission/rules/network-attachment';
 import { KubeObject } from '../../files';
 import { sortedUnique } from '../../model/collections';
 import { DOMAIN } from '../../model/names';
-import { BASELINE_CAPABILITIES, GRANTABLE_CAPABILITIES, NODE_FETCHED_VOLUMES } from '../../model/pod-limits';
+import {
+  ADDRESS_REQUESTS, BASELINE_CAPABILITIES, GRANTABLE_CAPABILITIES, NODE_FETCHED_VOLUMES, ORDINARY_CSI_DRIVERS,
+} from '../../model/pod-limits';
 import { allContainers } from '../audit/snapshot/pods';
 import { listAt, textAt } from '../fields';
 import { Typed } from '../shapes';
@@ -39,7 +41,15 @@ export class WaysOut {
         this.need(namespace, 'allowedVolumeTypes', type);
       }
     }
+    for (const driver of (spec.volumes ?? []).map((volume) => textAt(volume, 'csi', 'driver'))) {
+      if (driver && !ORDINARY_CSI_DRIVERS.includes(driver)) {
+        this.need(namespace, 'allowedCsiDrivers', driver.toLowerCase());
+      }
+    }
     for (const key in annotations) {
+      if (ADDRESS_REQUESTS.test(key)) {
+        this.need(namespace, 'allowedNetworkAnnotations', key);
+      }
       if (/^io\.(katacontainers|kubernetes\.cri-o)\./.test(key) && !key.endsWith('Devices')) {
         this.need(namespace, 'allowedRuntimeAnnotations', key);
       }

@@ -175,6 +175,27 @@ test('one quota is divided among the pools in use, and never exceeds them', asyn
   expect([code, stdout]).toEqual([1, expect.stringMatching(/namespace default: no tenant can have this name.*\n.*namespace sliced: no pool gives it/)]);
 });
 
+test('each way out that a pod takes is allowed, and no other', async () => {
+  const volumes = ['nfs.csi.k8s.io', 'secrets-store.csi.k8s.io'].map((driver, index) => ({ name: `v${index}`, csi: { driver } }));
+  const annotations = {
+    'cni.projectcalico.org/ipv4pools': '["a"]',
+    'cni.projectcalico.org/podIP': '192.0.2.1',
+    'k8s.v1.cni.cncf.io/networks': 'storage@net1, ops/fabric',
+    'io.katacontainers.config.hypervisor.default_memory': '4096',
+  };
+  const finished = { ...pod('team', 'done', 'l4', { priorityClassName: 'old' }), status: { phase: 'Succeeded' } };
+  const running = withMeta(pod('team', 'work', 'l4', { volumes, runtimeClassName: 'gvisor' }), { annotations });
+  const { model } = await imported([l4('l4'), holder('team', 'l4'), running, finished]);
+  expect(model.tenants[0].allowed).toMatchObject({
+    csiDrivers: ['nfs.csi.k8s.io'],
+    networkAnnotations: ['cni.projectcalico.org/ipv4pools'],
+    networkAttachments: ['ops/fabric', 'storage'],
+    annotations: ['io.katacontainers.config.hypervisor.default_memory'],
+    runtimeClasses: ['gvisor'],
+    priorityClasses: [],
+  });
+});
+
 test('names from the cluster stay text', async () => {
   const names = ['\'); process.exit(3); (\'', '"a": [b] # c', '${x}`\\', '{{ .Values }}', 'off', '0644', '*a', 'x\u202ey', 'null'];
   const config = { version: 'v1', ['__proto__']: names, [names[0]]: 'a\u2028b\n' };
