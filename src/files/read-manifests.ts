@@ -3,10 +3,12 @@ import { isAbsolute, join } from 'node:path';
 import { EmptySourceError, NotManifestsError } from './extract-objects';
 import { attempt, entriesOf, readBytes } from './file-system';
 import { InputError } from './input-error';
+import { jsonDocuments } from './json-documents';
 import { KUSTOMIZATION_FILES, listedPaths } from './kustomization';
 import { noteOrigin } from './locations';
-import { documentsOf, parseManifests } from './parse-manifests';
+import { parseManifests } from './parse-manifests';
 import { Source, STANDARD_INPUT } from './source';
+import { yamlDocuments } from './yaml-documents';
 import { isPlainObject } from '../model/input';
 import { KubeObject } from '../model/kube-object';
 
@@ -37,7 +39,9 @@ export function readJson(path: string): unknown {
  */
 export function readData(path: string, expected: string): object {
   const source = new Source(readBytes(path), path);
-  const [document, second] = documentsOf(source).filter(({ value }) => value !== null && value !== undefined);
+  // The JSON reader words its errors better, but only the YAML reader refuses a key that appears twice.
+  jsonDocuments(source);
+  const [document, second] = yamlDocuments(source).filter(({ value }) => value !== null && value !== undefined);
   if (second) throw source.error(second.offset, `a second document starts here; keep one, with ${expected}`);
   if (!isPlainObject(document?.value)) throw source.error(document?.offset ?? 0, `holds no keys; write ${expected}`);
   noteOrigin(document.value, { source, document: { ...document, items: undefined }, path: [] });

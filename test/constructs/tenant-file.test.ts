@@ -188,6 +188,8 @@ test.each([
   ['teams: []\n', /^1: unknown key 'teams'/],
   ['tenants: []\n---\ntenants: []\n', /^3: a second document starts here/],
   ['tenants:\n  - name: a\n    name: b\n', /^3: not valid YAML: a key appears twice/],
+  ['{"tenants": [{"name": "a",\n"name": "b"}]}', /^2: .*a key appears twice/],
+  ['{"tenants": [],}', /^1: not valid JSON/],
   ['{\n"tenants": [\n{"name": "a",\n"isolation": "x"}]}', /^4: isolation is 'x'/],
   ['tenants:\n  - { name: a, __proto__: { region: eu } }\n', /^2: unknown key '__proto__'/],
 ])('%j is refused', (content, message) => {
