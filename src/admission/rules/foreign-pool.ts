@@ -10,8 +10,13 @@ import { Check, defineRule } from '../rule';
 
 const isHeld = (name: string): string => `variables.pools.exists(p, ${P.name} == ${name})`;
 
+/** Beyond this many pools any value is taken for a pool's name, so that the policy does not grow without bound. */
+const MOST_NAMED_POOLS = 32;
+
 function checks({ settings, pools }: ClusterModel): Check[] {
   const [labelKey, taintKey] = [lit(poolLabelKey(settings)), lit(poolTaintKey(settings))];
+  const value = 't.?value.orValue(\'\')';
+  const namesPool = pools.length > MOST_NAMED_POOLS ? `${value}.matches('^[-a-z0-9]+$')` : `${value} in ${list(pools.map(({ name }) => name))}`;
   return [
     {
       holds: cel`
@@ -24,9 +29,10 @@ function checks({ settings, pools }: ClusterModel): Check[] {
       // After nodeTaintPrefix changes, a node keeps its taint under the earlier prefix until something marks it anew.
       holds: cel`
         variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != ${taintKey}).all(t,
-          t.?operator.orValue('Equal') == 'Equal' && (${isHeld('t.?value.orValue(\'\')')} || !(t.?value.orValue('') in ${list(pools.map(({ name }) => name))}))
+          t.?operator.orValue('Equal') == 'Equal' && (${isHeld(value)} || !(${namesPool}))
           || variables.pools.exists(p, ${P.taints}.split(',').exists(taint, taint.startsWith(t.key + '='))))`,
-      message: 'under an earlier prefix, this toleration would fit a pool that was not granted; give it a value that names no such pool',
+      message: 'under an earlier prefix, this toleration would fit a pool that was not granted; give it a value that names no such pool, '
+        + 'or ask the platform to declare those nodes as a pool and grant it',
     },
   ];
 }

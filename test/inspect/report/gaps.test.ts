@@ -46,7 +46,7 @@ test('removing any object makes a gap that names it', () => {
 });
 
 test.each<[string, (objects: any[]) => unknown, RegExp]>([
-  ['the pod policy is removed', remove(POLICY, 'gpu-tenancy-pods'), /rules node-name, .*reserved-toleration, foreign-pool/],
+  ['the pod policy is removed', remove(POLICY, 'gpu-tenancy-pods'), /rules inactive-tenant, node-name, .*reserved-toleration, foreign-pool/],
   ['a rule always holds', change(POLICY, 'gpu-tenancy-pods', ({ spec }) => spec.validations[0].expression = 'true'), /edited after synthesis/],
   ['a policy fails open', change(POLICY, 'gpu-tenancy-bindings', ({ spec }) => spec.failurePolicy = 'Ignore'), /ignores its own failures/],
   ['a policy has no digest', change(POLICY, 'gpu-tenancy-pods', ({ metadata }) => delete metadata.annotations['gpu-tenancy/digest']), /lost its gpu-tenancy\/digest/],
