@@ -34,7 +34,7 @@ export const nodeVolumeRule = defineRule({
             variables.spec.?volumes.orValue([]).filter(v, v.exists(source, source in ${list(NODE_FETCHED_VOLUMES)} && !${hasToken('volume', 'source')}))`,
         },
         holds: 'size(variables.fetched) == 0',
-        message: `the node fetches inline ${NODE_FETCHED_VOLUMES.join(', ')} volumes itself, outside network policy; `
+        message: 'the node fetches such an inline volume itself, outside network policy; '
           + 'use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes',
         detail: naming('fetched'),
       },

@@ -4,7 +4,7 @@ import { patchesAsLists, replaceCode, VARIABLE, Variables } from './rewrite';
 import { KUEUE, NVIDIA, poolObjectName } from '../../model/names';
 import { DAEMON_TOLERATIONS } from '../../model/pod-limits';
 import { ClusterModel } from '../../model/types';
-import { cel, labelOf, list, lit, mayEverywhere, ofDaemonSet } from '../cel';
+import { cel, IS_PLATFORM, labelOf, list, lit, mayEverywhere, ofDaemonSet } from '../cel';
 import { P } from '../facts';
 import { placingPatches, placingVariables } from '../mutation';
 import { podVariables } from '../pod-variables';
@@ -20,7 +20,8 @@ export function onFuturePod(expression: string, prefix: string, phase: Phase): s
     .replaceAll(labelOf('object', KUEUE.queueLabel), `@${phase}Queue`)
     .replaceAll(labelOf('object', KUEUE.admittedQueueLabel), '@admittedQueue')
     .replaceAll(ofDaemonSet('object'), `(${isKind('daemonsets')})`)
-    // Kubernetes' controllers may.
+    // Kubernetes' controllers are not the platform, and may create pods.
+    .replaceAll(IS_PLATFORM, 'false')
     .replaceAll(mayEverywhere('create', 'pods'), 'true');
   const edits: Array<[RegExp, (match: string, group: string) => string]> = [
     [CHANGING_FIELDS, (_, field) => `@${phase}_${field}`],

@@ -53,8 +53,8 @@ test('every check that reads only the pod and its Namespace is carried over, and
   const objects = synth(estate({ mutation: true }, true));
   const { model } = synthesizedFrom('test', objects);
   const { spec } = find(objects, 'ValidatingAdmissionPolicy', 'gpu-tenancy-templates');
-  const readsQuotaOrRequester = ({ rule, variables = {} }) => ['inactive-tenant', 'quota-pending'].includes(rule) || 'addressRecords' in variables;
-  const checks = [...checksIn('pods', model), ...checksIn('baseline', model)].filter((check) => !readsQuotaOrRequester(check));
+  const readQuota = ['inactive-tenant', 'quota-pending'];
+  const checks = [...checksIn('pods', model), ...checksIn('baseline', model)].filter(({ rule }) => !readQuota.includes(rule));
   expect(spec.validations.map(({ message }: any) => message))
     .toEqual(checks.map(({ rule, message }) => `[${rule}] ${message}`));
   expect([spec.failurePolicy, spec.paramKind]).toEqual(['Ignore', undefined]);
