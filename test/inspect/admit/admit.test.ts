@@ -1,6 +1,6 @@
 import { estate, ESTATES } from './estates';
 import { Enforcement, GpuCluster, GpuModel, Nodes, SharedTimeSlicedPool } from '../../../src';
-import { PROBES } from '../../../src/admission/probes';
+import { casesIn } from '../../../src/admission/probes';
 import { deviceOf, gpuPod, withSpec } from '../../../src/admission/probes/ordinary-pod';
 import { probeContext, ProbeRequest } from '../../../src/admission/probes/probe';
 import { rulesIn } from '../../../src/admission/rules';
@@ -23,12 +23,11 @@ function verdicts(cluster: GpuCluster) {
     const { refusals, undecided } = admission.admit(object, TENANT_ADMIN);
     return [...rulesOf(refusals), ...undecided];
   };
-  return output.model.tenants.flatMap((tenant) => PROBES.flatMap((probe) => {
+  return output.model.tenants.flatMap((tenant) => casesIn(probeContext(output.model, tenant)).flatMap(({ probe, built }) => {
     const context = probeContext(output.model, tenant);
-    const built = probe.build(context);
-    const isCreation = built && [built.allowed, built.refused].every(({ verb, subresource }) => verb === 'create' && !subresource);
+    const isCreation = [built.allowed, built.refused].every(({ verb, subresource }) => verb === 'create' && !subresource);
     // Quota depends on the other pods, so the verdict on one pod lets that probe through.
-    const goesThrough = probe.waived?.(context) || probe.rule === 'quota';
+    const goesThrough = probe.waived?.(context) || probe.rule === 'quota' || probe.onlyWarns;
     const rules = [probe.rule, ...probe.overlaps ?? []];
     return isCreation ? [{ tenant: tenant.name, id: probe.id, rules, goesThrough, allowed: rulesFor(built.allowed), refused: rulesFor(built.refused) }] : [];
   }));
@@ -42,7 +41,9 @@ test.each(ESTATES)('with %s, each probe is refused by its rule, and each ordinar
 
 test('between them, those probes reach every rule on a new pod', () => {
   const seen = new Set(ESTATES.slice(0, 2).flatMap(([, props, queueing]) => verdicts(estate(props, queueing))).flatMap(({ refused }) => refused));
-  const onPods = (['pods', 'baseline', 'unmanaged-pods'] as const).flatMap(rulesIn);
+  const onPods = (['pods', 'baseline', 'unmanaged-pods'] as const).flatMap(rulesIn)
+    // These two refuse nothing on a cluster that is in sync.
+    .filter(({ id }) => id !== 'inactive-tenant' && id !== 'quota-pending');
   expect([...seen]).toEqual(expect.arrayContaining([...onPods.map(({ id }) => id), 'pod-security']));
 });
 
