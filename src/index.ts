@@ -11,6 +11,7 @@ export * from './constructs/network-peer';
 export * from './constructs/nodes';
 export * from './constructs/placement';
 export * from './constructs/pool';
+export * from './constructs/pool-group';
 export * from './constructs/pool-props';
 export * from './constructs/pools';
 export * from './constructs/queueing';

@@ -1,16 +1,21 @@
 // The CEL that places a pod which asks only for a device.
 import { cel, list, lit } from './cel';
-import { hasToken, P, tokenValues } from './facts';
-import { OFFERS_ALL_ASKED, podVariables, TAKES_ONE_SHARE } from './pod-variables';
-import { KUEUE, poolLabelKey } from '../model/names';
-import { ClusterModel, ClusterSettings } from '../model/types';
+import { P, tokenValues } from './facts';
+import { podVariables } from './pod-variables';
+import { choiceVariables } from './pool-choice';
+import { hasGroups } from '../model/groups';
+import { KUEUE } from '../model/names';
+import { ClusterModel } from '../model/types';
 
 const add = (path: string, value: string): string => `JSONPatch{op: 'add', path: ${path}, value: ${value}}`;
 const when = (condition: string, ...patches: string[]): string => `(${condition} ? [${patches.join(', ')}] : [])`;
 const forChosen = (patches: string): string => `size(variables.chosen) == 0 ? [] : [variables.chosen[0]].map(p, ${patches})[0]`;
 
 // JSON patches, because tolerations are an atomic list that an apply configuration cannot extend.
-export function placingPatches({ defaultPriorityClass, queueing }: ClusterSettings): string[] {
+export function placingPatches(model: ClusterModel): string[] {
+  const { defaultPriorityClass, queueing } = model.settings;
+  const onGroup = (spread: string, single: string): string => (hasGroups(model) ? `(size(variables.spread) > 1 ? ${spread} : ${single})` : single);
+  const taints = onGroup(`variables.spread.map(p, ${P.taints}).join(',')`, P.taints);
   const asksForDevices = 'size(variables.asked) > 0';
   const selector = cel`
     ${when('!has(object.spec.nodeSelector)', add('\'/spec/nodeSelector\'', '{}'))}
@@ -18,7 +23,7 @@ export function placingPatches({ defaultPriorityClass, queueing }: ClusterSettin
       .map(label, ${add('\'/spec/nodeSelector/\' + jsonpatch.escapeKey(label[0])', 'label[1]')})`;
   const tolerations = cel`
     ${when('!has(object.spec.tolerations)', add('\'/spec/tolerations\'', '[]'))}
-    + ${P.taints}.split(',').filter(taint, taint != '').map(taint, taint.split('='))
+    + ${taints}.split(',').filter(taint, taint != '').map(taint, taint.split('='))
       .filter(taint, !variables.spec.?tolerations.orValue([]).exists(t,
         t.?key.orValue('') == taint[0] && t.?value.orValue('') == taint[1] && t.?effect.orValue(taint[2]) == taint[2]))
       .map(taint, ${add('\'/spec/tolerations/-\'', '{\'key\': taint[0], \'operator\': \'Equal\', \'value\': taint[1], \'effect\': taint[2]}')})`;
@@ -34,16 +39,31 @@ export function placingPatches({ defaultPriorityClass, queueing }: ClusterSettin
   const runtimeClass = cel`
     (${tokenValues('sandbox')} + (size(variables.chosen) == 0 ? [] : [variables.chosen[0]].map(p, ${P.runtimeClass})) + ['']).map(name,
       ${when('name != \'\' && !has(object.spec.runtimeClassName)', add('\'/spec/runtimeClassName\'', 'name'))})[0]`;
-  return [...[selector, tolerations, priorityClass, ...(queueing ? [queue] : [])].map(forChosen), runtimeClass];
+  return [...hasGroups(model) ? [groupAffinity()] : [], ...[onGroup('[]', selector), tolerations, priorityClass, ...(queueing ? [queue] : [])].map(forChosen), runtimeClass];
+}
+
+/** A required term for each pool of the group, and a preference for the earlier ones unless the pod has its own. */
+function groupAffinity(): string {
+  const path = (...steps: string[]): string => lit(['/spec/affinity', ...steps].join('/'));
+  const [required, preferred] = ['required', 'preferred'].map((kind) => `${kind}DuringSchedulingIgnoredDuringExecution`);
+  const term = cel`
+    {'matchExpressions': ${P.selector}.split(',').map(pair, pair.split('='))
+      .map(label, {'key': dyn(label[0]), 'operator': dyn('In'), 'values': dyn([label[1]])})}`;
+  // CEL cannot number the items of a list, so this counts the names after the pool's own.
+  const later = cel`
+    (size((',' + variables.spread.map(other, other[0]).join(',') + ',').split(',' + ${P.name} + ',')[1].split(',')) - 1)`;
+  const preferences = cel`
+    variables.spread.map(p, {
+      'weight': dyn(100 * ${later} / (size(variables.spread) - 1)),
+      'preference': dyn(${term})}).filter(entry, entry.weight > 0)`;
+  return cel`
+    size(variables.spread) < 2 || size(variables.terms) > 0 ? []
+      : ${when('!has(object.spec.affinity)', add(path(), '{}'))}
+        + ${when('!variables.spec.?affinity.?nodeAffinity.hasValue()', add(path('nodeAffinity'), '{}'))}
+        + [${add(path('nodeAffinity', required), `{'nodeSelectorTerms': variables.spread.map(p, ${term})}`)}]
+        + ${when(`!variables.spec.?affinity.?nodeAffinity.?${preferred}.hasValue()`, add(path('nodeAffinity', preferred), preferences))}`;
 }
 
 export function placingVariables(model: ClusterModel): Record<string, string> {
-  const poolLabel = lit(poolLabelKey(model.settings));
-  return {
-    ...podVariables(model),
-    // A pod that names a pool keeps it; validation says so if that one cannot serve it.
-    chosen: cel`
-      size(variables.pinned) > 0 || ${poolLabel} in variables.selector ? variables.pinned.filter(p, ${OFFERS_ALL_ASKED})
-        : variables.offering.filter(p, size(variables.asked) > 0 ? ${TAKES_ONE_SHARE} : ${hasToken('home', P.name)})`,
-  };
+  return { ...podVariables(model), ...choiceVariables(model) };
 }

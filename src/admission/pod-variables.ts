@@ -1,8 +1,10 @@
 // CEL that reads a pod, shared by the policies that judge or place one.
 import { cel, list, lit } from './cel';
-import { hasToken, P, readTable, TOKENS_VARIABLE } from './facts';
+import { hasToken, P, readTable, TOKENS_VARIABLE, tokenValues } from './facts';
+import { ledByTolerations, tolerationVariables } from './toleration-only';
 import { sortedUnique } from '../model/collections';
 import { nvidiaNonGpus } from '../model/devices';
+import { hasGroups } from '../model/groups';
 import { ANNOTATIONS, CLAIM_TEMPLATE_PREFIX, NVIDIA, poolClassName, poolObjectName } from '../model/names';
 import { ClusterModel } from '../model/types';
 
@@ -36,6 +38,28 @@ export const POD_BASICS = {
   containers: 'variables.spec.containers + variables.spec.?initContainers.orValue([])',
 };
 
+/** Whether the selector, or else an affinity term for which `inTerms` holds, requires each label of the pool in `p`. */
+function requiresPool(inTerms: (test: string) => string): string {
+  return cel`
+    ${P.selector}.split(',').map(pair, pair.split('=')).all(label,
+      (label[0] in variables.selector && variables.selector[label[0]] == label[1])
+      || ${inTerms('term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == \'In\' && e.values.all(v, v == label[1]))')})`;
+}
+
+// Terms are ORed, so an affinity pins only if every one of them does.
+const inEveryTerm = (test: string): string => `(size(variables.terms) > 0 && variables.terms.all(term, ${test}))`;
+const PINNED_TO_ONE = `variables.pools.filter(p, ${requiresPool(inEveryTerm)})`;
+
+/** A pod that can land only within one group counts as pinned to all its pools. */
+const GROUP_VARIABLES = {
+  groups: `${tokenValues('group')}.map(names, variables.pools.filter(p, ${P.name} in names.split(',')))`,
+  pinnedToOne: PINNED_TO_ONE,
+  pinned: cel`
+    size(variables.pinnedToOne) > 0 ? variables.pinnedToOne : (variables.groups.filter(members, ${inEveryTerm(cel`
+      term.?matchExpressions.orValue([]).exists(e, e.operator == 'In' && e.values.all(v, members.exists(p, ${P.selector} == e.key + '=' + v)))
+      || members.exists(p, ${requiresPool((test) => test)})`)}) + [[]])[0]`,
+};
+
 export function podVariables(model: ClusterModel): Record<string, string> {
   return {
     ...POD_BASICS,
@@ -45,14 +69,22 @@ export function podVariables(model: ClusterModel): Record<string, string> {
     offering: `variables.pools.filter(p, ${OFFERS_ALL_ASKED})`,
     selector: 'variables.spec.?nodeSelector.orValue({})',
     terms: 'variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])',
-    // Terms are ORed, so an affinity pins only if every one of them does.
-    pinned: cel`
-      variables.pools.filter(p, ${P.selector}.split(',').map(pair, pair.split('=')).all(label,
-        (label[0] in variables.selector && variables.selector[label[0]] == label[1])
-        || (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([])
-          .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))`,
+    ...pinningVariables(model),
   };
 }
+
+function pinningVariables(model: ClusterModel): Record<string, string> {
+  const { pinned, ...others } = hasGroups(model) ? GROUP_VARIABLES : { pinned: PINNED_TO_ONE };
+  return !model.settings.tolerationOnly ? { ...others, pinned } : {
+    ...others,
+    ...tolerationVariables(model),
+    selected: pinned,
+    pinned: `size(variables.selected) > 0 ? variables.selected : ${ledByTolerations(model)}`,
+  };
+}
+
+/** CEL for the pools that the pod's selector or affinity pins it to, leaving its tolerations aside. */
+export const selectedPools = ({ settings }: ClusterModel): string => (settings.tolerationOnly ? 'variables.selected' : 'variables.pinned');
 
 /** The pools that a refusal suggests, best first: the one that the pod names, the tenant's home, any that can serve it. */
 export const suggestionVariable = {

@@ -106,6 +106,12 @@ export interface GpuClusterProps {
    */
   readonly mutation?: boolean;
   /**
+   * Admit a GPU pod without a selector, if it tolerates only granted pools that one quota counts.
+   * Taints alone then keep it from other GPU nodes. It does not apply to tenants with `NODE` isolation.
+   * @default false
+   */
+  readonly allowTolerationOnly?: boolean;
+  /**
    * Give each pool a RuntimeClass, `gpu-tenancy-pool-<pool>`, that places the pods which name it.
    * The value is your container runtime's ordinary handler, such as `runc`.
    * @default - no such classes

@@ -86,3 +86,32 @@ export interface MigGrantOptions extends GrantOptions {
    */
   readonly guaranteedGpus?: number;
 }
+
+/** A grant on a `PoolGroup`: one cap over all its pools. */
+export interface GroupGrantOptions extends GrantOptions {
+  /**
+   * The most whole GPUs that the tenant may use at once.
+   * @default - none
+   */
+  readonly gpus?: number;
+  /**
+   * The most shares that the tenant may use at once.
+   * @default - none
+   */
+  readonly shares?: number;
+  /**
+   * The most slices that the tenant may use at once, by profile.
+   * @default - none
+   */
+  readonly slices?: Record<string, number>;
+  /**
+   * How many of the GPUs or shares the other tenants can never keep from it, on whichever pool.
+   * @default 0
+   */
+  readonly guaranteed?: number;
+  /**
+   * The same for the slices, by profile.
+   * @default - none
+   */
+  readonly guaranteedSlices?: Record<string, number>;
+}

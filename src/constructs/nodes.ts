@@ -96,6 +96,11 @@ export class Nodes {
     return new Nodes({ kind: 'provisioned', count: wholeNumber('Nodes.provisioned', 'count', count, 1, MAX_NODES) });
   }
 
+  /** No nodes for now: a pool that waits in a `PoolGroup` for nodes to move to it, or that they have all left. */
+  public static none(): Nodes {
+    return new Nodes({ kind: 'provisioned', count: 0 });
+  }
+
   /** Nodes that keep the labels and taints they already have. */
   public static existing(options: ExistingNodesOptions): Nodes {
     const where = 'Nodes.existing';

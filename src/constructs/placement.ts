@@ -10,7 +10,7 @@ export interface IPool {
 /** What a pod needs, and where. */
 export interface PodRequest {
   /**
-   * The pool to run on.
+   * The pool or group to run on.
    * @default - the tenant's only or default pool with GPUs; for a count of 0, its CPU pool if it has one
    */
   readonly pool?: IPool;
@@ -71,7 +71,7 @@ export interface PlacementOptions extends PodRequest {
 
 /** A placement as plain values, each shaped like the pod field of that name. */
 export interface Placement {
-  /** For `spec.nodeSelector`. */
+  /** For `spec.nodeSelector`. Empty on a group, which needs the affinity. */
   readonly nodeSelector: Record<string, string>;
   /** For `spec.tolerations`. */
   readonly tolerations: Array<Record<string, string>>;

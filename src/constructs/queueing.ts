@@ -2,6 +2,7 @@ import { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
 import { IPool } from './placement';
+import { PoolGroup } from './pool-group';
 import { pathOf } from './private/shared-input';
 import { GpuTenant } from './tenant';
 import { sortedUnique } from '../model/collections';
@@ -14,7 +15,7 @@ import { Declaration } from './private/declaration';
 /** Props of `GpuQueueing`. */
 export interface GpuQueueingProps {
   /**
-   * The pools that are queued. Pods on any other start at once, within their quota.
+   * The pools or groups that are queued. Pods on any other start at once, within their quota.
    * @default - all pools with GPUs
    */
   readonly pools?: IPool[];
@@ -49,7 +50,9 @@ function graceSeconds(where: string, grace: Duration): number {
 }
 
 function queuedPools(where: string, declaration: Declaration, given: unknown): string[] {
-  const pools = listOf(where, 'pools', given, (_, prop, pool) => gpuPoolIn(where, prop, declaration, pool).name);
+  const pools = listOf(where, 'pools', given, (_, prop, item) => (
+    ((item as Partial<PoolGroup> | undefined)?.pools ?? [item]).map((pool) => gpuPoolIn(where, prop, declaration, pool).name)
+  )).flat();
   return pools.length > 0 ? sortedUnique(pools) : fail(where, 'invalid-value', 'pools is empty; list some, or leave it out to queue them all');
 }
 

@@ -1,6 +1,7 @@
 import { Manifest } from './manifest';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { sum, unlessEmpty } from '../model/collections';
+import { firstOfEachGrant, grantName, guaranteedOnPool, linkedPoolRoots } from '../model/groups';
 import { Holding, holdersOf, holdingsOf } from '../model/holdings';
 import { poolSelector, toleratedTaints, tolerationOf } from '../model/membership';
 import { anyNodeFlavorName, clusterQueueName, KUEUE, LABELS, localQueueName, poolObjectName } from '../model/names';
@@ -31,10 +32,12 @@ export function poolQueueing(settings: ClusterSettings, pool: PoolModel): Manife
   const flavor = { nodeLabels: poolSelector(settings, pool), tolerations: unlessEmpty(toleratedTaints(settings, pool).map(tolerationOf)) };
   const unreserved = (model: ClusterModel): object => {
     const resources = unitsOf(pool).filter(({ kind }) => kind !== 'extra').map((unit) => {
-      const promised = sum(holdersOf(model, pool).map(({ grant }) => grant.guaranteed[unit.id] ?? 0));
+      const promised = sum(holdersOf(model, pool).map((holding) => guaranteedOnPool(model)(holding)[unit.id] ?? 0));
       return { name: unit.resource, nominalQuota: canonicalCount(Math.max(0, capacityOf(pool, unit) - promised)) };
     });
-    return { resourceGroups: resourceGroups({ name, resources }) };
+    // A queue has one cohort, so that of a group reaches its other pools through a common parent.
+    const root = linkedPoolRoots(model).get(pool.name) ?? pool.name;
+    return { parentName: root === pool.name ? undefined : poolObjectName(root), resourceGroups: resourceGroups({ name, resources }) };
   };
   const cohort: Manifest = { id: 'Cohort', apiVersion, kind: 'Cohort', name, stage: 'guards', fields: { spec: unreserved } };
   return !settings.queueing || (pool.gpu && !isQueued(settings, pool)) ? [] : [
@@ -46,8 +49,8 @@ export function poolQueueing(settings: ClusterSettings, pool: PoolModel): Manife
 export function tenantQueues(scope: TenantScope): Manifest[] {
   const { settings, tenant, namespace } = scope;
   const { queueing } = settings;
-  return !queueing ? [] : scope.holdings.filter(({ pool }) => isQueued(settings, pool)).flatMap((holding): Manifest[] => {
-    const { name: pool } = holding.pool;
+  return !queueing ? [] : firstOfEachGrant(scope.holdings).filter(({ pool }) => isQueued(settings, pool)).flatMap((holding): Manifest[] => {
+    const pool = grantName(holding.grant);
     const localQueue = {
       ...inNamespace(scope, `LocalQueue-${pool}`),
       apiVersion,
@@ -63,7 +66,7 @@ export function defaultQueue(scope: TenantScope): Manifest[] {
   const { tenant, namespace } = scope;
   const spec = fromTenant(scope, (current, model) => {
     const holding = defaultQueueOf(model.settings, holdingsOf(model, current));
-    return holding && { clusterQueue: clusterQueueName(tenant.name, holding.pool.name), stopPolicy: 'None' };
+    return holding && { clusterQueue: clusterQueueName(tenant.name, grantName(holding.grant)), stopPolicy: 'None' };
   });
   const queue: Manifest = { ...inNamespace(scope, 'DefaultQueue'), apiVersion, kind: 'LocalQueue', name: KUEUE.defaultQueue, fields: { spec } };
   const flavor: Manifest = {
@@ -78,11 +81,12 @@ export function defaultQueue(scope: TenantScope): Manifest[] {
 }
 
 function clusterQueue(scope: TenantScope, queueing: QueueingModel, holding: Holding): Manifest {
-  const { tenant, pool } = holding;
+  const { tenant, pool, grant } = holding;
+  const granted = grantName(grant);
   const spec = fromTenant(scope, (current, model) => ({
-    cohortName: poolObjectName(pool.name),
+    cohortName: poolObjectName((grant.group && linkedPoolRoots(model).get(pool.name)) ?? pool.name),
     namespaceSelector: { matchExpressions: [{ key: LABELS.namespaceName, operator: 'In', values: tenant.namespaces }] },
-    resourceGroups: resourceGroups(...queuedFlavors(queueing, holding, holdingsOf(model, current))),
+    resourceGroups: resourceGroups(...queuedFlavors(model, queueing, current, granted)),
     // Priorities are the tenants' to choose, so they order a tenant's own jobs and never evict a neighbour's.
     preemption: { reclaimWithinCohort: 'Any', withinClusterQueue: 'LowerPriority', borrowWithinCohort: { policy: 'Never' } },
     queueingStrategy: 'BestEffortFIFO',
@@ -91,10 +95,10 @@ function clusterQueue(scope: TenantScope, queueing: QueueingModel, holding: Hold
     stopPolicy: 'None',
   }));
   return {
-    id: `ClusterQueue-${pool.name}`,
+    id: `ClusterQueue-${granted}`,
     apiVersion,
     kind: 'ClusterQueue',
-    name: clusterQueueName(tenant.name, pool.name),
+    name: clusterQueueName(tenant.name, granted),
     stage: 'access',
     labels: { [LABELS.tenant]: tenant.name },
     fields: { spec },

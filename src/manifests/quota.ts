@@ -3,6 +3,7 @@ import { Manifest, Producer } from './manifest';
 import { CONTROL_LABELS, factAnnotations, namespaceLabels } from './namespace';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
+import { firstOfEachGrant, grantName } from '../model/groups';
 import { ANNOTATIONS, LABELS, limitRangeName, poolClassName, poolQuotaName, quotaName } from '../model/names';
 import { routesOf } from '../model/placement';
 import { canonicalCount } from '../model/quantity';
@@ -21,7 +22,9 @@ export function quotaManifests(scope: TenantScope): Manifest[] {
 
 export function poolQuotas(scope: TenantScope): Manifest[] {
   const { settings, tenant, holdings } = scope;
-  return tenant.enforcement.quota ? [...quotaScopesOf(settings, holdings).keys()].map((pool) => poolQuota(scope, pool)) : [];
+  const scopes = quotaScopesOf(settings, holdings);
+  const scoped = firstOfEachGrant(holdings).filter(({ pool }) => scopes.has(pool.name));
+  return tenant.enforcement.quota ? scoped.map(({ grant }) => poolQuota(scope, grantName(grant))) : [];
 }
 
 /** Also the sign of life that admission looks for, and the carrier of the tenant's record: both must go when the tenant does. */

@@ -1,5 +1,5 @@
 // The node labels that NVIDIA's agents and Node Feature Discovery write, and what a pool's config does to them.
-import { configLabels } from './membership';
+import { configLabels, poolSelector } from './membership';
 import { NVIDIA } from './names';
 import { ClusterSettings, Labels, PoolModel } from './types';
 import { unitsOf } from './units';
@@ -33,7 +33,7 @@ export function productsOf({ gpuStack }: ClusterSettings, pool: PoolModel): stri
   if (pool.nodes.kind === 'existing' && Object.hasOwn(pool.nodes.labels, PRODUCT_LABEL)) {
     return [pool.nodes.labels[PRODUCT_LABEL]];
   }
-  if (gpuStack === 'EXTERNAL' && pool.division.kind !== 'whole') {
+  if ((gpuStack === 'EXTERNAL' || pool.resourceName !== undefined) && pool.division.kind !== 'whole') {
     return [];
   }
   // Older drivers leave out the vendor.
@@ -76,4 +76,19 @@ export function selectorProblem(settings: ClusterSettings, pool: PoolModel, key:
   }
   const settled = { ...settledLabels(pool, value), ...configLabels(settings, pool) };
   return Object.hasOwn(settled, key) && settled[key] !== value ? `it becomes '${settled[key]}' under this pool's config` : undefined;
+}
+
+export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+
+/** For each label of which the declaration tells, the values that it can have on the pool's nodes. */
+export function knownLabels(settings: ClusterSettings, pool: PoolModel): Record<string, readonly string[]> {
+  const { nodes } = pool;
+  const products = productsOf(settings, pool);
+  return {
+    ...(nodes.kind === 'karpenter' && Object.fromEntries(nodes.requirements.map(({ key, values }) => [key, values]))),
+    // The label is the node's name, or the first part of it.
+    ...('names' in nodes && { [HOSTNAME_LABEL]: [...new Set(nodes.names.flatMap((name) => [name, name.split('.')[0]]))] }),
+    ...(products.length > 0 && { [PRODUCT_LABEL]: products }),
+    ...Object.fromEntries(Object.entries({ ...poolSelector(settings, pool), ...pool.extraLabels }).map(([key, value]) => [key, [value]])),
+  };
 }

@@ -1,13 +1,12 @@
 // What admission knows about a tenant: annotations on its Namespace, in a form that CEL can split.
 // A policy and these annotations are never updated at the same instant, so only append columns and add tokens.
 import { prefixBits } from './cidr';
-import { keyValuePairs } from './collections';
-import { holdingsOf, isConfined } from './holdings';
+import { groupBy, keyValuePairs } from './collections';
+import { isConfined } from './holdings';
 import { ANNOTATIONS, poolObjectName } from './names';
 import { Direction, Opening, openingsOf, siblingOpenings } from './network-paths';
 import { Route, routesOf } from './placement';
 import { routeSpec } from './pod-settings';
-import { defaultQueueOf } from './queues';
 import { ClusterModel, Labels, TenantModel } from './types';
 
 const pairs = (labels: Labels): string => keyValuePairs(labels).join(',');
@@ -46,13 +45,13 @@ function table<T>(columns: Record<string, (row: T) => string | undefined>, rows:
 
 export type Token =
   | 'confined' | 'home' | 'sandbox' | 'priority-class' | 'runtime-class' | 'capability' | 'device-class' | 'attachment' | 'volume' | 'annotation'
-  | 'node-ports' | 'load-balancers' | 'external-ip' | 'default-queue' | 'csi-driver' | 'network-annotation' | 'drain' | 'no-delegation';
+  | 'node-ports' | 'load-balancers' | 'external-ip' | 'default-queue' | 'csi-driver' | 'network-annotation' | 'drain' | 'no-delegation'
+  | 'group';
 
 function tokensOf(model: ClusterModel, tenant: TenantModel, routes: readonly Route[]): string | undefined {
   const { allowed, runtimeClass } = tenant;
   const when = (condition: boolean): string[] => (condition ? [''] : []);
   const poolClasses = routes.flatMap((route) => route.runtimeClass ?? (model.settings.poolRuntimeHandler ? poolObjectName(route.pool) : []));
-  const defaultQueue = defaultQueueOf(model.settings, holdingsOf(model, tenant));
   const tokens: Record<Token, readonly string[]> = {
     'confined': when(isConfined(tenant)),
     'home': isConfined(tenant) ? routes.filter(({ isHome }) => isHome).map(({ pool }) => pool) : [],
@@ -67,7 +66,9 @@ function tokensOf(model: ClusterModel, tenant: TenantModel, routes: readonly Rou
     'node-ports': when(allowed.nodePorts),
     'load-balancers': when(allowed.loadBalancers),
     'external-ip': allowed.externalIps,
-    'default-queue': routes.flatMap(({ pool, queue }) => (queue && pool === defaultQueue?.pool.name ? [queue] : [])),
+    'default-queue': routes.flatMap(({ queue, takesUnlabelled }) => (queue && takesUnlabelled ? [queue] : [])),
+    'group': [...groupBy(routes.filter(({ group }) => group), ({ group = '' }) => group).values()]
+      .map((members) => members.map(({ pool }) => pool).join(',')),
     'csi-driver': allowed.csiDrivers,
     'network-annotation': allowed.networkAnnotations,
     'drain': allowed.drainBlockers,

@@ -58,6 +58,7 @@ export const FINDINGS = {
   'net-admin-weakens-network': 'warning',
   'queue-exceeds-quota': 'warning',
   'quota-caps-nothing': 'warning',
+  'selector-unmatched': 'warning',
 } as const;
 
 export type FindingId = keyof typeof FINDINGS;

@@ -56,7 +56,11 @@ export function grantedUnits({ pool, grant }: Holding, namespace?: string): Unit
 /** Where a confined tenant's pods without a GPU go: its CPU pool if it has one. Undefined if that is ambiguous. */
 export function homeOf(holdings: readonly Holding[]): Holding | undefined {
   const cpu = holdings.filter(({ pool }) => !pool.gpu);
-  const candidates = cpu.length > 0 ? cpu : holdings;
+  // The first pool of a group stands for it.
+  const isFirst = ({ grant: { group } }: Holding): boolean => (
+    !group || !holdings.some(({ grant }) => grant.group?.name === group.name && grant.group.rank < group.rank)
+  );
+  const candidates = cpu.length > 0 ? cpu : holdings.filter(isFirst);
   return candidates.length === 1 ? candidates[0] : candidates.find(({ grant }) => grant.isDefault);
 }
 

@@ -1,9 +1,12 @@
+import { groupBy, unlessEmpty } from './collections';
 import { nvidiaNonGpus } from './devices';
+import { productsOf } from './discovered-labels';
+import { byGrant, grantName } from './groups';
 import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf } from './holdings';
 import { fail, show } from './input';
 import { poolSelector, toleratedTaints } from './membership';
 import { claimTemplateName, localQueueName } from './names';
-import { isQueued } from './queues';
+import { defaultQueueOf, isQueued } from './queues';
 import { quotaScopesOf } from './quota-scopes';
 import { ClusterModel, Counts, Labels, Taint, TenantModel } from './types';
 import { describeAmount, GPUS, Unit } from './units';
@@ -18,7 +21,11 @@ export interface GrantedUnit extends Unit {
 /** All that a pod in one namespace needs to run on one pool. `place` and admission both derive from it. */
 export interface Route {
   readonly pool: string;
+  /** Set where the pool is held through a group, whose pools share their amounts, class and queue. */
+  readonly group?: string;
   readonly selector: Labels;
+  /** The values that the product label can have there. Empty where they are not known. */
+  readonly products: readonly string[];
   readonly taints: readonly Taint[];
   readonly units: readonly GrantedUnit[];
   /** Undefined for a pool without GPUs. */
@@ -30,25 +37,30 @@ export interface Route {
   /** A sandbox takes all the GPUs of a node. */
   readonly fixedCount?: number;
   readonly queue?: string;
+  /** Whether the namespace's default queue leads to that one. */
+  readonly takesUnlabelled?: boolean;
   /** Resources under nvidia.com/ that are no GPUs. */
   readonly nonGpus: readonly string[];
   readonly isDefault: boolean;
   readonly isHome: boolean;
 }
 
-/** The default pool comes first. */
+/** The default comes first, and the pools of a group are in its order. */
 export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: string): Route[] {
   const { settings } = model;
   const holdings = holdingsOf(model, tenant);
   const scopes = quotaScopesOf(settings, holdings);
   const home = homeOf(holdings);
+  const unlabelled = defaultQueueOf(settings, holdings);
   const routeOf = (holding: Holding): Route => {
     const { pool, grant } = holding;
     const amounts = amountsIn(grant, namespace);
     const claimed = (unit: Unit): boolean => settings.allocation === 'DRA' && unit.kind !== 'extra';
     return {
       pool: pool.name,
+      group: grant.group?.name,
       selector: poolSelector(settings, pool),
+      products: productsOf(settings, pool),
       taints: toleratedTaints(settings, pool),
       units: grantedUnits(holding, namespace).map((unit) => (
         { ...unit, granted: amounts[unit.id], claimTemplate: claimed(unit) ? claimTemplateName(namespace, pool.name, unit.id) : undefined }
@@ -57,13 +69,14 @@ export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: st
       priorityClass: scopes.get(pool.name)?.requiredClass,
       runtimeClass: pool.sandboxRuntimeClass,
       fixedCount: pool.sandboxRuntimeClass ? pool.gpusPerNode : undefined,
-      queue: isQueued(settings, pool) ? localQueueName(namespace, pool.name) : undefined,
+      queue: isQueued(settings, pool) ? localQueueName(namespace, grantName(grant)) : undefined,
+      takesUnlabelled: holding === unlabelled || undefined,
       nonGpus: nvidiaNonGpus(model),
       isDefault: grant.isDefault,
       isHome: holding === home,
     };
   };
-  return holdings.map(routeOf).sort((a, b) => Number(b.isDefault) - Number(a.isDefault));
+  return [...byGrant(holdings).values()].flat().map(routeOf).sort((a, b) => Number(b.isDefault) - Number(a.isDefault));
 }
 
 export interface PlacementRequest {
@@ -76,13 +89,45 @@ export interface PlacementRequest {
 
 export interface ResolvedPlacement {
   readonly route: Route;
+  /** The further pools of its group that can serve the pod, in order. */
+  readonly fallbacks?: readonly Route[];
   readonly amounts: ReadonlyArray<{ readonly unit: GrantedUnit; readonly count: number }>;
 }
 
 /** Throws when the tenant's grants cannot serve the request. */
 export function resolvePlacement(where: string, tenant: string, routes: readonly Route[], request: PlacementRequest): ResolvedPlacement {
   const refuse = (problem: string): never => fail(where, 'placement-refused', problem);
-  const route = chooseRoute(tenant, routes, request, refuse);
+  const [route, ...others] = chooseRoutes(tenant, routes, request, refuse);
+  return others.length === 0 ? placementOn(route, request, refuse) : placementOnGroup([route, ...others], request, refuse);
+}
+
+class Unserved extends Error {}
+
+/** The first pool that can serve the pod decides what it asks for. */
+function placementOnGroup(routes: readonly Route[], request: PlacementRequest, refuse: Refuse): ResolvedPlacement {
+  const problems: string[] = [];
+  const served: ResolvedPlacement[] = [];
+  for (const route of routes) {
+    const unit = served[0]?.amounts.find((amount) => amount.unit.kind !== 'extra')?.unit;
+    const same = unit?.kind === 'slice' ? { ...request, slice: unit.id, memoryGb: undefined } : request;
+    try {
+      const placement = placementOn(route, same, (problem) => {
+        throw new Unserved(problem);
+      });
+      served.push(...unit === undefined || placement.amounts[0].unit.id === unit.id ? [placement] : []);
+    } catch (error) {
+      if (!(error instanceof Unserved)) {
+        throw error;
+      }
+      problems.push(error.message);
+    }
+  }
+  return served.length === 0
+    ? refuse(`no pool of group '${routes[0].group}' can serve it: ${problems[0]}`)
+    : { ...served[0], fallbacks: served.slice(1).map(({ route }) => route) };
+}
+
+function placementOn(route: Route, request: PlacementRequest, refuse: Refuse): ResolvedPlacement {
   const count = request.count ?? route.fixedCount ?? (route.gpuMemoryGb === undefined && !asksForDevice(request) ? 0 : 1);
   const gpus = count === 0 ? [] : [{ unit: chooseUnit(route, request, refuse), count }];
   const extras = Object.entries(request.extraResources).map(([name, amount]) => ({
@@ -117,18 +162,20 @@ function asksForDevice({ slice, memoryGb }: PlacementRequest): boolean {
   return slice !== undefined || memoryGb !== undefined;
 }
 
-function chooseRoute(tenant: string, routes: readonly Route[], request: PlacementRequest, refuse: Refuse): Route {
-  const held = routes.map(({ pool }) => pool).sort().join(', ');
+/** One pool, or those of a group. */
+function chooseRoutes(tenant: string, routes: readonly Route[], request: PlacementRequest, refuse: Refuse): Route[] {
+  const grants = groupBy(routes, ({ group, pool }) => group ?? pool);
+  const held = [...grants.keys()].sort().join(', ');
   if (routes.length === 0) {
     refuse(`tenant '${tenant}' holds no grant${request.pool ? ` on pool '${request.pool}'` : ''}; call grant() on a pool`);
   }
   if (request.pool !== undefined) {
-    return routes.find(({ pool }) => pool === request.pool)
+    return grants.get(request.pool) ?? unlessEmpty(routes.filter(({ pool }) => pool === request.pool))
       ?? refuse(`tenant '${tenant}' holds no grant on pool ${show(request.pool)}; grant it, or use one of ${held}`);
   }
-  const gpuRoutes = routes.filter(({ gpuMemoryGb }) => gpuMemoryGb !== undefined);
-  const candidates = request.count === 0 || gpuRoutes.length === 0 ? routes.filter(({ isHome }) => isHome) : gpuRoutes;
-  return (candidates.length === 1 ? candidates[0] : candidates.find(({ isDefault }) => isDefault))
+  const withGpus = [...grants.values()].filter(([{ gpuMemoryGb }]) => gpuMemoryGb !== undefined);
+  const candidates = request.count === 0 || withGpus.length === 0 ? [...grants.values()].filter(([{ isHome }]) => isHome) : withGpus;
+  return (candidates.length === 1 ? candidates[0] : candidates.find(([{ isDefault }]) => isDefault))
     ?? refuse(`tenant '${tenant}' holds several pools (${held}); name one with the pool option, or mark one grant isDefault`);
 }
 

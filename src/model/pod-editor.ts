@@ -1,4 +1,7 @@
 // Writes a placement into a rendered workload.
+import { unlessEmpty } from './collections';
+import { PRODUCT_LABEL } from './discovered-labels';
+import { FindingId } from './findings';
 import { fail, isPlainObject, show } from './input';
 import { NVIDIA } from './names';
 import { podRequests } from './pod-requests';
@@ -6,6 +9,10 @@ import { PodSettings } from './pod-settings';
 import { podTemplatesOf, queuedPartOf } from './pod-templates';
 
 type Json = Record<string, unknown>;
+
+interface Term {
+  matchExpressions?: Json[];
+}
 
 interface Container {
   name?: string;
@@ -22,7 +29,12 @@ export interface PodTemplate {
     nodeSelector?: Json;
     tolerations?: Json[];
     resourceClaims?: Json[];
-    affinity?: { nodeAffinity?: { requiredDuringSchedulingIgnoredDuringExecution?: { nodeSelectorTerms?: Array<{ matchExpressions?: Json[] }> } } };
+    affinity?: {
+      nodeAffinity?: {
+        requiredDuringSchedulingIgnoredDuringExecution?: { nodeSelectorTerms?: Term[] };
+        preferredDuringSchedulingIgnoredDuringExecution?: Json[];
+      };
+    };
   };
 }
 
@@ -30,6 +42,7 @@ export interface Edit {
   readonly where: string;
   readonly settings: PodSettings;
   readonly container?: string;
+  readonly warn?: (id: FindingId, message: string) => void;
 }
 
 /** Without paths, it places the templates that `podTemplatesOf` finds. */
@@ -46,6 +59,9 @@ export function applyPlacement(workload: Json, edit: Edit, paths: readonly strin
 }
 
 export function labelWorkload(workload: Json, edit: Edit): void {
+  if (workload.kind === 'DaemonSet' && edit.settings.selectors.length > 1) {
+    refuse(edit, 'a DaemonSet\'s controller replaces the affinity that keeps pods on a group; place one DaemonSet on each pool');
+  }
   addLabels(queuedPartOf(workload), edit);
 }
 
@@ -101,7 +117,7 @@ export function placePod(template: PodTemplate, shared: Edit): void {
   // A copy for each template: YAML would write a shared object as an alias.
   const edit = { ...shared, settings: JSON.parse(JSON.stringify(shared.settings)) as PodSettings };
   const { spec } = template;
-  const { nodeSelector, tolerations, requirements, priorityClassName, runtimeClassName, resourceClaims } = edit.settings;
+  const { nodeSelector, tolerations, priorityClassName, runtimeClassName, resourceClaims } = edit.settings;
   if (spec.nodeName) {
     refuse(edit, `its nodeName is ${show(spec.nodeName)}, which admission refuses; select the node by its kubernetes.io/hostname label`);
   }
@@ -112,13 +128,7 @@ export function placePod(template: PodTemplate, shared: Edit): void {
     spec.tolerations = withAdded(spec.tolerations, tolerations);
   }
 
-  // Terms are ORed, so one without the pool would let the pod leave it.
-  const required = ((spec.affinity ??= {}).nodeAffinity ??= {}).requiredDuringSchedulingIgnoredDuringExecution ??= {};
-  checkAffinity(required.nodeSelectorTerms ?? [], edit);
-  required.nodeSelectorTerms = (required.nodeSelectorTerms?.length ? required.nodeSelectorTerms : [{}]).map((term) => (
-    { ...term, matchExpressions: withAdded(term.matchExpressions, requirements.map((requirement) => ({ ...requirement, values: [...requirement.values] }))) }
-  ));
-
+  addAffinity(template, edit);
   if (resourceClaims.length > 0) {
     claimDevices(template, edit);
   }
@@ -130,16 +140,46 @@ export function placePod(template: PodTemplate, shared: Edit): void {
   checkGpuRequests(template, edit);
 }
 
-function checkAffinity(terms: Array<{ matchExpressions?: Json[] }>, edit: Edit): void {
-  const selector = new Map(Object.entries(edit.settings.nodeSelector));
-  const excludesPool = ({ key, operator, values }: Json): boolean => {
-    const value = selector.get(String(key));
+function addAffinity({ spec }: PodTemplate, edit: Edit): void {
+  const { terms, preferences, selectors } = edit.settings;
+  const affinity = (spec.affinity ??= {}).nodeAffinity ??= {};
+  const required = affinity.requiredDuringSchedulingIgnoredDuringExecution ??= {};
+  const own = required.nodeSelectorTerms?.length ? required.nodeSelectorTerms : [{}];
+  checkAffinity(spec.nodeSelector ?? {}, own, edit);
+  // Terms are ORed, so one without the pool would let the pod leave it. A term that has it already is not multiplied again.
+  required.nodeSelectorTerms = own.flatMap((term) => {
+    const extended = terms.map((requirements) => ({ ...term, matchExpressions: withAdded(term.matchExpressions, requirements) }));
+    const unchanged = extended.find(({ matchExpressions }) => matchExpressions.length === term.matchExpressions?.length);
+    return JSON.parse(JSON.stringify(unchanged ? [unchanged] : extended)) as Term[];
+  });
+  if (selectors.length > 1) {
+    affinity.preferredDuringSchedulingIgnoredDuringExecution = withAdded(affinity.preferredDuringSchedulingIgnoredDuringExecution, preferences);
+    spec.nodeSelector = unlessEmpty(spec.nodeSelector ?? {});
+  }
+}
+
+/** What keeps the pod from all nodes with one of these values for each key, if anything does. */
+function obstacleTo(known: Readonly<Record<string, readonly string[]>>, selector: Json, terms: readonly Term[]): Json | undefined {
+  const excludes = ({ key, operator, values }: Json): boolean => Object.hasOwn(known, String(key)) && known[String(key)].every((value) => {
     const isListed = Array.isArray(values) && values.includes(value);
-    return value !== undefined && (operator === 'DoesNotExist' || operator === (isListed ? 'NotIn' : 'In'));
-  };
-  const obstacles = terms.map((term) => term.matchExpressions?.find(excludesPool));
-  if (obstacles.length > 0 && obstacles.every(Boolean)) {
+    return operator === 'DoesNotExist' || operator === (isListed ? 'NotIn' : 'In');
+  });
+  const obstacles = terms.map((term) => term.matchExpressions?.find(excludes));
+  return Object.entries(selector).map(([key, value]) => ({ key, operator: 'In', values: [value] })).find(excludes)
+    ?? (obstacles.every(Boolean) ? obstacles[0] : undefined);
+}
+
+function checkAffinity(selector: Json, terms: readonly Term[], edit: Edit): void {
+  const { selectors, products } = edit.settings;
+  const labels = selectors.map((each) => Object.fromEntries(Object.entries(each).map(([key, value]) => [key, [value]])));
+  const obstacles = labels.map((known) => obstacleTo(known, selector, terms));
+  if (obstacles.every(Boolean)) {
     refuse(edit, `its node affinity requires ${show(obstacles[0])}, which no node of the pool meets; remove that, or place the workload to match`);
+  }
+  // The catalogue may lack a spelling of the card, so this only warns.
+  if (products.length > 0 && obstacleTo({ [PRODUCT_LABEL]: products }, selector, terms)) {
+    edit.warn?.('selector-unmatched', `it selects a ${PRODUCT_LABEL} that the nodes it is placed on do not have, so its pods would wait for ever; `
+      + `remove that, or select ${products.filter((product) => !products.includes(`NVIDIA-${product}`)).join(' or ')}`);
   }
 }
 

@@ -1,8 +1,9 @@
 import { tolerationOf, TolerationModel } from './membership';
 import { KUEUE } from './names';
+import { Preference, preferredTerms, requiredTerms } from './node-affinity';
 import { ResolvedPlacement, Route } from './placement';
 import { canonicalCount } from './quantity';
-import { Counts, Labels } from './types';
+import { Counts, Labels, NodeRequirement } from './types';
 
 /** The fields of a pod's spec that take it to a pool. */
 export interface RouteSpec {
@@ -24,8 +25,13 @@ export function routeSpec(route: Route, usesDevices = true): RouteSpec {
 /** All that a placement sets in a pod. */
 export interface PodSettings extends RouteSpec {
   readonly labels: Labels;
-  /** To be ANDed into every term of the required node affinity. */
-  readonly requirements: ReadonlyArray<{ readonly key: string; readonly operator: 'In'; readonly values: string[] }>;
+  /** The pod's required node affinity must imply one of these. */
+  readonly terms: ReadonlyArray<readonly NodeRequirement[]>;
+  readonly preferences: readonly Preference[];
+  /** The labels that select each pool that the pod may land on. */
+  readonly selectors: readonly Labels[];
+  /** Those of all its pools. Empty unless each pool's are known. */
+  readonly products: readonly string[];
   readonly limits: Labels;
   /** The most of each resource that one pod can get on the pool, in all its containers. */
   readonly ceilings: Counts;
@@ -33,16 +39,24 @@ export interface PodSettings extends RouteSpec {
   readonly resourceClaims: ReadonlyArray<{ readonly name: string; readonly resourceClaimTemplateName: string }>;
 }
 
-export function podSettings({ route, amounts }: ResolvedPlacement, tenantRuntimeClass?: string): PodSettings {
+export function podSettings({ route, fallbacks = [], amounts }: ResolvedPlacement, tenantRuntimeClass?: string): PodSettings {
   const usesDevices = amounts.length > 0;
   const spec = routeSpec(route, usesDevices);
+  const routes = [route, ...fallbacks];
+  const selectors = routes.map(({ selector }) => selector);
+  const units = routes.flatMap((each) => each.units).filter((unit) => !unit.claimTemplate).sort((a, b) => a.perNode - b.perNode);
   return {
     ...spec,
+    nodeSelector: fallbacks.length > 0 ? {} : spec.nodeSelector,
+    tolerations: [...new Map(routes.flatMap(({ taints }) => taints).map((taint) => [JSON.stringify(taint), tolerationOf(taint)])).values()],
     runtimeClassName: spec.runtimeClassName ?? tenantRuntimeClass,
     labels: route.queue && usesDevices ? { [KUEUE.queueLabel]: route.queue } : {},
-    requirements: Object.entries(route.selector).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
+    terms: requiredTerms(selectors),
+    preferences: preferredTerms(selectors),
+    selectors,
+    products: routes.every(({ products }) => products.length > 0) ? routes.flatMap(({ products }) => products) : [],
     limits: Object.fromEntries(amounts.filter(({ unit }) => !unit.claimTemplate).map(({ unit, count }) => [unit.resource, canonicalCount(count)])),
-    ceilings: Object.fromEntries(route.units.filter((unit) => !unit.claimTemplate).map((unit) => [unit.resource, Math.min(unit.granted, unit.perNode)])),
+    ceilings: Object.fromEntries(units.map((unit) => [unit.resource, Math.min(unit.granted, unit.perNode)])),
     nonGpus: route.nonGpus,
     resourceClaims: amounts.flatMap(({ unit: { claimTemplate }, count }) => (
       claimTemplate ? Array.from({ length: count }, (_, index) => ({ name: `gpu-${index}`, resourceClaimTemplateName: claimTemplate })) : []

@@ -1,8 +1,10 @@
 import { sortedUnique } from './collections';
-import { grantedUnits, Holding, isConfined } from './holdings';
+import { byGrant, firstOfEachGrant, guaranteedOnPool } from './groups';
+import { grantedUnits, Holding, holdingsOf, isConfined } from './holdings';
 import { anyNodeFlavorName, poolObjectName, resourceQuotaKey } from './names';
 import { canonicalCount } from './quantity';
-import { ClusterSettings, PoolModel, QueueingModel, TenantModel } from './types';
+import { ClusterModel, ClusterSettings, PoolModel, QueueingModel, TenantModel } from './types';
+import { capacityOf } from './units';
 
 /** Stands for no limit. Kueue adds these up over a cohort in 64 bits, CPU in thousandths. */
 const UNLIMITED = { count: '1G', bytes: '256Ti' };
@@ -24,7 +26,7 @@ export function isQueued({ queueing }: ClusterSettings, pool: PoolModel): boolea
 
 /** The grant whose queue takes workloads that name none: the default with GPUs, or the only one. */
 export function defaultQueueOf(settings: ClusterSettings, holdings: readonly Holding[]): Holding | undefined {
-  const queued = holdings.filter(({ pool, tenant }) => tenant.defaultQueue && isQueued(settings, pool));
+  const queued = firstOfEachGrant(holdings).filter(({ pool, tenant }) => tenant.defaultQueue && isQueued(settings, pool));
   return queued.length === 1 ? queued[0] : queued.find(({ grant }) => grant.isDefault);
 }
 
@@ -34,33 +36,35 @@ export function needsAnyNodeFlavor(tenant: TenantModel): boolean {
 }
 
 /**
- * The quotas of a tenant's queue on one pool. A job is admitted whole, so its pods without a GPU, such as a Ray head,
+ * The quotas of a tenant's queue on one pool or group. A job is admitted whole, so its pods without a GPU, such as a Ray head,
  * need a flavor for each of the tenant's CPU pools. Those come first, since a pod gets the first flavor that fits.
  * Kueue holds back a workload that requests anything uncovered, so CPU, memory and the like are covered too.
  */
-export function queuedFlavors(queueing: QueueingModel, holding: Holding, allHoldings: readonly Holding[]): QueuedFlavor[] {
-  const holdings = [...allHoldings.filter(({ pool }) => !pool.gpu), holding];
-  const granted = sortedUnique(holdings.flatMap((held) => grantedUnits(held).map(({ resource }) => resource)));
-  const unrationed = queueing.unrationed.filter((name) => !granted.includes(name)).map((name): QueuedResource => ({
+export function queuedFlavors(model: ClusterModel, queueing: QueueingModel, tenant: TenantModel, granted: string): QueuedFlavor[] {
+  const all = holdingsOf(model, tenant);
+  const holdings = [...all.filter(({ pool }) => !pool.gpu), ...byGrant(all).get(granted) ?? []];
+  const rationed = sortedUnique(holdings.flatMap((held) => grantedUnits(held).map(({ resource }) => resource)));
+  const unrationed = queueing.unrationed.filter((name) => !rationed.includes(name)).map((name): QueuedResource => ({
     name,
-    nominalQuota: holding.tenant.caps[resourceQuotaKey(name)] ?? (name === 'cpu' || name.includes('/') ? UNLIMITED.count : UNLIMITED.bytes),
+    nominalQuota: tenant.caps[resourceQuotaKey(name)] ?? (name === 'cpu' || name.includes('/') ? UNLIMITED.count : UNLIMITED.bytes),
     borrowingLimit: '0',
   }));
   const flavors = holdings.map((held) => (
-    { name: poolObjectName(held.pool.name), resources: [...granted.map((name) => grantedQuota(held, name)), ...unrationed] }
+    { name: poolObjectName(held.pool.name), resources: [...rationed.map((name) => grantedQuota(model, held, name)), ...unrationed] }
   ));
-  if (!needsAnyNodeFlavor(holding.tenant)) {
+  if (!needsAnyNodeFlavor(tenant)) {
     return flavors;
   }
-  const noDevices = granted.map((name) => ({ name, nominalQuota: '0', borrowingLimit: '0' }));
-  return [{ name: anyNodeFlavorName(holding.tenant.name), resources: [...noDevices, ...unrationed] }, ...flavors];
+  const noDevices = rationed.map((name) => ({ name, nominalQuota: '0', borrowingLimit: '0' }));
+  return [{ name: anyNodeFlavorName(tenant.name), resources: [...noDevices, ...unrationed] }, ...flavors];
 }
 
-function grantedQuota(holding: Holding, name: string): QueuedResource {
-  const { amounts, guaranteed } = holding.grant;
+function grantedQuota(model: ClusterModel, holding: Holding, name: string): QueuedResource {
+  const [amounts, guaranteed] = [holding.grant.amounts, guaranteedOnPool(model)(holding)];
   const unit = grantedUnits(holding).find(({ resource }) => resource === name);
-  const cap = unit ? amounts[unit.id] : 0;
+  // Kueue would admit to a pool of a group that is too small, where the next one has room.
+  const cap = unit ? Math.min(amounts[unit.id], holding.grant.group ? capacityOf(holding.pool, unit) : Infinity) : 0;
   // An extra resource takes no guarantee, and a job that had to borrow one could not reclaim its GPUs.
   const nominal = !unit || unit.kind === 'extra' ? cap : guaranteed[unit.id] ?? 0;
-  return { name, nominalQuota: canonicalCount(nominal), borrowingLimit: canonicalCount(cap - nominal) };
+  return { name, nominalQuota: canonicalCount(nominal), borrowingLimit: canonicalCount(Math.max(0, cap - nominal)) };
 }

@@ -1,5 +1,6 @@
 // A quota counts a resource name, not a pool. Where two grants of a tenant share a name, priority classes tell their pods apart.
 import { groupBy, sortedUnique } from './collections';
+import { byGrant, firstOfEachGrant, grantName } from './groups';
 import { grantedUnits, Holding } from './holdings';
 import { poolClassName } from './names';
 import { writtenBefore } from './release';
@@ -23,31 +24,37 @@ export function hasPoolClass(settings: ClusterSettings, pool: PoolModel): boolea
   return !writtenBefore(settings, '0.2.0') && unitsOf(pool).some((unit) => isCountedByName(settings, unit));
 }
 
-/** For each pool that shares a resource name with another of these grants, those others. */
+/** For each grant that shares a resource name with another of these, the names of those others. */
 function rivalsOf(settings: ClusterSettings, holdings: readonly Holding[]): Map<string, string[]> {
   const counted = holdings.flatMap((holding) => grantedUnits(holding)
     .filter((unit) => isCountedByName(settings, unit))
-    .map(({ resource }) => ({ resource, pool: holding.pool.name })));
+    .map(({ resource }) => ({ resource, name: grantName(holding.grant) })));
   const rivals = new Map<string, string[]>();
-  for (const group of groupBy(counted, ({ resource }) => resource).values()) {
-    const pools = group.map(({ pool }) => pool);
-    for (const pool of pools.length > 1 ? pools : []) {
-      rivals.set(pool, sortedUnique([...rivals.get(pool) ?? [], ...pools.filter((other) => other !== pool)]));
+  for (const sharers of groupBy(counted, ({ resource }) => resource).values()) {
+    const names = [...new Set(sharers.map(({ name }) => name))];
+    for (const name of names.length > 1 ? names : []) {
+      rivals.set(name, sortedUnique([...rivals.get(name) ?? [], ...names.filter((other) => other !== name)]));
     }
   }
   return rivals;
 }
 
-/** By pool, for those of one tenant's pools that need a quota of their own. */
+/** By pool, for those of one tenant's pools that need a quota of their own. The pools of a group share one. */
 export function quotaScopesOf(settings: ClusterSettings, holdings: readonly Holding[]): Map<string, QuotaScope> {
   const rivals = rivalsOf(settings, holdings);
-  const defaults = holdings.filter(({ pool, grant }) => grant.isDefault && rivals.has(pool.name));
-  const classless = (defaults.find(({ pool }) => pool.gpu) ?? defaults[0])?.pool.name;
-  const classOf = (pool: string): string => poolClassName(pool, settings);
-  return new Map([...rivals].map(([pool, others]): [string, QuotaScope] => {
+  const grants = byGrant(holdings);
+  const contested = firstOfEachGrant(holdings).filter(({ grant }) => rivals.has(grantName(grant)));
+  const [defaults, groups] = [contested.filter(({ grant }) => grant.isDefault), contested.filter(({ grant }) => grant.group)];
+  const favoured = defaults.find(({ pool }) => pool.gpu) ?? defaults[0] ?? (groups.length === 1 ? groups[0] : undefined);
+  const classless = favoured && grantName(favoured.grant);
+  const partsOf = (name: string): Holding[] => grants.get(name) ?? [];
+  const classesOf = (name: string): string[] => partsOf(name).map(({ pool }) => poolClassName(pool.name, settings));
+  const scopeOf = (name: string, others: string[]): QuotaScope => {
+    const classes = classesOf(name);
     if (writtenBefore(settings, '0.2.0') || others.includes(classless)) {
-      return [pool, { operator: 'In', classes: [classOf(pool)], requiredClass: classOf(pool) }];
+      return { operator: 'In', classes, requiredClass: classes[0] };
     }
-    return [pool, { operator: 'NotIn', classes: others.map(classOf), requiredClass: pool === classless ? undefined : classOf(pool) }];
-  }));
+    return { operator: 'NotIn', classes: others.flatMap(classesOf), requiredClass: name === classless ? undefined : classes[0] };
+  };
+  return new Map([...rivals].flatMap(([name, others]) => partsOf(name).map(({ pool }) => [pool.name, scopeOf(name, others)] as const)));
 }

@@ -6,6 +6,7 @@ import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolQuotaName, quotaName,
 import { QuotaScope, quotaScopesOf } from './quota-scopes';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from './types';
 import { Unit, unitsOf } from './units';
+import { byGrant } from './groups';
 
 export interface DeclaredQuota {
   readonly name: string;
@@ -29,11 +30,12 @@ export const closedCaps = memoize(({ settings, pools }: ClusterModel): ReadonlyM
 
 function grantedCaps(settings: ClusterSettings, holdings: readonly Holding[], namespace: string): Array<[string, number]> {
   const caps = new Map<string, number>();
-  for (const { pool, grant } of holdings) {
-    for (const unit of unitsOf(pool)) {
-      const key = quotaKeyOf(settings, pool, unit);
-      caps.set(key, (caps.get(key) ?? 0) + (amountsIn(grant, namespace)[unit.id] ?? 0));
-    }
+  for (const parts of byGrant(holdings).values()) {
+    // The pools of a group repeat one cap.
+    const ofGrant = new Map(parts.flatMap(({ pool, grant }) => (
+      unitsOf(pool).map((unit) => [quotaKeyOf(settings, pool, unit), amountsIn(grant, namespace)[unit.id] ?? 0] as const)
+    )));
+    ofGrant.forEach((amount, key) => caps.set(key, (caps.get(key) ?? 0) + amount));
   }
   return [...caps];
 }
@@ -49,19 +51,19 @@ export function quotasOf(model: ClusterModel, tenant: TenantModel, namespace: st
   const scopes = quotaScopesOf(settings, holdings);
   return [
     { name, hard: new Map<string, number | string>([...closedCaps(model), ...grantedCaps(settings, holdings, namespace), ...Object.entries(tenant.caps)]) },
-    ...holdings.flatMap((holding) => {
-      const scope = scopes.get(holding.pool.name);
-      return scope ? [{ name: poolQuotaName(namespace, holding.pool.name), hard: poolCaps(settings, holding, namespace, scope), scope }] : [];
+    ...[...byGrant(holdings)].flatMap(([granted, parts]) => {
+      const scope = scopes.get(parts[0].pool.name);
+      return scope ? [{ name: poolQuotaName(namespace, granted), hard: poolCaps(settings, parts, namespace, scope), scope }] : [];
     }),
   ];
 }
 
-function poolCaps(settings: ClusterSettings, holding: Holding, namespace: string, { operator }: QuotaScope): Map<string, number> {
+function poolCaps(settings: ClusterSettings, parts: readonly Holding[], namespace: string, { operator }: QuotaScope): Map<string, number> {
   // A NotIn scope takes in the pods of every pool but the rivals, so a cap of 0 there would refuse another pool's units.
-  const granted = grantedUnits(holding).map((unit) => quotaKeyOf(settings, holding.pool, unit));
+  const granted = parts.flatMap((part) => grantedUnits(part).map((unit) => quotaKeyOf(settings, part.pool, unit)));
   const isCounted = (key: string): boolean => operator === 'In' || granted.includes(key);
   // The server allows only pod resources in a scoped quota.
-  return new Map(grantedCaps(settings, [holding], namespace).filter(([key]) => key.startsWith('requests.') && isCounted(key)));
+  return new Map(grantedCaps(settings, parts, namespace).filter(([key]) => key.startsWith('requests.') && isCounted(key)));
 }
 
 /** Names which pods the namespace's pool quotas count, and for what. Undefined where it has none. */

@@ -77,6 +77,14 @@ export interface GrantModel {
   /** Amounts by namespace. */
   readonly split?: Readonly<Record<string, Counts>>;
   readonly isDefault: boolean;
+  /** Set on each part of a grant on a group. The amounts are then one cap over all the parts, and `guaranteed` is empty. */
+  readonly group?: {
+    readonly name: string;
+    /** This pool's place in the group, from 0. */
+    readonly rank: number;
+    /** On the group as a whole. */
+    readonly guaranteed: Counts;
+  };
 }
 
 export interface PortModel {
@@ -222,6 +230,8 @@ export interface ClusterSettings {
   readonly nodeTaintPrefix: string;
   readonly enforcement: EnforcementMode;
   readonly mutation: boolean;
+  /** A pod that tolerates only granted pools needs no selector. */
+  readonly tolerationOnly?: boolean;
   /** Set where each pool has a RuntimeClass that places pods on it. */
   readonly poolRuntimeHandler?: string;
   readonly systemNamespaces: readonly string[];

@@ -8,6 +8,7 @@ import { exceptionsOf } from '../inspect/plan/tenant-changes';
 import { ObjectRef } from '../inspect/references';
 import { roleOf, subjectsOf } from '../inspect/role-bindings';
 import { isEmpty, keyValuePairs, sortedBy } from '../model/collections';
+import { guaranteeOf } from '../model/groups';
 import { holdingsOf } from '../model/holdings';
 import { configLabels } from '../model/membership';
 import { stagedControls } from '../model/posture';
@@ -63,8 +64,8 @@ function poolLines({ model }: Conformance, pool: PoolModel): string[] {
 
 function tenantLines(conformance: Conformance, tenant: TenantModel): string[] {
   const grants = holdingsOf(conformance.model, tenant).flatMap((holding) => fact(`on ${holding.pool.name}`, [
-    describeAmounts(holding.grant.amounts),
-    ...(isEmpty(holding.grant.guaranteed) ? [] : [`guaranteed ${describeAmounts(holding.grant.guaranteed)}`]),
+    describeAmounts(holding.grant.amounts) + (holding.grant.group ? ` across group ${holding.grant.group.name}` : ''),
+    ...(isEmpty(guaranteeOf(holding.grant)) ? [] : [`guaranteed ${describeAmounts(guaranteeOf(holding.grant))}`]),
     `shares ${EXPOSURES[exposureOf(conformance.model, holding)]} with outsiders`,
   ]));
   return [

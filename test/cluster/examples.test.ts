@@ -3,6 +3,7 @@ import { ControlPlane, pod, startControlPlane, VERSIONS } from './harness';
 import { deploy } from './support';
 import { GpuCluster } from '../../src';
 import { PROBE_CONTAINER } from '../../src/admission/probes/ordinary-pod';
+import { selects, steeringOf } from '../../src/inspect/audit/snapshot/scheduling';
 import { routesOf } from '../../src/model/placement';
 import { podSettings } from '../../src/model/pod-settings';
 import { readModel } from '../../src/model/records';
@@ -32,17 +33,18 @@ test.each(clusters)('$example ($id) applies at the first try, runs its workloads
   const workloads = loadExample(example).workloads.filter(({ metadata }) => model.tenants.some(({ namespaces }) => namespaces.includes(metadata.namespace)));
   await plane.apply(workloads);
   // Without Kueue's controller a queued workload is never admitted; test/cluster/queueing.test.ts covers those.
-  for (const workload of model.settings.queueing ? [] : workloads.filter(({ kind }) => BUILT_IN.includes(kind))) {
+  for (const workload of workloads.filter(({ kind, metadata }) => BUILT_IN.includes(kind) && !metadata.labels?.['kueue.x-k8s.io/queue-name'])) {
     const { namespace, name } = workload.metadata;
-    const { nodeSelector } = workload.kind === 'Pod' ? workload.spec : workload.spec.template.spec;
+    const { nodeSelector, affinity } = workload.kind === 'Pod' ? workload.spec : workload.spec.template.spec;
     const pods = await plane.waitFor(`the pods of ${name}`, async () => {
       const own = (await plane.list('Pod', { namespace })).filter(({ metadata }) => metadata.name.startsWith(name));
       return own.length === (workload.spec.replicas ?? workload.spec.parallelism ?? 1) && own;
     });
     const tenant = model.tenants.find(({ namespaces }) => namespaces.includes(namespace))!;
-    const wanted = routesOf(model, tenant, namespace).find(({ selector }) => Object.entries(selector).every(([key, value]) => nodeSelector[key] === value))!;
+    const steering = steeringOf({ nodeSelector, affinity });
+    const wanted = routesOf(model, tenant, namespace).filter(({ selector }) => selects(steering, { name: '', labels: selector })).map(({ pool }) => pool);
     for (const { metadata } of pods) {
-      expect(poolOfNode.get(await plane.bound(namespace, metadata.name))).toBe(wanted.pool);
+      expect(wanted).toContain(poolOfNode.get(await plane.bound(namespace, metadata.name)));
     }
   }
 
@@ -57,6 +59,8 @@ test.each(clusters)('$example ($id) applies at the first try, runs its workloads
   for (const tenant of model.tenants.filter(({ enforcement }) => enforcement.quota)) {
     for (const namespace of tenant.namespaces) {
       for (const route of routesOf(model, tenant, namespace)) {
+        // The pools of a group fill the same cap.
+        await (route.group && plane.deletePods(namespace));
         // Claims are counted when they are made, not when their pod is: see test/cluster/dra.test.ts.
         for (const unit of route.units.filter(({ kind, claimTemplate }) => kind !== 'extra' && !claimTemplate)) {
           const asking = (name: string, count: number) => {

@@ -1,9 +1,10 @@
 // No Kueue runs here: these tests make its requests, under its rights.
 import { ControlPlane, Identity, KubeObject, pod, ref, Result, startControlPlane } from './harness';
 import { deploy } from './support';
-import { CpuPool, GpuQueueing, Nodes } from '../../src';
+import { CpuPool, GpuQueueing, Nodes, WholeGpuPool } from '../../src';
 import { ruleInMessage } from '../../src/admission/rules';
 import { adminOf, newCluster, team, wholePool } from '../support/declare';
+import { loadExample } from '../support/examples';
 
 const QUEUE = 'kueue.x-k8s.io/queue-name';
 const MARK = 'kueue.x-k8s.io/local-queue-name';
@@ -205,5 +206,75 @@ describe('a Job', () => {
     expect([await deleting(''), await deleting('?propagationPolicy=Orphan')]).toEqual(['queue', 'queue']);
     await plane.delete(created, { as: TENANT });
     await plane.waitFor('its pod to be stopped', async () => (await plane.list('Pod', { labelSelector: 'job-name=deleted' })).every(({ metadata }) => metadata.deletionTimestamp));
+  });
+});
+
+describe('a mixed fleet', () => {
+  const GPU = { 'nvidia.com/gpu': 1 };
+  const PRODUCT = 'nvidia.com/gpu.product';
+  const [A100, L4] = ['NVIDIA-A100-SXM4-40GB', 'NVIDIA-L4'];
+  const tolerating = (...values: string[]) => ({ limits: GPU, tolerations: values.map((value) => ({ key: PRODUCT, value })) });
+  const member = (group: string) => ({ user: 'someone', groups: [group, 'system:authenticated'] });
+  const AS = { notebooks: member('students'), serving: adminOf('serving'), climate: member('climate'), lab: adminOf('lab') };
+
+  beforeAll(async () => {
+    const [fleet] = loadExample('mixed-fleet').clusters;
+    const lab = team(fleet, 'lab', { adminRole: 'edit', allowedPriorityClasses: ['low'] });
+    const [a100, l4] = ['a100', 'l4'].map((name) => fleet.node.findChild(name) as WholeGpuPool);
+    a100.grant(lab, { gpus: 1 });
+    l4.grant(lab, { gpus: 1, isDefault: true });
+    await plane.reset();
+    await plane.create({ ...ref('PriorityClass', 'low'), value: -1 });
+    await deploy(plane, fleet);
+  });
+
+  const requiring = (...values: string[]) => (
+    { affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions: [{ key: PRODUCT, operator: 'In', values }] }] } } } }
+  );
+  const queued = (limits: object) => ({ limits: { ...GPU, ...limits }, schedulingGates: [GATE] });
+
+  test.each<[string, keyof typeof AS, string, object, string?]>([
+    ['allowed', 'notebooks', 'tolerates its pool and has no selector', tolerating(L4)],
+    ['pin-pool', 'notebooks', 'also tolerates a pool that was not granted', tolerating(L4, A100)],
+    ['pin-pool', 'notebooks', 'tolerates every product', { limits: GPU, tolerations: [{ key: PRODUCT, operator: 'Exists' }] }],
+    ['pin-pool', 'notebooks', 'tolerates nothing', tolerating()],
+    ['allowed', 'notebooks', 'is on an unqueued pool and stops slowly', { ...tolerating(L4), terminationGracePeriodSeconds: 3600 }],
+    ['allowed', 'lab', 'tolerates its default pool, with a class that it is allowed', { ...tolerating(L4), priorityClassName: 'low' }],
+    ['allowed', 'lab', 'tolerates its other pool, with that pool\'s class', { ...tolerating(A100), priorityClassName: 'gpu-tenancy-pool-a100' }],
+    ['pool-priority-class', 'lab', 'tolerates pools of two quotas', tolerating(L4, A100)],
+    ['pool-priority-class', 'lab', 'does so with the class of one', { ...tolerating(L4, A100), priorityClassName: 'gpu-tenancy-pool-a100' }],
+    ['allowed', 'serving', 'tolerates both pools of its group', tolerating(L4, A100)],
+    ['allowed', 'serving', 'requires its group, whatever it tolerates', { ...tolerating(L4, 'NVIDIA-H100-80GB-HBM3'), ...requiring(A100, L4) }],
+    ['pin-pool', 'serving', 'could leave its group', { ...tolerating(L4, 'NVIDIA-H100-80GB-HBM3'), ...requiring(L4, 'NVIDIA-H100-80GB-HBM3') }],
+    ['allowed', 'climate', 'asks for RoCE through the default queue', queued({ 'nvidia.com/roce_gdr': 1 }), 'default'],
+    ['ungranted-resource', 'climate', 'asks for a card that was not declared', queued({ 'nvidia.com/hostdev': 1 }), 'default'],
+    ['ungranted-resource', 'notebooks', 'asks for RoCE without a grant', { ...tolerating(L4), limits: { 'nvidia.com/roce_gdr': 1 } }],
+    ['queue', 'climate', 'names no queue, as if Kueue were not running', queued({})],
+  ])('says "%s" to a pod of %s that %s', async (expected, namespace, _, spec, queue = '') => {
+    const { metadata, ...rest } = pod(namespace, 'probe', { ...spec });
+    expect(await creating({ ...rest, metadata: { ...metadata, labels: queue ? { [QUEUE]: queue } : {} } }, AS[namespace])).toBe(expected);
+  });
+
+  test('a pod without a selector lands on the pool that it tolerates, and cannot come to tolerate another', async () => {
+    const created = await plane.create(pod('lab', 'notebook', tolerating(L4)), { as: AS.lab });
+    expect(await plane.bound('lab', 'notebook')).toMatch(/^l4-/);
+    const adding = (key: string) => patching(created, { spec: { tolerations: [...created.spec.tolerations, { key, value: A100 }] } }, AS.lab);
+    expect([await adding('example.com/spot'), await adding(PRODUCT)]).toEqual(['allowed', 'pin-pool']);
+  });
+
+  test('only the role admin hands out rights', async () => {
+    const binding = (namespace: string) => (
+      { ...ref('RoleBinding', 'friend', namespace), roleRef: { kind: 'ClusterRole', name: 'view' }, subjects: [{ kind: 'User', name: 'friend' }] }
+    );
+    expect(await creating(binding('notebooks'), adminOf('instructors'))).toBe('allowed');
+    expect(await creating(binding('notebooks'), AS.notebooks)).toMatch(/cannot create resource/);
+    expect(await creating(binding('lab'), AS.lab)).toMatch(/cannot create resource/);
+  });
+
+  test.each([[{}, true], [{ [QUEUE]: 'elsewhere' }, false]])('a Job with the labels %j draws a warning only if its pods would be refused', async (labels, isSound) => {
+    const template = { spec: { ...pod('climate', 'job', { limits: GPU }).spec, restartPolicy: 'Never' } };
+    const stock = { ...ref('Job'), metadata: { name: 'stock', namespace: 'climate', labels }, spec: { template } };
+    const { warnings } = await plane.try.create(stock, { as: AS.climate, dryRun: true });
+    expect(warnings.length === 0).toBe(isSound);
   });
 });

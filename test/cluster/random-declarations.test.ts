@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { declareTenant, domain, Lengths, lengths } from './fixtures/at-the-limits';
 import { ControlPlane, pod, startControlPlane } from './harness';
 import { deploy } from './support';
-import { GpuModel, Isolation, MigPartitionedPool, Nodes, SharedTimeSlicedPool, TaintEffect, WholeGpuPool } from '../../src';
+import { GpuModel, Isolation, MigPartitionedPool, Nodes, PoolGroup, SharedTimeSlicedPool, TaintEffect, WholeGpuPool } from '../../src';
 import { findingsOf } from '../../src/model/rules';
 import { adminOf, newCluster, synth, team } from '../support/declare';
 
@@ -13,7 +13,10 @@ const exactly = <T>(length: number, item: fc.Arbitrary<T>) => fc.array(item, { m
 
 const declarations = fc.record({
   kinds: exactly(POOLS.length, fc.constantFrom(...Object.keys(RESOURCES) as Array<keyof typeof RESOURCES>)),
+  allowTolerationOnly: fc.boolean(),
   tenants: exactly(TENANTS.length, fc.record({
+    /** Its pools of whole GPUs are one group, with a cap of 2. */
+    grouped: fc.boolean(),
     isolation: fc.constantFrom(Isolation.NONE, Isolation.DEVICE, Isolation.NODE),
     trustDomain: fc.constantFrom(undefined, 'staff'),
     grants: exactly(POOLS.length, fc.constantFrom(0, 0, 1, 2)),
@@ -21,10 +24,16 @@ const declarations = fc.record({
 });
 type Declaration = typeof declarations extends fc.Arbitrary<infer T> ? T : never;
 
-function declare({ kinds, tenants }: Declaration, kubernetesVersion = '1.34') {
-  const cluster = newCluster({ kubernetesVersion });
+const GROUP_CAP = 2;
+const inGroup = ({ kinds, tenants }: Declaration, tenant: number, pool: number) => (
+  tenants[tenant].grouped && tenants[tenant].grants[pool] > 0 && RESOURCES[kinds[pool]] === RESOURCES.whole
+);
+
+function declare(declaration: Declaration, kubernetesVersion = '1.34') {
+  const { kinds, tenants, allowTolerationOnly } = declaration;
+  const cluster = newCluster({ kubernetesVersion, allowTolerationOnly });
   const holders = tenants.map(({ isolation, trustDomain }, index) => team(cluster, TENANTS[index], { isolation, trustDomain }));
-  kinds.forEach((kind, index) => {
+  const pools = kinds.map((kind, index) => {
     const name = POOLS[index];
     // Existing pools all have one taint, as on a cloud.
     const existing = Nodes.existing({ count: 1, labels: { group: name }, taints: [{ key: 'gpu', value: 'yes', effect: TaintEffect.NO_SCHEDULE }] });
@@ -32,10 +41,17 @@ function declare({ kinds, tenants }: Declaration, kubernetesVersion = '1.34') {
     const pool: any = kind === 'mig' ? new MigPartitionedPool(cluster, name, { ...props, slices: { '1g.10gb': 7 } })
       : kind === 'shared' ? new SharedTimeSlicedPool(cluster, name, { ...props, replicas: 2 }) : new WholeGpuPool(cluster, name, props);
     tenants.forEach(({ grants: { [index]: count } }, holder) => {
-      if (count > 0) {
+      if (count > 0 && !inGroup(declaration, holder, index)) {
         pool.grant(holders[holder], kind === 'mig' ? { slices: { '1g.10gb': count } } : kind === 'shared' ? { shares: count } : { gpus: count });
       }
     });
+    return pool;
+  });
+  holders.forEach((holder, index) => {
+    const members = pools.filter((_, pool) => inGroup(declaration, index, pool));
+    if (members.length > 0) {
+      new PoolGroup(cluster, `group-${index}`, { pools: members }).grant(holder, { gpus: GROUP_CAP });
+    }
   });
   return cluster;
 }
@@ -100,7 +116,7 @@ beforeAll(async () => {
 });
 
 test('in random valid declarations, no pod is bound to a pool that its tenant does not hold, or past its quota there', async () => {
-  const totals = { onPools: 0, refused: 0 };
+  const totals = { onPools: 0, onGroups: 0, byTolerations: 0, refused: 0 };
   await fc.assert(fc.asyncProperty(declarations.filter(isValid), exactly(120, attempts), async (declaration, tries) => {
     await plane.reset();
     const cluster = declare(declaration, plane.version);
@@ -128,15 +144,21 @@ test('in random valid declarations, no pod is bound to a pool that its tenant do
       const pool = poolOfNode.get(node!);
       const { grants, isolation } = declaration.tenants[attempt.tenant];
       if (node !== undefined && (pool !== undefined || isolation === Isolation.NODE)) {
-        const key = `${namespace} on ${pool}`;
+        const grouped = inGroup(declaration, attempt.tenant, POOLS.indexOf(pool!));
+        const key = `${namespace} on ${grouped ? 'its group' : pool}`;
+        const cap = grouped ? GROUP_CAP : grants[POOLS.indexOf(pool!)];
         used.set(key, (used.get(key) ?? 0) + (attempt.asks === 'nothing' ? 0 : 1));
-        expect({ key, granted: grants[POOLS.indexOf(pool!)] >= Math.max(1, used.get(key)!) }).toEqual({ key, granted: true });
+        expect({ key, granted: cap >= Math.max(1, used.get(key)!) }).toEqual({ key, granted: true });
         totals.onPools++;
+        totals.onGroups += Number(grouped);
+        totals.byTolerations += Number(attempt.asks !== 'nothing' && ['none', 'host'].includes(attempt.pin));
       }
     }
   }), { seed: 20261225, numRuns: 6, endOnFailure: true });
 
   expect(totals.onPools).toBeGreaterThan(20);
+  expect(totals.onGroups).toBeGreaterThan(2);
+  expect(totals.byTolerations).toBeGreaterThan(0);
   expect(totals.refused).toBeGreaterThan(200);
 });
 

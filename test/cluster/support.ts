@@ -49,7 +49,7 @@ export async function deploy(plane: ControlPlane, cluster: GpuCluster, objects =
       const node: NodeSpec = {
         name,
         gpus: construct instanceof GpuPool ? construct.gpusPerNode : 0,
-        product: pool.gpu?.productLabels[0],
+        product: construct.nodeLabels['nvidia.com/gpu.product']?.replace(/-SHARED$/, '') ?? pool.gpu?.productLabels[0],
         extraResources: pool.extraResources,
         ...(pool.nodes.kind === 'named' ? {} : { labels: construct.nodeLabels, taints }),
         // A cloud's own plugin reads none of our configs, so there the declaration is all there is to go by.

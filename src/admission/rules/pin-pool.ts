@@ -1,10 +1,10 @@
 import { isConfined } from '../../model/holdings';
 import { existingGuardKeys, guardTaint, tolerationOf } from '../../model/membership';
-import { KUEUE } from '../../model/names';
+import { KUEUE, LABELS, poolLabelKey, poolTaintKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
-import { cel, list } from '../cel';
+import { cel, list, lit } from '../cel';
 import { hasToken, P } from '../facts';
-import { OFFERS_ALL_ASKED, suggest } from '../pod-variables';
+import { OFFERS_ALL_ASKED, selectedPools, suggest, TAKES_ONE_SHARE } from '../pod-variables';
 import { Device, deviceOf, gpuPod, ProbePod, withSpec, withToleration } from '../probes/ordinary-pod';
 import { changing, changingGpuPod, judgedAsWritten, neverScheduled } from '../probes/pod-attempts';
 import { creating, patch, ProbeCase, ProbeContext, ProbeRequest } from '../probes/probe';
@@ -25,26 +25,61 @@ function checks(model: ClusterModel): Check[] {
   ];
 }
 
+/** Mutation has run by now, and leaves a pod unplaced only if it cannot honour the pod's own choice of nodes. */
+function unplacedChecks(model: ClusterModel): Check[] {
+  return !model.settings.mutation ? [] : [{
+    holds: cel`
+      size(variables.selector) + size(variables.terms) == 0 || size(variables.asked) == 0 || size(${selectedPools(model)}) > 0
+      || ${lit(poolLabelKey(model.settings))} in variables.selector || !variables.offering.exists(p, ${TAKES_ONE_SHARE})
+      || ${lit(LABELS.admission)} in dyn(namespaceObject.metadata).?labels.orValue({})`,
+    message: 'the pod\'s own node selector or affinity matches no granted pool that can serve it, or names a host that may be in several',
+    detail: cel`'; correct it, or also select one of ' + variables.offering.map(p, ${P.selector}).join(' or ')`,
+  }];
+}
+
+/** A pod's class and queue were judged for the pools that it tolerated at first. */
+function laterTolerationChecks(model: ClusterModel): Check[] {
+  const guardKeys = list([poolTaintKey(model.settings), ...existingGuardKeys(model)]);
+  return !model.settings.tolerationOnly ? [] : [{
+    holds: cel`
+      variables.gated || variables.judgePlacement || size(variables.asked) == 0 || size(variables.selected) > 0
+      || !variables.newTolerations.exists(t, t.?key.orValue('') in ${guardKeys})`,
+    message: 'a pod without a selector cannot come to tolerate a further pool; create it anew',
+  }];
+}
+
 function requiredAffinity(...terms: Array<Record<string, string>>): object {
   const nodeSelectorTerms = terms.map((labels) => ({ matchExpressions: Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] })) }));
   return { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } };
 }
 
+const tolerationsSuffice = ({ model, tenant }: ProbeContext): boolean => model.settings.tolerationOnly === true && !isConfined(tenant);
+
+const ANY_NODE = { 'kubernetes.io/os': 'linux' };
+
+function pinnedBy(context: ProbeContext, device: Device, terms: Array<Record<string, string>>): ProbePod {
+  return withSpec(gpuPod(context, device), { nodeSelector: undefined, affinity: requiredAffinity(...terms) });
+}
+
 function oneTermEscapes(context: ProbeContext): ProbeCase | undefined {
   const device = deviceOf(context, (candidate) => judgedAsWritten(candidate, context));
-  const pinnedBy = (...terms: Array<Record<string, string>>): ProbePod => (
-    withSpec(gpuPod(context, device as Device), { nodeSelector: undefined, affinity: requiredAffinity(...terms) })
-  );
-  return device && creating(pinnedBy(device.route.selector), pinnedBy(device.route.selector, { 'kubernetes.io/os': 'linux' }));
+  return device && creating(pinnedBy(context, device, [device.route.selector]), pinnedBy(context, device, [device.route.selector, ANY_NODE]));
+}
+
+function groupIsLeft(context: ProbeContext): ProbeCase | undefined {
+  const device = deviceOf(context, (candidate) => candidate.route.group !== undefined && judgedAsWritten(candidate, context));
+  const members = context.routes.filter(({ group }) => group === device?.route.group).map(({ selector }) => selector);
+  return device && creating(pinnedBy(context, device, members), pinnedBy(context, device, [...members, ANY_NODE]));
 }
 
 export const pinPoolRule = defineRule({
   id: 'pin-pool',
   summary: 'GPU pods, and all pods of a NODE tenant, are pinned to a granted pool',
   refuses: 'A GPU pod, or any pod of a `NODE` tenant, that is not [pinned](workloads.md#plain-yaml) to a granted pool',
+  wayOut: '`allowTolerationOnly`',
   checks: {
-    'pods': checks,
-    'pod-updates': checks,
+    'pods': (model) => [...unplacedChecks(model), ...checks(model)],
+    'pod-updates': (model) => [...checks(model), ...laterTolerationChecks(model)],
   },
   probes: [
     {
@@ -52,7 +87,8 @@ export const pinPoolRule = defineRule({
       title: 'tolerate the taint of existing nodes without being pinned to a granted pool',
       build: (context) => {
         const { settings, pools } = context.model;
-        const taint = pools.filter(({ nodes }) => nodes.kind === 'existing').map((pool) => guardTaint(settings, pool)).find(Boolean);
+        const isOpen = (name: string): boolean => tolerationsSuffice(context) && context.routes.some(({ pool }) => pool === name);
+        const taint = pools.filter(({ name, nodes }) => nodes.kind === 'existing' && !isOpen(name)).map((pool) => guardTaint(settings, pool)).find(Boolean);
         return taint && !isConfined(context.tenant) ? changing((pod) => withToleration(pod, tolerationOf(taint)))(context) : undefined;
       },
     },
@@ -60,8 +96,18 @@ export const pinPoolRule = defineRule({
       id: 'unpinned-gpu',
       title: 'ask for a GPU on any node',
       build: changingGpuPod(judgedAsWritten, (pod) => withSpec(pod, { nodeSelector: undefined })),
+      waived: tolerationsSuffice,
     },
-    { id: 'escaping-affinity-term', title: 'leave the pool through a second affinity term', build: oneTermEscapes },
+    { id: 'escaping-affinity-term', title: 'leave the pool through a second affinity term', waived: tolerationsSuffice, build: oneTermEscapes },
+    { id: 'escaping-group', title: 'leave a group through a further affinity term', waived: tolerationsSuffice, build: groupIsLeft },
+    {
+      id: 'untolerating-gpu',
+      title: 'ask for a GPU with neither a selector nor a toleration',
+      build: changingGpuPod(
+        (device, context) => tolerationsSuffice(context) && judgedAsWritten(device, context),
+        (pod) => withSpec(pod, { nodeSelector: undefined, tolerations: [] }),
+      ),
+    },
     {
       id: 'unpinned-cpu',
       title: 'run a CPU-only pod of a NODE tenant on any node',
@@ -72,6 +118,7 @@ export const pinPoolRule = defineRule({
     {
       id: 'released-unpinned',
       title: 'release a gated GPU pod without pinning it',
+      waived: tolerationsSuffice,
       build: (context) => {
         const device = context.model.settings.mutation ? undefined : deviceOf(context);
         if (!device) {

@@ -1,3 +1,4 @@
+import { hasGroups } from '../../model/groups';
 import { poolObjectName } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 import { cel, lit } from '../cel';
@@ -8,6 +9,9 @@ import { changingGpuPod, judgedAsWritten } from '../probes/pod-attempts';
 import { Check, defineRule } from '../rule';
 
 function checks(model: ClusterModel): Check[] {
+  const orOfItsGroup = !hasGroups(model) ? '' : ' ' + cel`
+    || variables.groups.exists(members,
+      variables.pinned.all(p, p in members) && members.exists(p, ${poolClassOf(model)} == variables.spec.priorityClassName))`;
   return [
     {
       holds: cel`
@@ -19,7 +23,7 @@ function checks(model: ClusterModel): Check[] {
     {
       holds: cel`
         !variables.judgePlacement || size(variables.asked) == 0 || !variables.spec.?priorityClassName.orValue('').startsWith(${lit(poolObjectName(''))})
-        || variables.pinned.all(p, ${poolClassOf(model)} == variables.spec.priorityClassName)`,
+        || variables.pinned.all(p, ${poolClassOf(model)} == variables.spec.priorityClassName)${orOfItsGroup}`,
       message: 'this priority class would count the pod against another pool\'s quota; remove priorityClassName, or use that of the pod\'s own pool',
     },
   ];

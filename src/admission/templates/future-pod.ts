@@ -1,11 +1,12 @@
 // CEL for the pod that a workload's template will become. CEL cannot edit a map, so each field that changes on the
 // way has a variable of its own, and a node selector that something adds is stated as the equivalent node affinity.
 import { patchesAsLists, replaceCode, VARIABLE, Variables } from './rewrite';
+import { hasGroups } from '../../model/groups';
 import { KUEUE, NVIDIA, poolObjectName } from '../../model/names';
 import { DAEMON_TOLERATIONS } from '../../model/pod-limits';
 import { ClusterModel } from '../../model/types';
 import { cel, IS_PLATFORM, labelOf, list, lit, mayEverywhere, ofDaemonSet } from '../cel';
-import { P } from '../facts';
+import { P, TOKENS_VARIABLE, tokenValues } from '../facts';
 import { placingPatches, placingVariables } from '../mutation';
 import { podVariables } from '../pod-variables';
 
@@ -77,6 +78,15 @@ const patched = (path: string): string => `variables.patches.filter(patch, patch
 const patchedText = (path: string, otherwise: string): string => `string((${patched(path)} + [dyn(${otherwise})])[0])`;
 
 const SELECTOR_PATH = '/spec/nodeSelector/';
+const REQUIRED_PATH = '/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution';
+
+/** Kueue sends a workload that names no queue to the namespace's default one, which stands for a pool's. */
+function orDefaultQueue({ tenants }: ClusterModel, queue: string): string {
+  const defaults = tokenValues('default-queue').replace('variables.tokens', TOKENS_VARIABLE.tokens);
+  return tenants.some(({ defaultQueue }) => defaultQueue)
+    ? `[${queue}].map(name, name in ${list(['', KUEUE.defaultQueue])} && !(${isKind('daemonsets')}) ? (${defaults} + [name])[0] : name)[0]`
+    : queue;
+}
 
 /** What the workload's controller, Kueue's handling of a Job, and a pool's runtime class make of the template. */
 function createdPod(model: ClusterModel): Variables {
@@ -85,7 +95,7 @@ function createdPod(model: ClusterModel): Variables {
   const ownerQueue = labelOf('variables.owner', KUEUE.queueLabel);
   const routed = [
     ...(poolRuntimeHandler ? [`variables.created_pools.filter(p, ${lit(poolObjectName(''))} + ${P.name} == ${ownText('runtimeClassName')})`] : []),
-    ...(queueing ? [poolsOfQueue(`(${IS_JOB} ? ${ownerQueue} : '')`)] : []),
+    ...(queueing ? [poolsOfQueue(`(${IS_JOB} ? ${orDefaultQueue(model, ownerQueue)} : '')`)] : []),
   ];
   const adding = (text: string): string => (routed.length > 0 ? text : '');
   return {
@@ -94,7 +104,8 @@ function createdPod(model: ClusterModel): Variables {
     created_pools: pools,
     routed: routed.join(' + '),
     // Kueue takes no notice of a DaemonSet's own label.
-    createdQueue: `${ownerQueue} == '' || ${isKind('daemonsets')} ? ${labelOf('variables.pod', KUEUE.queueLabel)} : ${ownerQueue}`,
+    createdQueue: orDefaultQueue(model,
+      `${ownerQueue} == '' || ${isKind('daemonsets')} ? ${labelOf('variables.pod', KUEUE.queueLabel)} : ${ownerQueue}`),
     // The DaemonSet controller replaces the required node affinity.
     ownTerms: `${isKind('daemonsets')} ? dyn([]) : dyn(${terms.replace('variables.spec', SPEC)})`,
     createdTerms: routed.length > 0 ? termsRequiring('variables.ownTerms', labelsOf('variables.routed')) : 'variables.ownTerms',
@@ -114,10 +125,12 @@ function finalPod(model: ClusterModel): Variables {
     variables.patches.filter(patch, patch[1].startsWith(${lit(SELECTOR_PATH)}))
       .map(patch, [string(patch[1].substring(${String(SELECTOR_PATH.length)})), string(patch[2])])`;
   const labels = [...(mutation ? [selectorPatches] : []), ...(queueing ? [labelsOf('variables.releasedOn')] : [])];
+  const onGroup = `${patched(REQUIRED_PATH)}.map(required, dyn(required.nodeSelectorTerms))`;
+  const terms = mutation && hasGroups(model) ? `(${onGroup} + [dyn(variables.createdTerms)])[0]` : 'variables.createdTerms';
   const text = (field: string): string => (mutation ? holding(field, patchedText(`/spec/${field}`, ownText(field)), '\'\'') : SPEC);
   const isQueued = `size(${poolsOfQueue('variables.finalQueue')}) > 0`;
   return {
-    patches: placingPatches(model.settings).map((patches) => `dyn(${onFuturePod(patchesAsLists(patches), 'created', 'created')})`).join(' + '),
+    patches: placingPatches(model).map((patches) => `dyn(${onFuturePod(patchesAsLists(patches), 'created', 'created')})`).join(' + '),
     finalQueue: mutation
       ? `variables.createdQueue != '' ? variables.createdQueue : ${patchedText(`/metadata/labels/${KUEUE.queueLabel}`, '\'\'')}`
       : 'variables.createdQueue',
@@ -126,7 +139,7 @@ function finalPod(model: ClusterModel): Variables {
     controller: `'system:serviceaccount:kube-system:' + (${IS_JOB} || ${isQueued} ? 'job' : 'replicaset') + '-controller'`,
     // Kueue cannot move a pod that is pinned already.
     releasedOn: `${poolsOfQueue('variables.finalQueue')}.filter(p, size(variables.created_pinned)${mutation ? ` + size(${selectorPatches})` : ''} == 0)`,
-    finalTerms: labels.length > 0 ? termsRequiring('variables.createdTerms', `(${labels.join(' + ')})`) : 'variables.createdTerms',
+    finalTerms: labels.length > 0 ? termsRequiring(terms, `(${labels.join(' + ')})`) : 'variables.createdTerms',
     final_tolerations: mutation
       ? holding('tolerations', `variables.created_tolerations.?tolerations.orValue([]) + ${patched('/spec/tolerations/-')}`, '[]')
       : 'variables.created_tolerations',

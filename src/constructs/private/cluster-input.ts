@@ -15,7 +15,7 @@ import { ENFORCEMENT_MODES, foreignLabels, nodeKeyPrefix, peerRules, priorityCla
 const PROPS: Array<keyof GpuClusterProps> = [
   'kubernetesVersion', 'region', 'enforcement', 'mutation', 'poolRuntimeHandler', 'gpuStack', 'allocation', 'operatorNamespace', 'operator',
   'recordNamespace', 'openShift', 'gke', 'nodeLabelPrefix', 'nodeTaintPrefix', 'systemNamespaces', 'reservedTaints', 'defaultPriorityClass',
-  'allowedPriorityClasses', 'allowedRuntimeClasses', 'dns', 'labels', 'disableResourceNameHashes',
+  'allowedPriorityClasses', 'allowedRuntimeClasses', 'dns', 'labels', 'disableResourceNameHashes', 'allowTolerationOnly',
 ];
 
 export function clusterSettings(where: string, name: string, props: GpuClusterProps): ClusterSettings {
@@ -51,6 +51,7 @@ export function clusterSettings(where: string, name: string, props: GpuClusterPr
     nodeTaintPrefix: nodeKeyPrefix(where, 'nodeTaintPrefix', props.nodeTaintPrefix ?? DOMAIN),
     enforcement: oneOf(where, 'enforcement', props.enforcement ?? 'DENY', ENFORCEMENT_MODES),
     mutation: flag(where, 'mutation', props.mutation, false),
+    tolerationOnly: flag(where, 'allowTolerationOnly', props.allowTolerationOnly, false) || undefined,
     poolRuntimeHandler: optional(where, 'poolRuntimeHandler', props.poolRuntimeHandler, dnsLabel),
     systemNamespaces: sortedUnique(['kube-system', operatorNamespace, ...setOf(where, 'systemNamespaces', props.systemNamespaces, dnsLabel)]),
     reservedTaints: setOf(where, 'reservedTaints', props.reservedTaints, reservedTaint),

@@ -27,6 +27,7 @@ export class Declaration {
   public readonly valueSources: Array<Producer<Values>> = [];
 
   private readonly pools = new Map<string, Entry<PoolModel>>();
+  private readonly groups = new Map<string, Construct>();
   private readonly tenants = new Map<string, Entry<TenantModel>>();
   private readonly namespaceOwners = new Map<string, Construct>();
   private readonly readings: Array<{ where: string; what: string; json: string; read: () => unknown }> = [];
@@ -80,9 +81,9 @@ export class Declaration {
   }
 
   public checkPoolName(where: string, name: string): void {
-    const other = this.pools.get(name);
+    const other = this.pools.get(name)?.scope ?? this.groups.get(name);
     if (other) {
-      fail(where, 'name-collision', `a pool named '${name}' already exists at ${other.scope.node.path}; choose another id`);
+      fail(where, 'name-collision', `a ${this.groups.has(name) ? 'group' : 'pool'} named '${name}' already exists at ${other.node.path}; choose another id`);
     }
   }
 
@@ -100,6 +101,11 @@ export class Declaration {
     this.built = undefined;
     this.emit(scope, poolManifests(this.settings, data));
     this.watchers.forEach((watcher) => watcher.pool(data));
+  }
+
+  /** A group reaches the model only through its grants. Pools and groups share their names. */
+  public addGroup(scope: Construct, name: string): void {
+    this.groups.set(name, scope);
   }
 
   public addTenant(scope: Construct, data: TenantModel): void {

@@ -1,11 +1,11 @@
 import { extraResources } from './shared-input';
 import { profileProblem } from '../../hardware/mig-geometry';
 import { isEmpty, sortedBy, sum } from '../../model/collections';
-import { checkProps, fail, flag, mapOf, text, wholeNumber } from '../../model/input';
+import { checkProps, fail, flag, isPlainObject, mapOf, show, text, wholeNumber } from '../../model/input';
 import { dnsLabel } from '../../model/syntax';
 import { Counts, Division, GrantModel, PoolModel, TenantModel } from '../../model/types';
-import { describeAmount, GPUS, SHARES, unitOf, unitsOf } from '../../model/units';
-import { GrantOptions, GrantPart } from '../grant-options';
+import { describeAmount, GPUS, layoutsPerGpu, SHARES, unitOf, unitsOf } from '../../model/units';
+import { GrantOptions, GrantPart, GroupGrantOptions } from '../grant-options';
 
 export interface AnyGrantOptions extends GrantOptions, GrantPart {
   readonly guaranteed?: number | Record<string, number>;
@@ -64,6 +64,36 @@ export function grantModel(where: string, pool: PoolModel, tenant: TenantModel, 
     checkWholeNodes(where, pool, { gpus: amounts, guaranteed, ...Object.fromEntries(Object.entries(split ?? {}).map(([name, part]) => [`split.${name}`, part])) });
   }
   return { pool: pool.name, amounts, guaranteed, split, isDefault: flag(where, 'isDefault', options.isDefault, false) };
+}
+
+/** One grant for each pool of the group that has some of what is granted. */
+export function groupGrantModels(where: string, name: string, pools: readonly PoolModel[], tenant: TenantModel, options: GroupGrantOptions): GrantModel[] {
+  const [{ division }] = pools;
+  const isMig = pools.some((pool) => pool.division.kind === 'mig');
+  // The options are read as those of one pool that has every unit of the group.
+  const layouts = pools.flatMap((pool) => layoutsPerGpu(pool.division, pool.gpusPerNode));
+  const merged: PoolModel = {
+    ...pools[0],
+    ...(isMig && { division: { ...division, kind: 'mig', layouts }, gpusPerNode: layouts.length }),
+    name,
+    extraResources: Object.assign({}, ...pools.map((pool) => pool.extraResources)),
+  };
+  checkProps(where, options, [...AMOUNT_PROPS[merged.division.kind], 'extraResources', 'isDefault', 'split', 'guaranteed', ...isMig ? ['guaranteedSlices'] : []]);
+  const { guaranteed, guaranteedSlices, ...rest } = options;
+  if (isPlainObject(guaranteed)) {
+    fail(where, 'invalid-count', `guaranteed is ${show(guaranteed)}; use a number of GPUs or shares, or guaranteedSlices`);
+  }
+  const whole = grantModel(where, merged, tenant, isMig ? { ...rest, guaranteed: guaranteedSlices, guaranteedGpus: guaranteed } : options);
+  return pools.flatMap((pool, rank): GrantModel[] => {
+    const offered = (counts: Counts): Counts => Object.fromEntries(Object.entries(counts).filter(([unit]) => unitOf(pool, unit)));
+    const amounts = offered(whole.amounts);
+    if (tenant.grants.some((grant) => grant.pool === pool.name)) {
+      fail(where, 'grant-repeated', `tenant '${tenant.name}' already holds pool '${pool.name}'; grant a pool once, alone or in one group`);
+    }
+    const split = whole.split && Object.fromEntries(Object.entries(whole.split).map(([namespace, part]) => [namespace, offered(part)]));
+    const hasGpus = Object.keys(amounts).some((unit) => unitOf(pool, unit)?.kind !== 'extra');
+    return hasGpus ? [{ ...whole, pool: pool.name, amounts, guaranteed: {}, split, group: { name, rank, guaranteed: whole.guaranteed } }] : [];
+  });
 }
 
 function checkOffered(where: string, pool: PoolModel, amounts: Counts): void {

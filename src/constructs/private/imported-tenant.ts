@@ -39,6 +39,7 @@ export function sourceFromModel(name: string, model: () => ClusterModel, { names
       return tenant ? routesOf(model(), tenant, namespace) : [];
     },
     queuePriorities: () => Object.keys(model().settings.queueing?.priorities ?? {}),
+    isAcknowledged: (id) => id in { ...model().settings.acknowledged, ...indexOf(model()).tenants.get(name)?.acknowledged },
   };
 }
 

@@ -2,6 +2,7 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { extraResources, internalOf, kibibytes } from './shared-input';
+import { FindingId } from '../../model/findings';
 import { checkProps, fail, listOf, optional, show, text, wholeNumber } from '../../model/input';
 import { KUEUE } from '../../model/names';
 import { PlacementRequest, ResolvedPlacement, resolvePlacement, Route } from '../../model/placement';
@@ -21,6 +22,7 @@ export interface PlacementSource {
   readonly routes: (namespace: string) => readonly Route[];
   /** Undefined where they are not known. */
   readonly queuePriorities: () => readonly string[] | undefined;
+  readonly isAcknowledged: (id: FindingId) => boolean;
 }
 
 const BUILT_IN_GROUPS = ['core', 'apps', 'batch'];
@@ -85,9 +87,17 @@ export function place(where: string, source: PlacementSource, workload: IConstru
   if (paths.length === 0 && !(isWorkload(object) && BUILT_IN_GROUPS.includes(object.apiGroup))) {
     fail(at, 'placement-refused', `it is a ${object.kind}, not a built-in workload; give podTemplatePaths, such as ['/spec/template']`);
   }
+  const printed = new Set<string>();
+  // An object is rendered several times in one synthesis.
+  const warn = (id: FindingId, message: string): void => {
+    if (!printed.has(message) && !source.isAcknowledged(id)) {
+      printed.add(message);
+      console.warn(`warning: ${at}: ${message} [${id}]`);
+    }
+  };
   editsOf(object).push((json) => {
     const { placement, settings } = resolve();
-    applyPlacement(json, { where: at, settings, container }, paths);
+    applyPlacement(json, { where: at, settings, container, warn }, paths);
     fitRolloutToGrant(json, placement.route);
   });
 }

@@ -5,6 +5,7 @@ import { KubeObject } from '../../model/kube-object';
 import { KUEUE } from '../../model/names';
 import { Route } from '../../model/placement';
 import { DAEMON_TOLERATIONS } from '../../model/pod-limits';
+import { unitsTaken } from '../../model/pod-requests';
 import { routeSpec } from '../../model/pod-settings';
 import { queuedPartOf } from '../../model/pod-templates';
 import { at, listAt, mapAt, textAt } from '../fields';
@@ -17,7 +18,7 @@ const UNKNOWN_TO_KUEUE = ['DaemonSet', 'ReplicaSet', 'ReplicationController', 'P
 const RUN_BY_JOBS = ['Job', 'CronJob', 'JobSet'];
 
 const routeOfQueue = (routes: readonly Route[], queue: string | undefined): Route | undefined => (
-  queue ? routes.find((route) => route.queue === queue) : undefined
+  queue ? routes.find((route) => route.queue === queue || (route.takesUnlabelled && queue === KUEUE.defaultQueue)) : undefined
 );
 
 const withLabel = (pod: KubeObject, key: string, value = ''): KubeObject => (
@@ -50,16 +51,19 @@ function createdPod(workload: KubeObject, { metadata, spec = {} }: PodTemplate, 
   if (kind === 'DaemonSet') {
     // Its controller replaces the required node affinity.
     const affinity = { ...spec.affinity, nodeAffinity: undefined };
-    const metadata = { ...pod.metadata, ownerReferences: [{ kind }] };
-    return { ...pod, metadata, spec: { ...spec, affinity, tolerations: [...spec.tolerations ?? [], ...DAEMON_TOLERATIONS] } };
+    const owned = { ...pod.metadata, ownerReferences: [{ kind }] };
+    return { ...pod, metadata: owned, spec: { ...spec, affinity, tolerations: [...spec.tolerations ?? [], ...DAEMON_TOLERATIONS] } };
   }
-  const queue = UNKNOWN_TO_KUEUE.includes(kind) ? '' : textAt(queuedPartOf(workload), 'metadata', 'labels', KUEUE.queueLabel);
+  const byDefault = !metadata?.labels?.[KUEUE.queueLabel] && routes.some(({ takesUnlabelled }) => takesUnlabelled)
+    && routes.some(({ units }) => units.some((unit) => unitsTaken(spec, unit) > 0));
+  const named = textAt(queuedPartOf(workload), 'metadata', 'labels', KUEUE.queueLabel) || (byDefault ? KUEUE.defaultQueue : '');
+  const queue = UNKNOWN_TO_KUEUE.includes(kind) ? '' : named;
   const route = QUEUED_BY_POD.includes(kind) ? undefined : routeOfQueue(routes, queue);
   if (!route) {
     return queue ? withLabel(pod, KUEUE.queueLabel, queue) : pod;
   }
   // Kueue places and marks the template of a job that it admits. Admission trusts that mark only from Kubernetes' Jobs.
-  const placed = onPoolOf(route, pod);
+  const placed = onPoolOf(pinnedRoutes(spec, routes).find((pinned) => pinned.queue === route.queue) ?? route, pod);
   return withLabel(placed, RUN_BY_JOBS.includes(kind) ? KUEUE.queueLabel : KUEUE.admittedQueueLabel, queue);
 }
 

@@ -1,4 +1,5 @@
 // Works out from a stock pod what `tenant.place` would have been told.
+import { groupBy } from '../../model/collections';
 import { isConfined } from '../../model/holdings';
 import { fail } from '../../model/input';
 import { KUEUE, NVIDIA, poolObjectName } from '../../model/names';
@@ -63,6 +64,11 @@ function namedRoute({ spec, queue, routes }: StockPod): Route | undefined {
   ));
 }
 
+const isWished = ({ pool, group }: Route, wish: Wish): boolean => wish.pool !== undefined && [pool, group].includes(wish.pool);
+
+/** Whether the pod names one pool. A queue names all the pools of a group. */
+const isNarrowed = (pod: StockPod): boolean => namedRoute({ ...pod, queue: '' }) !== undefined;
+
 /** `nvidia.com/gpu` means a whole GPU, whatever its name is on the pool. A share of that name must be chosen. */
 function unitFor(resource: string, { units }: Route, isChosen: boolean): GrantedUnit | undefined {
   const named = units.find((unit) => unit.resource === resource);
@@ -76,19 +82,22 @@ function routeFor(pod: StockPod, asks: readonly Ask[], wish: Wish): Route {
   const resources = asks.flatMap(({ gpu, extraResources }) => [...(gpu ? [gpu.resource] : []), ...Object.keys(extraResources)]);
   const serves = (route: Route, isChosen: boolean): boolean => resources.every((resource) => unitFor(resource, route, isChosen));
   const named = namedRoute(pod);
-  const wished = pod.routes.find((route) => route.pool === wish.pool && (resources.includes(NVIDIA.gpu) || serves(route, true)));
-  if (named && wished && named !== wished) {
+  const wishes = pod.routes.filter((route) => isWished(route, wish) && (resources.includes(NVIDIA.gpu) || serves(route, true)));
+  const own = named ? pod.routes.filter((route) => route === named || (route.group && route.group === named.group && !isNarrowed(pod))) : pod.routes;
+  const wished = wishes.find((route) => own.includes(route)) ?? wishes[0];
+  if (named && wished && !own.includes(wished)) {
     refuse(pod, `it names pool '${named.pool}', but --pool is '${wished.pool}'; change one of them`);
   }
   if (wished) {
     return wished;
   }
-  const candidates = (named ? [named] : pod.routes).filter((route) => serves(route, route === named));
+  const serving = own.filter((route) => serves(route, named !== undefined));
+  const candidates = [...groupBy(serving, ({ group, pool }) => group ?? pool).values()].map(([first]) => first);
   const route = candidates.length === 1 ? candidates[0] : candidates.find(({ isDefault }) => isDefault);
   if (route || candidates.length > 1) {
     return route ?? refuse(pod, `several pools could serve it (${namesOf(candidates)}); name one with --pool`);
   }
-  const divided = (named ? [named] : pod.routes).filter(({ units }) => units.some(({ kind }) => kind === 'share' || kind === 'slice'));
+  const divided = own.filter(({ units }) => units.some(({ kind }) => kind === 'share' || kind === 'slice'));
   const asked = `it asks for ${[...new Set(resources)].join(' and ')}`;
   if (resources.includes(NVIDIA.gpu) && divided.length > 0) {
     refuse(pod, `${asked}, but it can get no whole GPU; to take a share or a slice instead, give --pool with one of ${namesOf(divided)}`);
@@ -104,7 +113,8 @@ function resolve(pod: StockPod, route: Route, { container, gpu, extraResources }
     refuse(pod, `container "${container}" asks for ${gpu.resource}, which pool '${route.pool}' does not offer; change the request`);
   }
   const ownSlice = unit?.kind === 'slice' ? unit.id : undefined;
-  const request = { pool: route.pool, count: gpu?.count ?? 0, slice: (isStock ? wish.slice : undefined) ?? ownSlice, extraResources };
+  const pool = isNarrowed(pod) || wish.pool === route.pool ? route.pool : route.group ?? route.pool;
+  const request = { pool, count: gpu?.count ?? 0, slice: (isStock ? wish.slice : undefined) ?? ownSlice, extraResources };
   return resolvePlacement(pod.where, pod.tenant.name, pod.routes, request);
 }
 
@@ -123,7 +133,7 @@ export function choosePlacements(pod: StockPod, wish: Wish): Choice[] {
   if (!isConfined(pod.tenant)) {
     return [];
   }
-  const route = named ?? pod.routes.find(({ isHome }) => isHome) ?? pod.routes.find(({ pool }) => pool === wish.pool)
+  const route = named ?? pod.routes.find(({ isHome }) => isHome) ?? pod.routes.find((each) => isWished(each, wish))
     ?? refuse(pod, `every pod of tenant '${pod.tenant.name}' runs on one of its pools (${namesOf(pod.routes)}); name one with --pool`);
   return [{ placement: { route, amounts: [] } }];
 }

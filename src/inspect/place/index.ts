@@ -33,7 +33,7 @@ export function placeManifests(objects: readonly KubeObject[], team: Team, wish:
   if (objects.length === 0) {
     throw new InputError('there are no objects to place; check the path, or the command that rendered them');
   }
-  const pools = [...new Set(team.tenant.namespaces.flatMap((namespace) => team.routesIn(namespace)).map(({ pool }) => pool))];
+  const pools = [...new Set(team.tenant.namespaces.flatMap((namespace) => team.routesIn(namespace)).flatMap(({ pool, group }) => [pool, group ?? pool]))];
   if (wish.pool !== undefined && !pools.includes(wish.pool)) {
     throw new InputError(`tenant '${team.tenant.name}' holds no grant on pool ${show(wish.pool)}; it has ${pools.sort().join(', ') || 'none'}`);
   }

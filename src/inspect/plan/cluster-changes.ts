@@ -9,6 +9,7 @@ import { changedKeys, without } from '../compare';
 
 // A setting that is in neither list counts as disruptive, so that a new one is never passed over.
 const JUDGED_ELSEWHERE = [
+  'tolerationOnly',
   'enforcement', 'systemNamespaces', 'reservedTaints', 'priorityClasses', 'runtimeClasses', 'operator', 'dns', 'nodeLabelPrefix', 'nodeTaintPrefix', 'queueing',
 ];
 const HARMLESS = ['name', 'writtenBy', 'kubernetesVersion', 'region', 'recordNamespace', 'acknowledged', 'monitoring'];
@@ -21,6 +22,8 @@ export function* clusterChanges(before: ClusterModel, after: ClusterModel): Iter
   yield* allowances(CLUSTER, 'namespaces with GPUs on any pool', from.systemNamespaces, to.systemNamespaces);
   yield* allowances(CLUSTER, 'priority classes', sharedPriorityClasses(from), sharedPriorityClasses(to));
   yield* allowances(CLUSTER, 'runtime classes', from.runtimeClasses, to.runtimeClasses);
+  const unpinned = ({ tolerationOnly }: ClusterSettings): string[] => (tolerationOnly ? ['those that tolerate only granted pools'] : []);
+  yield* allowances(CLUSTER, 'GPU pods without a selector', unpinned(from), unpinned(to));
   // A reserved taint is the opposite of an allowance.
   yield* allowances(CLUSTER, 'tolerations', to.reservedTaints, from.reservedTaints);
   yield* operatorChanges(from, to);

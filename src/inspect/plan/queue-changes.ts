@@ -1,4 +1,5 @@
 import { aboutTenant, Change, change } from './change';
+import { grantName } from '../../model/groups';
 import { holdingsOf } from '../../model/holdings';
 import { defaultQueueOf } from '../../model/queues';
 import { ClusterModel, TenantModel } from '../../model/types';
@@ -9,9 +10,10 @@ export function* queueChanges(before: ClusterModel, after: ClusterModel, from: T
   if (weight !== newWeight) {
     yield change(newWeight > weight ? 'quota-grows' : 'quota-shrinks', subject, `its weight in fair sharing goes from ${weight} to ${newWeight}`);
   }
-  const defaultPool = (model: ClusterModel, tenant: TenantModel): string | undefined => (
-    defaultQueueOf(model.settings, holdingsOf(model, tenant))?.pool.name
-  );
+  const defaultPool = (model: ClusterModel, tenant: TenantModel): string | undefined => {
+    const holding = defaultQueueOf(model.settings, holdingsOf(model, tenant));
+    return holding && grantName(holding.grant);
+  };
   const [old, current] = [defaultPool(before, from), defaultPool(after, to)];
   if (old && current && old !== current) {
     yield change('placement-changed', subject,

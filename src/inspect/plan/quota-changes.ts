@@ -1,5 +1,6 @@
 import { aboutTenant, Change, change } from './change';
 import { describeAmounts } from './describe';
+import { guaranteeOf } from '../../model/groups';
 import { amountsIn, holdingsOf } from '../../model/holdings';
 import { Route, routesOf } from '../../model/placement';
 import { parseQuantity } from '../../model/quantity';
@@ -8,21 +9,41 @@ import { ClusterModel, Counts, GrantModel, TenantModel } from '../../model/types
 import { describeAmount } from '../../model/units';
 import { changedKeys, paired } from '../compare';
 
-export function* grantChanges(from: TenantModel | undefined, to: TenantModel): Iterable<Change> {
+const placeOf = ({ pool, group }: GrantModel): string => (group ? `group ${group.name}` : `pool ${pool}`);
+
+/** The pools of a group repeat its amounts, and so the changes to them. */
+export function grantChanges(from: TenantModel | undefined, to: TenantModel): Iterable<Change> {
+  return new Map([...changesByPool(from, to)].map((each) => [JSON.stringify(each), each])).values();
+}
+
+function* groupChanges(subject: string, old: GrantModel, current: GrantModel): Iterable<Change> {
+  if (old.group && old.group.name !== current.group?.name) {
+    yield change('placement-changed', subject, `pool ${old.pool} leaves its grant on group ${old.group.name} for one on ${placeOf(current)}; `
+      + 'synthesize and roll out the workloads that were placed on the group');
+  } else if (current.group && !old.group) {
+    yield change('other-change', subject, `its pods on pool ${old.pool} now count against its cap on group ${current.group.name}`);
+  } else if (old.group?.rank !== current.group?.rank) {
+    yield change('other-change', subject, `the order of ${placeOf(current)} changes, which newly synthesized workloads follow`);
+  }
+}
+
+function* changesByPool(from: TenantModel | undefined, to: TenantModel): Iterable<Change> {
   const subject = aboutTenant(to);
   const byPool = (tenant?: TenantModel): Map<string, GrantModel> => new Map(tenant?.grants.map((grant) => [grant.pool, grant]));
   for (const [old, current, pool] of paired(byPool(from), byPool(to))) {
     if (old && current) {
-      yield* amountChanges(subject, `its grant on pool ${pool}`, old.amounts, current.amounts);
-      yield* amountChanges(subject, `its guarantee on pool ${pool}`, old.guaranteed, current.guaranteed);
+      yield* groupChanges(subject, old, current);
+      yield* amountChanges(subject, `its grant on ${placeOf(current)}`, old.amounts, current.amounts);
+      yield* amountChanges(subject, `its guarantee on ${placeOf(current)}`, guaranteeOf(old), guaranteeOf(current));
       for (const namespace of old.split || current.split ? to.namespaces.filter((name) => from?.namespaces.includes(name)) : []) {
-        yield* amountChanges(subject, `the part of namespace ${namespace} on pool ${pool}`, amountsIn(old, namespace), amountsIn(current, namespace));
+        yield* amountChanges(subject, `the part of namespace ${namespace} on ${placeOf(current)}`, amountsIn(old, namespace), amountsIn(current, namespace));
       }
     } else if (current) {
-      yield change('quota-grows', subject, `is granted ${describeAmounts(current.amounts)} on pool ${pool}`);
+      yield change('quota-grows', subject, `is granted ${describeAmounts(current.amounts)} on pool ${pool}${current.group ? `, within its cap on group ${current.group.name}` : ''}`);
     } else if (old) {
       yield change('grant-revoked', subject,
-        `loses ${describeAmounts(old.amounts)} on pool ${pool}; pods that were already admitted stay on the pool, and pending ones can still start there, so delete them`);
+        `loses ${describeAmounts(old.amounts)} on pool ${pool}; pods that were already admitted stay on the pool, and pending ones can still start there, so delete them`
+        + `${old.group ? `; workloads placed on group ${old.group.name} still name the pool and will be refused, so roll them out again` : ''}`);
     }
   }
 }
@@ -55,6 +76,7 @@ export function* placementChanges(before: ClusterModel, after: ClusterModel, fro
     const needs = (route: Route): Record<string, string | undefined> => ({
       'priority class': route.priorityClass,
       'runtime class': route.runtimeClass,
+      'queue': old.queue && current.queue && route.queue,
       'resource name': route.units.filter(({ id }) => [old, current].every(({ units }) => units.some((unit) => unit.id === id)))
         .map(({ resource }) => resource).join(', '),
     });

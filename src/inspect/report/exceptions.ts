@@ -41,6 +41,7 @@ function clusterWays(settings: ClusterSettings): WayOut[] {
   const unverified = settings.gpuStack === 'EXTERNAL' ? 'gpuStack' : operator.toolkitPreinstalled ? 'operator.toolkitPreinstalled' : 'allocation';
   return [
     ['enforcement', enforcement !== 'DENY' && `is ${enforcement}, so admission refuses nothing`],
+    ['allowTolerationOnly', settings.tolerationOnly && 'a GPU pod needs no selector, so it can land on any GPU node that has no taint'],
     ['systemNamespaces', listing('pods may take any pool\'s GPUs without a grant in', settings.systemNamespaces)],
     ['allowedPriorityClasses', listing('every tenant\'s pods may preempt others under', settings.priorityClasses)],
     ['defaultPriorityClass', defaultPriorityClass && `every tenant's pods may run under ${defaultPriorityClass}`],

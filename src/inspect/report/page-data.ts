@@ -8,6 +8,8 @@ export interface PageGrant {
   readonly pool: string;
   readonly unit: string;
   readonly amount: number;
+  /** Set where the amount is for all the pools of this group together. */
+  readonly group?: string;
 }
 
 /** What the page's script is given. It works out each pair of tenants from the groups. */

@@ -2,8 +2,9 @@ import { takersOf } from './takers';
 import { PoolReport, UnitReport } from './types';
 import { profileMemoryGb } from '../../hardware/mig-geometry';
 import { sum } from '../../model/collections';
-import { holdersOf } from '../../model/holdings';
-import { ClusterModel, PoolModel } from '../../model/types';
+import { grantedOnPool, guaranteedOnPool, guaranteeOf } from '../../model/groups';
+import { holdersOf, Holding } from '../../model/holdings';
+import { ClusterModel, Counts, PoolModel } from '../../model/types';
 import { capacityOf, nodeCount, Unit, unitsOf } from '../../model/units';
 import { Conformance } from '../conformance';
 
@@ -20,18 +21,21 @@ export function poolsOf(conformance: Conformance): PoolReport[] {
 }
 
 function unitReport(model: ClusterModel, pool: PoolModel, unit: Unit, takers: string[]): UnitReport {
-  const grants = holdersOf(model, pool).filter(({ grant }) => grant.amounts[unit.id] > 0)
-    .map(({ tenant, grant }) => ({ tenant: tenant.name, amount: grant.amounts[unit.id], guaranteed: grant.guaranteed[unit.id] ?? 0 }));
-  const [capacity, granted] = [capacityOf(pool, unit), sum(grants.map(({ amount }) => amount))];
+  const holdings = holdersOf(model, pool).filter(({ grant }) => grant.amounts[unit.id] > 0);
+  const grants = holdings.map(({ tenant, grant }) => (
+    { tenant: tenant.name, amount: grant.amounts[unit.id], guaranteed: guaranteeOf(grant)[unit.id] ?? 0, ...(grant.group && { group: grant.group.name }) }
+  ));
+  const onPool = (part: (holding: Holding) => Counts): number => sum(holdings.map((holding) => part(holding)[unit.id] ?? 0));
+  const [capacity, granted] = [capacityOf(pool, unit), onPool(grantedOnPool(model))];
   return {
     id: unit.id,
     resource: unit.resource,
     meaning: meaningOf(pool, unit),
     capacity,
     granted,
-    guaranteed: sum(grants.map(({ guaranteed }) => guaranteed)),
+    guaranteed: onPool(guaranteedOnPool(model)),
     oversubscribed: Math.max(0, granted - capacity),
-    unreachable: takers.length > 0 ? 0 : Math.max(0, capacity - granted),
+    unreachable: takers.length > 0 ? 0 : Math.max(0, capacity - sum(grants.map(({ amount }) => amount))),
     takers,
     grants,
   };

@@ -31,6 +31,7 @@ export interface UnitReport {
   /** What a pod gets for one. */
   readonly meaning: string;
   readonly capacity: number;
+  /** A grant on a group is counted once, on its pools in order as they have room. So is its guarantee. */
   readonly granted: number;
   readonly guaranteed: number;
   /** Granted beyond capacity. */
@@ -39,7 +40,8 @@ export interface UnitReport {
   readonly unreachable: number;
   /** Tenants that can take it beyond their grants, since neither admission nor a quota stops them. */
   readonly takers: readonly string[];
-  readonly grants: ReadonlyArray<{ readonly tenant: string; readonly amount: number; readonly guaranteed: number }>;
+  /** With a group, the figures are those for all its pools together. */
+  readonly grants: ReadonlyArray<{ readonly tenant: string; readonly amount: number; readonly guaranteed: number; readonly group?: string }>;
 }
 
 export interface PoolReport {

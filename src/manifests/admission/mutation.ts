@@ -12,7 +12,7 @@ function policySpec(model: ClusterModel): object {
     reinvocationPolicy: 'IfNeeded',
     matchConstraints: matchResources([], [], [{ resources: ['pods'], operations: ['CREATE'] }]),
     variables: namedExpressions(placingVariables(model)),
-    mutations: placingPatches(model.settings).map((expression) => ({ patchType: 'JSONPatch', jsonPatch: { expression } })),
+    mutations: placingPatches(model).map((expression) => ({ patchType: 'JSONPatch', jsonPatch: { expression } })),
   };
 }
 

@@ -2,8 +2,10 @@
 import { hasExporter, hasGpuQuotas, hasGpuResources } from './coverage';
 import { onNode } from './device-records';
 import { CLAIM } from './facts';
+import { grantedOnce, groupRecords } from './groups';
 import { copyLabel, kubeLabel, kubeResource, lookUp, lookUpIfKnown, promql, quoted, RecordingRule, SERIES, union } from './promql';
 import { sortedUnique } from '../../model/collections';
+import { hasGroups } from '../../model/groups';
 import { deviceClassQuotaKey, NVIDIA, poolLabelKey, resourceQuotaKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 
@@ -41,8 +43,9 @@ export function nodeRecords(model: ClusterModel): RecordingRule[] {
 
 export function allocationRecords(model: ClusterModel): RecordingRule[] {
   return [
-    { record: SERIES.tenantGranted, expr: `sum by (tenant, pool, resource) (${SERIES.granted})` },
+    { record: SERIES.tenantGranted, expr: `sum by (tenant, pool, resource) (${grantedOnce(model)})` },
     ...(hasGpuResources(model) ? resourceRecords(gpuResources(model)) : []),
+    ...groupRecords(model),
     ...(hasGpuQuotas(model) ? [quotaRecord(model)] : []),
   ];
 }
@@ -63,11 +66,14 @@ function resourceRecords(resources: string): RecordingRule[] {
 }
 
 /** A grant is counted by its pool's own quota, `<namespace>.<pool>`, where there is one, and else by the namespace's. */
-function quotaRecord({ settings }: ClusterModel): RecordingRule {
+function quotaRecord(model: ClusterModel): RecordingRule {
+  const { settings } = model;
   const keys = settings.allocation === 'DRA' ? deviceClassQuotaKey('.+') : resourceQuotaKey(`${NVIDIA.prefix}.+`);
   const used = (quota: string): string => copyLabel(
     `kube_resourcequota{type="used", resource=~${quoted(keys)}, resourcequota=~${quoted(quota)}}`, 'resource', 'quota_key');
-  const grants = lookUp(`0 * ${SERIES.granted}`, 'pool, resource', 'quota_key', `group by (pool, resource, quota_key) (${SERIES.poolResource})`);
+  // A group is no declared pool. There are none under DRA, so with groups the resource alone decides the key.
+  const on = hasGroups(model) ? 'resource' : 'pool, resource';
+  const grants = lookUp(`0 * ${grantedOnce(model)}`, on, 'quota_key', `group by (${on}, quota_key) (${SERIES.poolResource})`);
   const poolQuota = '[^.]+[.]([^.]+)';
   return {
     record: SERIES.quotaUsed,

@@ -1,8 +1,9 @@
 // The declaration as constant series. Alerts join with these, so their number does not depend on the tenants.
 import { expectedTaint, gpuUnitsOf, kindOf } from './coverage';
 import { kubeLabel, kubeResource, quoted, RecordingRule, RuleGroup, SERIES } from './promql';
-import { groupBy, memoize } from '../../model/collections';
+import { groupBy, memoize, uniqueBy } from '../../model/collections';
 import { digestOf } from '../../model/digest';
+import { grantName } from '../../model/groups';
 import { amountsIn, Holding, holdingsOf, trustKey } from '../../model/holdings';
 import { deviceClassName, deviceClassQuotaKey, DOMAIN, resourceQuotaKey } from '../../model/names';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from '../../model/types';
@@ -55,7 +56,17 @@ export function tenantFacts(tenant: TenantModel, holdings: readonly Holding[]): 
   return [
     ...namespaces.map((namespace) => fact(SERIES.namespace, 1, { tenant: name, namespace, trust_domain: trustKey(tenant), isolation })),
     ...holdings.flatMap(grantFacts),
+    ...groupFacts(holdings.filter(({ grant }) => grant.group), grantFacts),
   ];
+}
+
+/** A grant on a group appears once more under the group's name, as if that were a pool's. */
+function groupFacts(parts: readonly Holding[], grantFacts: (holding: Holding) => RecordingRule[]): RecordingRule[] {
+  const facts = parts.flatMap((part) => [
+    fact(SERIES.groupMember, 1, { tenant: part.tenant.name, pool: part.pool.name, group: grantName(part.grant) }),
+    ...grantFacts(part).map((rule) => ({ ...rule, labels: { ...rule.labels, pool: grantName(part.grant) } })),
+  ]);
+  return uniqueBy(facts, (rule) => JSON.stringify(rule));
 }
 
 /** A power of two, so that facts change parts only when their number doubles. */

@@ -1,6 +1,7 @@
 // Faults of the hardware, and capacity that is short or wasted.
 import { Alert, BUSY_RATIO, DEVICE_IN_WORDS, withOwner } from './alert';
 import { hasExporter, hasGpuQuotas } from './coverage';
+import { allocatedWithGroups } from './groups';
 import { DEVICE, GPU, lookUp, promql, SERIES } from './promql';
 
 /** One series for each tenant on any slice of a faulty GPU, or one without a tenant. It looks back because the fault kills their pods. */
@@ -46,10 +47,10 @@ export const CAPACITY_ALERTS: readonly Alert[] = [
     summary: 'Pods of namespace {{ $labels.namespace }} are within their quota and wait for {{ $value }} device(s) of pool {{ $labels.pool }}.',
     applies: hasGpuQuotas,
     // The quota counts a pod from its admission, so what it counts beyond the pods on nodes is waiting.
-    expr: ({ settings }) => {
+    expr: (model) => {
       const key = 'tenant, namespace, pool';
       const admitted = `sum by (${key}) (${SERIES.quotaUsed})`;
-      const placed = `sum by (${key}) (${settings.allocation === 'DRA' ? SERIES.user : SERIES.allocated})`;
+      const placed = `sum by (${key}) (${model.settings.allocation === 'DRA' ? SERIES.user : allocatedWithGroups(model)})`;
       return `(${admitted} - (${placed} or 0 * ${admitted})) > 0 and on (namespace) kube_pod_status_unschedulable == 1`;
     },
   },

@@ -2,6 +2,7 @@
 import { Alert, BUSY_RATIO, DEVICE_IN_WORDS, notSystem, withOwner } from './alert';
 import { BOUND, FINISHED_PODS } from './cluster-records';
 import { expectedTaint, hasExporter, hasGpuResources, hasMigManager, hasRefusals, MIG_STATE_LABEL } from './coverage';
+import { allocatedWithGroups } from './groups';
 import { DEVICE, kubeLabel, lookUp, lookUpIfKnown, promql, SERIES, union } from './promql';
 import { policyName } from '../../model/names';
 
@@ -24,8 +25,8 @@ export const ISOLATION_ALERTS: readonly Alert[] = [
     minutes: 10,
     summary: 'Namespace {{ $labels.namespace }} holds {{ $value }} {{ $labels.resource }} of pool {{ $labels.pool }}, more than it was granted.',
     applies: hasGpuResources,
-    expr: () => promql`
-      (${SERIES.allocated} unless ${SERIES.allocated} <= ${SERIES.granted}) and on (namespace, pool) ${SERIES.granted}`,
+    expr: (model) => promql`
+      (${allocatedWithGroups(model)} unless ${allocatedWithGroups(model)} <= ${SERIES.granted}) and on (namespace, pool) ${SERIES.granted}`,
   },
   {
     name: 'GpuSharedAcrossTrustDomains',

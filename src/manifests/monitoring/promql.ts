@@ -30,6 +30,8 @@ export const SERIES = {
   declaredNode: 'gpu_tenancy:node:declared',
   namespace: 'gpu_tenancy:namespace:declared',
   granted: 'gpu_tenancy:namespace_pool:granted',
+  groupMember: 'gpu_tenancy:tenant_pool:group',
+  groupAllocated: 'gpu_tenancy:namespace_group:allocated',
   nodesOnly: 'gpu_tenancy:tenant_pool:granted_nodes_only',
   node: 'gpu_tenancy:node:pool',
   strayNode: 'gpu_tenancy:node:without_pool_labels',

@@ -11,18 +11,22 @@ export function* capacityFindings(model: ClusterModel): Iterable<ModelFinding> {
   for (const pool of model.pools) {
     const holdings = holdersOf(model, pool);
     for (const unit of unitsOf(pool)) {
-      yield* unitFindings(pool, unit, holdings.filter(({ grant }) => grant.amounts[unit.id] > 0), isQueued(model.settings, pool));
+      yield* unitFindings(model, pool, unit, holdings.filter(({ grant }) => grant.amounts[unit.id] > 0));
     }
     yield* guaranteeLimits(model, pool);
     yield* wastefulLayouts(pool);
   }
 }
 
-function* unitFindings(pool: PoolModel, unit: Unit, holdings: readonly Holding[], queued: boolean): Iterable<ModelFinding> {
+function* unitFindings(model: ClusterModel, pool: PoolModel, unit: Unit, holdings: readonly Holding[]): Iterable<ModelFinding> {
+  const queued = isQueued(model.settings, pool);
   const capacity = capacityOf(pool, unit);
   const amount = (count: number): string => describeAmount(unit.id, count);
   const nodesFor = (count: number): string => `grow the pool from ${nodeCount(pool)} to ${Math.ceil(count / unit.perNode)} nodes`;
-  const claims = holdings.map(({ tenant, grant }) => ({ tenant, cap: grant.amounts[unit.id], guaranteed: grant.guaranteed[unit.id] ?? 0 }));
+  // A group's holder can take its whole cap here. What it is promised is judged with the group.
+  const claims = holdings.map(({ tenant, grant: { amounts, guaranteed, group } }) => (
+    { tenant, group, cap: Math.min(amounts[unit.id], group ? capacity : Infinity), guaranteed: guaranteed[unit.id] ?? 0 }
+  ));
 
   const tooLarge = claims.filter(({ cap }) => cap > capacity);
   for (const { tenant, cap } of tooLarge) {
@@ -51,7 +55,7 @@ function* unitFindings(pool: PoolModel, unit: Unit, holdings: readonly Holding[]
     }
   }
 
-  const exposed = claims.filter(({ guaranteed }) => guaranteed === 0).map(({ tenant }) => tenant.name);
+  const exposed = claims.filter(({ guaranteed, group }) => guaranteed === 0 && !group).map(({ tenant }) => tenant.name);
   if (exposed.length > 0) {
     yield about('pool', pool, 'pool-oversubscribed',
       `its grants add up to ${amount(caps)}, but it has ${capacity}, so ${listSome(exposed)} can be left waiting while under quota; `

@@ -6,6 +6,7 @@ import { guardTaint } from '../membership';
 import { isQueued } from '../queues';
 import { ClusterModel, PoolModel, TenantModel } from '../types';
 import { capacityOf, describeAmount, GPUS, nodeCount, unitOf } from '../units';
+import { guaranteeOf } from '../groups';
 
 const names = (tenants: readonly TenantModel[]): string => listSome(tenants.map(({ name }) => name));
 
@@ -22,7 +23,7 @@ const withoutAdmission = memoize((model: ClusterModel) => model.tenants.filter((
 export function* guaranteeLimits(model: ClusterModel, pool: PoolModel): Iterable<ModelFinding> {
   const { settings } = model;
   const holdings = holdersOf(model, pool);
-  const promised = holdings.filter(({ grant }) => !isEmpty(grant.guaranteed));
+  const promised = holdings.filter(({ grant }) => !isEmpty(guaranteeOf(grant)));
   if (promised.length === 0) {
     return;
   }

@@ -4,6 +4,7 @@ import { indexOf } from '../holdings';
 import { ClusterModel } from '../types';
 import { capacityFindings } from './capacity';
 import { draFindings } from './dra';
+import { groupFindings } from './groups';
 import { isolationFindings } from './isolation';
 import { karpenterFindings } from './karpenter';
 import { nodeFindings } from './nodes';
@@ -20,7 +21,7 @@ export interface JudgedFinding extends ModelFinding {
 
 const RULES = [
   tenantFindings, nodeFindings, karpenterFindings, capacityFindings, isolationFindings, stackFindings, platformFindings,
-  draFindings, queueingFindings,
+  draFindings, queueingFindings, groupFindings,
 ];
 
 /** Everything that takes more than one prop to judge. */

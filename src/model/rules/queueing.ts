@@ -1,4 +1,5 @@
 import { about, ModelFinding } from '../findings';
+import { firstOfEachGrant, grantName } from '../groups';
 import { Holding, holdingsOf } from '../holdings';
 import { toleratedTaints, poolSelector } from '../membership';
 import { localQueueName, MAX_LABEL_LENGTH } from '../names';
@@ -24,32 +25,33 @@ export function* queueingFindings(model: ClusterModel): Iterable<ModelFinding> {
   }
   for (const tenant of model.tenants) {
     const holdings = holdingsOf(model, tenant);
-    const queued = holdings.filter(({ pool }) => isQueued(settings, pool));
+    const queued = firstOfEachGrant(holdings).filter(({ pool }) => isQueued(settings, pool));
     yield* defaultQueueFindings(settings, tenant, holdings);
     for (const holding of queued) {
-      const { pool } = holding;
-      const tooLong = tenant.namespaces.map((namespace) => localQueueName(namespace, pool.name)).find(({ length }) => length > MAX_LABEL_LENGTH);
+      const name = grantName(holding.grant);
+      const tooLong = tenant.namespaces.map((namespace) => localQueueName(namespace, name)).find(({ length }) => length > MAX_LABEL_LENGTH);
       if (tooLong) {
         yield about('tenant', tenant, 'queue-invalid', `its queue's name '${tooLong}' must fit a label's ${MAX_LABEL_LENGTH} characters; shorten the namespace or the pool`);
       }
-      const flavors = queuedFlavors(settings.queueing, holding, holdings);
+      const flavors = queuedFlavors(model, settings.queueing, tenant, name);
       const covered = flavors[0].resources.length;
       if (covered > MAX_COVERED_RESOURCES || flavors.length > MAX_FLAVORS || covered * flavors.length > MAX_QUOTAS) {
         yield about('tenant', tenant, 'queue-invalid',
-          `its queue on '${pool.name}' would cover ${covered} resources in ${flavors.length} flavors, and Kueue takes ${MAX_COVERED_RESOURCES} resources, `
+          `its queue on '${name}' would cover ${covered} resources in ${flavors.length} flavors, and Kueue takes ${MAX_COVERED_RESOURCES} resources, `
           + `${MAX_FLAVORS} flavors and ${MAX_QUOTAS} pairs of them; use fewer resources or CPU pools`);
       }
-      if (!holding.grant.split && tenant.namespaces.length > 1 && tenant.enforcement.admission !== 'DENY') {
+      if (!holding.grant.split && !holding.grant.group && tenant.namespaces.length > 1 && tenant.enforcement.admission !== 'DENY') {
         yield about('tenant', tenant, 'queue-exceeds-quota',
-          `only the queue keeps its ${tenant.namespaces.length} namespaces within the grant on '${pool.name}', and its admission lets pods go round the queue; enforce admission`);
+          `only the queue keeps its ${tenant.namespaces.length} namespaces within the grant on '${name}', and its admission lets pods go round the queue; enforce admission`);
       }
-      if (holding.grant.split && tenant.namespaces.length > 1) {
+      if (holding.grant.split && !holding.grant.group && tenant.namespaces.length > 1) {
         yield about('tenant', tenant, 'queue-exceeds-quota',
-          `its queue on '${pool.name}' admits the whole grant in any namespace, where the split then refuses pods; remove the split and let the queue divide the grant`);
+          `its queue on '${name}' admits the whole grant in any namespace, where the split then refuses pods; remove the split and let the queue divide the grant`);
       }
     }
     // Each queue has a flavor for its own pool and one for each CPU pool.
-    const allowances = queued.length * (1 + holdings.filter(({ pool }) => !pool.gpu).length + Number(needsAnyNodeFlavor(tenant)));
+    const shared = holdings.filter(({ pool }) => !pool.gpu).length + Number(needsAnyNodeFlavor(tenant));
+    const allowances = queued.length * shared + holdings.filter(({ pool }) => isQueued(settings, pool)).length;
     if (allowances > 1 && ('requests.cpu' in tenant.caps || 'requests.memory' in tenant.caps)) {
       yield about('tenant', tenant, 'queue-exceeds-quota',
         `Kueue counts its CPU and memory caps ${tenant.defaultQueue ? 'for pods with and without GPUs' : `on each of its ${holdings.length} pools`} apart, so it can admit what the quota refuses; leave room in the caps, or remove them`);

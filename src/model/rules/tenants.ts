@@ -1,5 +1,6 @@
 import { groupBy, isEmpty } from '../collections';
 import { about, ModelFinding } from '../findings';
+import { firstOfEachGrant, grantName } from '../groups';
 import { grantedUnits, Holding, holdingsOf, homeOf, indexOf, isConfined } from '../holdings';
 import { isQueued } from '../queues';
 import { outsiderAccounts } from '../subjects';
@@ -25,7 +26,7 @@ export function* tenantFindings(model: ClusterModel): Iterable<ModelFinding> {
     yield* tenantsAsNamespaces(model, tenant);
     yield* defaultPools(tenant, holdings, settings.mutation);
     for (const { pool, grant } of holdings) {
-      if (tenant.namespaces.length > 1 && !isEmpty(grant.amounts) && !grant.split && !isQueued(settings, pool)) {
+      if (tenant.namespaces.length > 1 && !isEmpty(grant.amounts) && !grant.split && !grant.group && !isQueued(settings, pool)) {
         yield* unsplitGrant(tenant, pool);
       }
       if (tenant.runtimeClass && pool.sandboxRuntimeClass && tenant.runtimeClass !== pool.sandboxRuntimeClass) {
@@ -77,8 +78,8 @@ function* tenantsAsNamespaces(model: ClusterModel, tenant: TenantModel): Iterabl
 }
 
 function* defaultPools(tenant: TenantModel, holdings: readonly Holding[], mutation: boolean): Iterable<ModelFinding> {
-  const names = (group: readonly Holding[]): string => group.map(({ pool }) => `'${pool.name}'`).join(', ');
-  for (const group of groupBy(holdings.filter(({ grant }) => grant.isDefault), ({ pool }) => (pool.gpu ? 'gpu' : 'cpu')).values()) {
+  const names = (group: readonly Holding[]): string => group.map(({ grant }) => `'${grantName(grant)}'`).join(', ');
+  for (const group of groupBy(firstOfEachGrant(holdings).filter(({ grant }) => grant.isDefault), ({ pool }) => (pool.gpu ? 'gpu' : 'cpu')).values()) {
     if (group.length > 1) {
       yield about('tenant', tenant, 'default-pool-needed', `its grants on ${names(group)} are all marked isDefault; keep the mark on one`);
     }
@@ -88,7 +89,7 @@ function* defaultPools(tenant: TenantModel, holdings: readonly Holding[], mutati
   }
   const offers = holdings.flatMap((holding) => grantedUnits(holding).filter(({ kind }) => kind !== 'extra').map(({ resource }) => ({ resource, holding })));
   for (const [resource, group] of groupBy(offers, (offer) => offer.resource)) {
-    const candidates = group.map(({ holding }) => holding);
+    const candidates = firstOfEachGrant(group.map(({ holding }) => holding));
     if (candidates.length > 1 && !candidates.some(({ grant }) => grant.isDefault)) {
       yield about('tenant', tenant, 'default-pool-needed', `mutation cannot choose between ${names(candidates)} for ${resource}; mark one grant isDefault`);
     }

@@ -1,6 +1,6 @@
 // Clusters that between them give every rule something to refuse and something to allow.
 import {
-  Allocation, GpuClusterProps, GpuModel, GpuQueueing, IsolatedGpuTenant, NetworkPeer, Nodes, PodSecurity, Port,
+  Allocation, GpuClusterProps, GpuModel, GpuQueueing, IsolatedGpuTenant, NetworkPeer, Nodes, PodSecurity, PoolGroup, Port,
   SharedTimeSlicedPool, TaintEffect,
 } from '../../../src';
 import { PROBE_PRIORITY_CLASS } from '../../../src/admission/rules/priority-class';
@@ -23,6 +23,11 @@ export function estate(props: Partial<GpuClusterProps>, queueing: boolean) {
     allowedRuntimeAnnotations: ['io.katacontainers.config.hypervisor.kernel_params'],
   });
   if (props.allocation !== Allocation.DRA) {
+    const [grouped, extraResources] = [team(cluster, 'grouped'), { 'nvidia.com/hostdev': 2 }];
+    const rented = Nodes.existing({ count: 1, labels: { rack: 'rented', zone: 'b' }, taints: [{ ...taints[0], value: 'rented' }] });
+    const pools = [wholePool(cluster, 'first', { ...hardware, extraResources }), wholePool(cluster, 'second'), wholePool(cluster, 'third', { nodes: rented })];
+    new PoolGroup(cluster, 'any', { pools }).grant(grouped, { gpus: 3, extraResources, isDefault: true });
+    wholePool(cluster, 'aside').grant(grouped, { gpus: 2 });
     new SharedTimeSlicedPool(cluster, 'shared', { ...hardware, nodes: Nodes.named(['shared-1']), replicas: 2 }).grant(team(cluster, 'sharer'), { shares: 4 });
     new IsolatedGpuTenant(cluster, 'kata', { ...hardware, adminGroups: ['kata'], nodes: Nodes.provisioned(2), sandboxRuntimeClass: 'kata' });
     wholePool(cluster, 'vms', { nodes: Nodes.provisioned(2), sandboxRuntimeClass: 'kata' }).grant(team(cluster, 'visitor'), { gpus: 8 });
@@ -43,6 +48,7 @@ export const ESTATES: Array<[string, Partial<GpuClusterProps>, boolean]> = [
   ['queueing', {}, true],
   ['mutation', { mutation: true }, false],
   ['mutation and queueing', { mutation: true }, true],
+  ['tolerations alone', { allowTolerationOnly: true }, false],
   ['DRA', { allocation: Allocation.DRA }, false],
   ['runtime classes for pools', { poolRuntimeHandler: 'runc' }, false],
 ];

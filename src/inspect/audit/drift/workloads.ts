@@ -75,13 +75,17 @@ function* overGrantFindings(view: ClusterView, model: ClusterModel): Iterable<Au
     const tenant = view.tenantOf(namespace);
     const routes = tenant?.enforcement.quota ? routesOf(model, tenant, namespace) : [];
     const offers = routes.flatMap((route) => route.units.map((unit) => ({ route, unit })));
-    for (const [resource, grants] of groupBy(offers, ({ unit }) => unit.resource)) {
+    for (const [resource, ofResource] of groupBy(offers, ({ unit }) => unit.resource)) {
+      // The pools of a group share one cap.
+      const grants = [...groupBy(ofResource, ({ route }) => route.group ?? route.pool).values()];
       const caps = [
-        { where: '', pods, granted: sum(grants.map(({ unit }) => unit.granted)) },
-        ...(grants.length > 1 ? grants : []).map(({ route, unit }) => ({
-          where: ` on pool ${route.pool}`,
-          pods: pods.filter((pod) => view.poolOf(pod.node ?? '')?.name === route.pool || hasLabels(pod.selector ?? {}, route.selector)),
-          granted: unit.granted,
+        { where: '', pods, granted: sum(grants.map(([{ unit }]) => unit.granted)) },
+        ...(grants.length > 1 ? grants : []).map((parts) => ({
+          where: parts[0].route.group ? ` on group ${parts[0].route.group}` : ` on pool ${parts[0].route.pool}`,
+          pods: pods.filter((pod) => parts.some(({ route }) => (
+            view.poolOf(pod.node ?? '')?.name === route.pool || hasLabels(pod.selector ?? {}, route.selector)
+          ))),
+          granted: parts[0].unit.granted,
         })),
       ];
       for (const { where, pods: counted, granted } of caps) {

@@ -60,7 +60,7 @@ export class Narrator {
     if (ungranted.length > 0) {
       return { tone: 'warn', title: '! Runs without a grant', lines: [takes, ...ungranted] };
     }
-    const passed = this.pastGrants(this.holdings().filter((holding) => keyOf(holding) === keyOf({ ...pod, tenant: this.tenantOf(pod) })));
+    const passed = this.pastGrants(this.holdings().filter(({ keys }) => keys.includes(keyOf({ ...pod, tenant: this.tenantOf(pod) }))));
     return passed.length > 0
       ? { tone: 'warn', title: '! Runs past its grant', lines: [takes, ...passed] }
       : { tone: 'good', title: '✓ Runs', lines: [takes] };
@@ -93,7 +93,10 @@ export class Narrator {
   /** Each grant, with how much of it the tenant's running pods hold. */
   private holdings(): Holding[] {
     const running = groupBy(this.running(), (pod) => keyOf({ ...pod, tenant: this.tenantOf(pod) }));
-    return this.data.grants.map((grant) => ({ ...grant, held: sum((running.get(keyOf(grant)) ?? []).map(({ count }) => count)) }));
+    const grants = groupBy(this.data.grants, (grant) => keyOf({ ...grant, pool: grant.group ?? grant.pool }));
+    return [...grants.values()].map((parts) => (
+      { ...parts[0], keys: parts.map(keyOf), held: sum(parts.flatMap((part) => running.get(keyOf(part)) ?? []).map(({ count }) => count)) }
+    ));
   }
 
   private pastGrants(holdings: readonly Holding[]): string[] {
@@ -103,8 +106,8 @@ export class Narrator {
   }
 
   private listed(holdings: readonly Holding[]): string {
-    const describe = ({ tenant, pool, unit, held, amount }: Holding): string => (
-      `${tenant} has ${this.amountOf({ pool, unit, count: held })} on ${pool} (granted ${amount})`
+    const describe = ({ tenant, pool, group, unit, held, amount }: Holding): string => (
+      `${tenant} has ${this.amountOf({ pool, unit, count: held })} on ${group ?? pool} (granted ${amount})`
     );
     return listSome(holdings.map(describe), MOST_NAMED);
   }
@@ -135,6 +138,8 @@ export class Narrator {
 }
 
 interface Holding extends PageGrant {
+  /** One for each pool of the grant. */
+  readonly keys: readonly string[];
   readonly held: number;
 }
 

@@ -4,7 +4,7 @@ import { proofSection, proofStatus } from './proof';
 import { groupBy, listSome, plural, sum } from '../../../model/collections';
 import { RELEASE } from '../../../model/release';
 import { describeAmount } from '../../../model/units';
-import { BASES, Company, ControlReport, Evidence, PoolReport, Report, Sharing, TenantReport } from '../types';
+import { BASES, Company, ControlReport, Evidence, PoolReport, Report, Sharing, TenantReport, UnitReport } from '../types';
 import { BASIS_WORDS, describePool } from '../wording';
 
 const LAYERS: Record<Sharing['layer'], string> = {
@@ -104,6 +104,10 @@ export function documentOf(report: Report): Document {
   return { ...summaryOf(report), sections: sections.filter(({ id }) => (id !== 'gaps' || gaps.length > 0) && (id !== 'stricter' || stricter.length > 0)) };
 }
 
+function describeGrant({ tenant, amount, guaranteed, group }: UnitReport['grants'][number]): string {
+  return `${tenant} ${amount}${group ? ` across group ${group}` : ''}${guaranteed ? ` (${guaranteed} guaranteed)` : ''}`;
+}
+
 function poolCard(pool: PoolReport): Card {
   const oversubscribed = pool.units.some((unit) => unit.oversubscribed > 0);
   const unreachable = pool.units.some((unit) => unit.unreachable > 0);
@@ -117,7 +121,7 @@ function poolCard(pool: PoolReport): Card {
       ...(unit.oversubscribed > 0 ? [`Oversubscribed by ${describeAmount(unit.id, unit.oversubscribed)}: pods can wait while under quota.`] : []),
       ...(unit.takers.length > 0 ? [`Nothing keeps ${listSome(unit.takers)} from taking it beyond any grant.`] : []),
       ...(unit.unreachable > 0 ? [`Out of everyone's reach: ${describeAmount(unit.id, unit.unreachable)}.`] : []),
-      ...(unit.grants.length > 0 ? [`Grants: ${unit.grants.map(({ tenant, amount, guaranteed }) => `${tenant} ${amount}${guaranteed ? ` (${guaranteed} guaranteed)` : ''}`).join(', ')}.`] : []),
+      ...(unit.grants.length > 0 ? [`Grants: ${unit.grants.map(describeGrant).join(', ')}.`] : []),
     ]]),
   };
 }

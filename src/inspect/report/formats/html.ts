@@ -81,7 +81,7 @@ function gpuGrants({ scheduling }: Report, world: World): PageGrant[] {
   const simulated = new Set(world.pools.flatMap(({ name, units }) => units.map(({ id }) => `${name} ${id}`)));
   return scheduling.pools.flatMap(({ name: pool, units }) => units
     .filter(({ id }) => simulated.has(`${pool} ${id}`))
-    .flatMap(({ id: unit, grants }) => grants.map(({ tenant, amount }) => ({ tenant, pool, unit, amount }))));
+    .flatMap(({ id: unit, grants }) => grants.map(({ tenant, amount, group }) => ({ tenant, pool, unit, amount, group }))));
 }
 
 function ladderHtml({ tenantsByBasis, reliesOn }: Verdict): string {

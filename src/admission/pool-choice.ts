@@ -1,0 +1,60 @@
+// The CEL with which mutation chooses a pool that the pod's own selector and affinity allow.
+import { cel, list, lit } from './cel';
+import { hasToken, P } from './facts';
+import { OFFERS_ALL_ASKED, selectedPools, TAKES_ONE_SHARE } from './pod-variables';
+import { HOSTNAME_LABEL, knownLabels } from '../model/discovered-labels';
+import { hasGroups } from '../model/groups';
+import { poolLabelKey } from '../model/names';
+import { ClusterModel, PoolModel } from '../model/types';
+
+/** Well inside the limits on one expression and on one object. */
+const MAX_TABLE_LENGTH = 40_000;
+
+/** In a large fleet the host names are left out first. So are isolated tenants' pools, so that adding one changes no policy. */
+function knownLabelsTable({ settings, pools }: ClusterModel): string {
+  const row = (pool: PoolModel, withHosts: boolean): string => {
+    const labels = Object.entries(knownLabels(settings, pool)).filter(([key]) => withHosts || key !== HOSTNAME_LABEL);
+    return `${lit(pool.name)}: {${labels.map(([key, values]) => `${lit(key)}: ${list(values)}`).join(', ')}}`;
+  };
+  const shared = pools.filter(({ owner }) => owner === undefined);
+  const full = shared.map((pool) => row(pool, true));
+  let room = MAX_TABLE_LENGTH;
+  const rows = full.join().length <= room ? full : shared.map((pool) => row(pool, false)).filter(({ length }) => (room -= length) >= 0);
+  return `dyn({${rows.join(', ')}})`;
+}
+
+/** CEL that is true if `test` holds of the known labels of the pool in `p`, which it reads as `known`. */
+const ofKnown = (test: string): string => `[variables.knownLabels[?${P.name}].orValue({})].all(known, ${test})`;
+
+const MAY_MATCH = ofKnown(cel`
+  variables.selector.all(key, !(key in known) || variables.selector[key] in known[key])
+  && (size(variables.terms) == 0 || variables.terms.exists(term, term.?matchExpressions.orValue([]).all(e, !(e.key in known) || (
+    e.operator in ['In', 'NotIn'] ? known[e.key].exists(v, (v in e.values) == (e.operator == 'In')) : e.operator != 'DoesNotExist'))))`);
+
+export function choiceVariables(model: ClusterModel): Record<string, string> {
+  const selected = selectedPools(model);
+  const host = lit(HOSTNAME_LABEL);
+  return {
+    knownLabels: knownLabelsTable(model),
+    wantedKeys: cel`
+      variables.selector.map(key, key) + variables.terms.map(term, term.?matchExpressions.orValue([])
+        .filter(e, e.operator in ['In', 'Exists']).map(e, e.key).join(',')).join(',').split(',')`,
+    fitting: cel`
+      variables.offering.filter(p, (size(variables.asked) > 0 ? ${TAKES_ONE_SHARE} : ${hasToken('home', P.name)}) && ${MAY_MATCH})`,
+    // Best first: the pools known to have all the labels that the pod wants of any pool. A host that may be in several pools is not guessed.
+    ranked: cel`
+      variables.fitting.filter(p, ${ofKnown(cel`
+        variables.wantedKeys.all(key, key in known || (key != ${host} && !variables.fitting.exists(other, key in variables.knownLabels[?other[0]].orValue({}))))`)})
+      + (${host} in variables.wantedKeys && size(variables.fitting) > 1 ? [] : variables.fitting)`,
+    // A pod that names a pool keeps it; validation says so if that one cannot serve it.
+    chosen: cel`
+      size(${selected}) > 0 || ${lit(poolLabelKey(model.settings))} in variables.selector ? ${selected}.filter(p, ${OFFERS_ALL_ASKED})
+        : ${model.settings.tolerationOnly ? 'variables.ranked.filter(p, p in variables.pinned) + ' : ''}variables.ranked`,
+    ...(hasGroups(model) && {
+      // Where the pod has required terms of its own and they do not name the group, it goes to the first pool that fits.
+      spread: cel`
+        size(variables.chosen) == 0 || size(variables.pinnedToOne) > 0 || (size(variables.terms) > 0 && size(${selected}) == 0) ? []
+          : (variables.groups.filter(members, variables.chosen[0] in members).map(members, members.filter(p, p in variables.chosen)) + [[]])[0]`,
+    }),
+  };
+}

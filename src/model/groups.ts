@@ -1,0 +1,73 @@
+// A grant on a group is stored as one grant for each of its pools, so that what holds for a pool's holders holds for it too.
+import { groupBy, memoize, sum } from './collections';
+import { Holding, holdersOf, holdingsOf } from './holdings';
+import { ClusterModel, Counts, GrantModel, PoolModel } from './types';
+import { capacityOf, unitOf } from './units';
+
+/** What was granted: the group if there is one, or else the pool. It names the grant's quota and queue. */
+export const grantName = ({ pool, group }: GrantModel): string => group?.name ?? pool;
+
+/** One tenant's holdings by grant name, each group's in its order. */
+export function byGrant(holdings: readonly Holding[]): Map<string, Holding[]> {
+  const ranked = (parts: readonly Holding[]): Holding[] => [...parts].sort((a, b) => (a.grant.group?.rank ?? 0) - (b.grant.group?.rank ?? 0));
+  return new Map([...groupBy(holdings, ({ grant }) => grantName(grant))].map(([name, parts]) => [name, ranked(parts)]));
+}
+
+/** One holding for each grant: for a group, that of its first pool. */
+export const firstOfEachGrant = (holdings: readonly Holding[]): Holding[] => [...byGrant(holdings).values()].map(([first]) => first);
+
+export const capsOf = (parts: readonly Holding[]): Counts => Object.assign({}, ...parts.map(({ grant }) => grant.amounts));
+export const guaranteeOf = (grant: GrantModel): Counts => grant.group?.guaranteed ?? grant.guaranteed;
+
+/** Every grant on a group, as its parts. */
+export const groupGrants = memoize((model: ClusterModel): ReadonlyArray<readonly Holding[]> => (
+  model.tenants.filter(({ grants }) => grants.some(({ group }) => group))
+    .flatMap((tenant) => [...byGrant(holdingsOf(model, tenant)).values()].filter(([{ grant }]) => grant.group))
+));
+
+export const hasGroups = (model: ClusterModel): boolean => groupGrants(model).length > 0;
+
+export function unitCapacity(pool: PoolModel, unitId: string): number {
+  const unit = unitOf(pool, unitId);
+  return unit ? capacityOf(pool, unit) : 0;
+}
+
+/**
+ * Lays each group's amounts on its pools in order, in the room that single pools' grants and earlier groups leave.
+ * What fits nowhere goes to the first pool that has the unit, which is then over its capacity.
+ */
+function spread(model: ClusterModel, amountsOf: (grant: GrantModel) => Counts): (holding: Holding) => Counts {
+  const laid = new Map<GrantModel, Record<string, number>>();
+  const read = ({ grant }: Holding): Counts => (grant.group ? laid.get(grant) ?? {} : amountsOf(grant));
+  const lay = ({ grant }: Holding, unit: string, amount: number): void => {
+    laid.set(grant, { ...laid.get(grant), [unit]: (laid.get(grant)?.[unit] ?? 0) + amount });
+  };
+  for (const parts of groupGrants(model)) {
+    for (const unit of Object.keys(capsOf(parts))) {
+      const offering = parts.filter(({ grant }) => grant.amounts[unit] > 0);
+      let left = amountsOf(offering[0].grant)[unit] ?? 0;
+      for (const part of offering) {
+        const room = unitCapacity(part.pool, unit) - sum(holdersOf(model, part.pool).map((holding) => read(holding)[unit] ?? 0));
+        const amount = Math.min(left, Math.max(0, room));
+        lay(part, unit, amount);
+        left -= amount;
+      }
+      lay(offering[0], unit, left);
+    }
+  }
+  return read;
+}
+
+/** The part of a holding's guarantee, or of its cap, that is counted on its own pool. */
+export const guaranteedOnPool = memoize((model: ClusterModel) => spread(model, guaranteeOf));
+export const grantedOnPool = memoize((model: ClusterModel) => spread(model, ({ amounts }) => amounts));
+
+/** For each pool that groups link to others, the first by name of them all. */
+export const linkedPoolRoots = memoize((model: ClusterModel): ReadonlyMap<string, string> => {
+  const linked = new Map<string, string[]>();
+  for (const parts of groupGrants(model)) {
+    const all = [...new Set(parts.flatMap(({ pool }) => linked.get(pool.name) ?? [pool.name]))].sort();
+    all.forEach((pool) => linked.set(pool, all));
+  }
+  return new Map([...linked].map(([pool, [root]]) => [pool, root]));
+});
