@@ -1,12 +1,12 @@
 // The ResourceQuotas that a declaration calls for, as data.
 import { memoize } from './collections';
 import { digestOf } from './digest';
+import { byGrant } from './groups';
 import { amountsIn, grantedUnits, Holding, holdingsOf } from './holdings';
 import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolQuotaName, quotaName, resourceQuotaKey } from './names';
 import { QuotaScope, quotaScopesOf } from './quota-scopes';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from './types';
 import { Unit, unitsOf } from './units';
-import { byGrant } from './groups';
 
 export interface DeclaredQuota {
   readonly name: string;

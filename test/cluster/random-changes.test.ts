@@ -41,7 +41,8 @@ async function grab(tenant: string, states: Estate[], classes: Array<string | un
         const { ok, body } = await plane.try.create(pod(tenant, `p${serial++}`, { ...placed, priorityClassName }), { as });
         seen[ok ? 'admitted' : 'refused']++;
         if (!ok) break;
-        const held = pods.filter((other) => poolOf(other) === pool && !states.some((state) => isUncounted(state, tenant, other))).length + 1;
+        const sharesCap = states.every((state) => state.tenants[tenant]?.grouped);
+        const held = pods.filter((other) => (sharesCap || poolOf(other) === pool) && !states.some((state) => isUncounted(state, tenant, other))).length + 1;
         pods.push(body);
         if (held > cap || pods.length > 30) {
           faults.push(`${tenant} has ${held} on ${pool} with class ${priorityClassName}, and its cap is ${cap}`);
@@ -81,7 +82,7 @@ test(`through ${CHANGES} random changes, no tenant gains a GPU beyond its cap, a
   const choose = chooser(SEED);
   let estate: Estate = {
     nodes: { n1: 'x', n2: 'x', n3: 'y', n4: 'z' },
-    tenants: { a: { grants: { x: 2 }, defaultPool: 'x' }, b: { grants: { x: 3, y: 1 } }, c: { grants: { z: 1 } } },
+    tenants: { a: { grants: { x: 2 }, defaultPool: 'x' }, b: { grants: { x: 3, y: 1 } }, c: { grants: { y: 1, z: 1 }, grouped: true } },
   };
   let { objects } = await deploy(plane, declare(estate));
   const grabAll = async (...states: Estate[]) => {

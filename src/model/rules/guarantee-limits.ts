@@ -1,12 +1,12 @@
 // What can keep a tenant from a guarantee whose arithmetic holds.
 import { isEmpty, listSome, memoize, sum } from '../collections';
 import { about, ModelFinding } from '../findings';
+import { guaranteeOf } from '../groups';
 import { holdersOf, Holding } from '../holdings';
 import { guardTaint } from '../membership';
 import { isQueued } from '../queues';
 import { ClusterModel, PoolModel, TenantModel } from '../types';
 import { capacityOf, describeAmount, GPUS, nodeCount, unitOf } from '../units';
-import { guaranteeOf } from '../groups';
 
 const names = (tenants: readonly TenantModel[]): string => listSome(tenants.map(({ name }) => name));
 

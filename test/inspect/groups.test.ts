@@ -1,0 +1,28 @@
+import { parseAllDocuments } from 'yaml';
+import { GpuModel, PoolGroup } from '../../src';
+import { checkManifests, Team } from '../../src/inspect/check';
+import { placeManifests } from '../../src/inspect/place';
+import { grantChanges } from '../../src/inspect/plan/quota-changes';
+import { synthesizedFrom } from '../../src/inspect/synthesized';
+import { newCluster, synth, team, wholePool } from '../support/declare';
+
+function output(gpus: number) {
+  const cluster = newCluster();
+  const pools = [wholePool(cluster, 'big', { gpu: GpuModel.A100_80GB }), wholePool(cluster, 'alt')];
+  new PoolGroup(cluster, 'any', { pools }).grant(team(cluster), { gpus });
+  return synthesizedFrom('test', synth(cluster));
+}
+
+test.each([[undefined, ['big', 'alt']], ['any', ['big', 'alt']], ['alt', ['alt']]])('place with the pool %s gives a pod that check accepts', (pool, pools) => {
+  const holder = new Team(output(6), 'team');
+  const containers = [{ name: 'main', image: 'x', resources: { limits: { 'nvidia.com/gpu': 1 } } }];
+  const stock = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'stock', namespace: 'team' }, spec: { containers } };
+  const [placed]: any[] = parseAllDocuments(placeManifests([stock], holder, { pool }).yaml).map((document) => document.toJS());
+  expect(placed.spec.tolerations.map(({ value }: any) => value)).toEqual(pools);
+  expect([stock, placed].map((pod) => checkManifests([pod], holder).findings.map(({ id }) => id))).toEqual([['pin-pool'], []]);
+});
+
+test('a plan names a change to a group\'s cap once', () => {
+  const [before, after] = [6, 5].map((gpus) => output(gpus).model.tenants[0]);
+  expect([...grantChanges(before, after)].map(({ message }) => message)).toEqual([expect.stringContaining('on group any goes from 6 GPUs to 5')]);
+});
