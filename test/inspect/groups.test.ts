@@ -1,5 +1,5 @@
-import { parseAllDocuments } from 'yaml';
 import { GpuModel, PoolGroup } from '../../src';
+import { parseManifests } from '../../src/files';
 import { checkManifests, Team } from '../../src/inspect/check';
 import { placeManifests } from '../../src/inspect/place';
 import { grantChanges } from '../../src/inspect/plan/quota-changes';
@@ -17,7 +17,7 @@ test.each([[undefined, ['big', 'alt']], ['any', ['big', 'alt']], ['alt', ['alt']
   const holder = new Team(output(6), 'team');
   const containers = [{ name: 'main', image: 'x', resources: { limits: { 'nvidia.com/gpu': 1 } } }];
   const stock = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'stock', namespace: 'team' }, spec: { containers } };
-  const [placed]: any[] = parseAllDocuments(placeManifests([stock], holder, { pool }).yaml).map((document) => document.toJS());
+  const [placed]: any[] = parseManifests(Buffer.from(placeManifests([stock], holder, { pool }).yaml), 'placed.yaml');
   expect(placed.spec.tolerations.map(({ value }: any) => value)).toEqual(pools);
   expect([stock, placed].map((pod) => checkManifests([pod], holder).findings.map(({ id }) => id))).toEqual([['pin-pool'], []]);
 });
