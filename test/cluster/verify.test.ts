@@ -4,7 +4,7 @@ import { EVERYTHING } from './run-probes';
 import { deploy, runtimeClass } from './support';
 import { Enforcement } from '../../src';
 import { PolicyId } from '../../src/admission/policies';
-import { PROBES } from '../../src/admission/probes';
+import { casesIn } from '../../src/admission/probes';
 import { probeContext } from '../../src/admission/probes/probe';
 import { rulesIn } from '../../src/admission/rules';
 import { policyName, poolLabelKey } from '../../src/model/names';
@@ -29,7 +29,7 @@ beforeAll(async () => {
   await deploy(plane, cluster);
   await plane.create(pod('full', 'busy', { limits: { 'nvidia.com/gpu': '1' }, nodeSelector: { [poolLabelKey(model.settings)]: 'pool' }, schedulerName: 'none' }));
   const context = probeContext(model, model.tenants.find(({ name }) => name === 'strong')!);
-  for (const object of PROBES.flatMap((probe) => probe.build(context)?.given ?? []).filter(({ metadata }) => metadata.namespace)) {
+  for (const object of casesIn(context).flatMap(({ built }) => built.given ?? []).filter(({ metadata }) => metadata.namespace)) {
     await plane.try.create(object);
   }
 });
@@ -54,8 +54,8 @@ describe('on a sound cluster', () => {
 
   test('every probe of the table that applies to a tenant is accounted for', () => {
     const context = probeContext(model, model.tenants.find(({ name }) => name === 'plain')!);
-    const listed = [...probesOf(results, 'plain'), ...probesOf(results)].map(({ probe }) => probe).filter((id) => id !== 'none');
-    expect(listed.sort()).toEqual(PROBES.filter((probe) => probe.build(context)).map(({ id }) => id).sort());
+    const listed = [...probesOf(results, 'plain'), ...probesOf(results)].map(({ probe }) => probe);
+    expect(listed.sort()).toEqual(casesIn(context).map(({ probe }) => probe.id).sort());
     expect(new Set(Object.values(statusesOf(results, 'plain')))).toEqual(new Set(['pass']));
     expect(statusesOf(results)).toEqual({ 'node-labels': 'pass', 'unmanaged-gpu': 'pass', 'unmanaged-toleration': 'pass', 'tenant-label': 'not-tried' });
   });

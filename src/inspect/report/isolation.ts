@@ -4,6 +4,7 @@ import { risksOf } from './risks';
 import { BASES, Basis, Layer, Report, Sharing, TenantReport } from './types';
 import { groupBy, isEmpty, sortedUnique } from '../../model/collections';
 import { holdersOf, holdingsOf, isConfined } from '../../model/holdings';
+import { MARK } from '../../model/names';
 import { subjectNames } from '../../model/subjects';
 import { ClusterModel, IsolationLevel, PoolModel, TenantModel } from '../../model/types';
 import { unitsOf } from '../../model/units';
@@ -117,7 +118,8 @@ function runsOnOpenNodes(conformance: Conformance, tenant: TenantModel): boolean
 
 /** Lines such as `admin: Group search`. */
 function rolesIn({ objects }: Conformance, { namespaces }: TenantModel): string[] {
-  const bindings = namespaces.flatMap((namespace) => objects.inNamespace('RoleBinding', namespace));
+  const bindings = namespaces.flatMap((namespace) => objects.inNamespace('RoleBinding', namespace))
+    .filter((binding) => textAt(binding, 'roleRef', 'name') !== MARK.role);
   return sortedUnique(bindings.map((binding) => `${textAt(binding, 'roleRef', 'name')}: ${subjectsOf(binding).join(', ')}`));
 }
 

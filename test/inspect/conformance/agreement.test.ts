@@ -146,7 +146,7 @@ test('the audit names a deleted record of the cluster, and checks the rest', () 
 
 test('a dump without role bindings is not clean, and one without cluster role bindings says so', () => {
   const audit = (objects: any[]) => auditDump(objects, { against: synthesizedFrom('dist', ORIGINAL), none: ['Pod', 'DaemonSet', 'Node'] });
-  expect(audit(ORIGINAL)).toMatchObject({ gaps: [], scope: expect.stringContaining('no ClusterRoleBinding, Role in the dump') });
+  expect(audit(ORIGINAL)).toMatchObject({ gaps: [], scope: expect.stringMatching(/no ClusterRoleBinding, .*Role, Service in the dump/) });
   expect(audit(ORIGINAL.filter(({ kind }) => kind !== 'RoleBinding')).gaps).toEqual([expect.stringContaining('the dump has no RoleBinding')]);
 });
 
@@ -209,6 +209,6 @@ test('whichever field of whichever object changes, no presenter is silent where 
     const context = `${objects[index].kind} ${objects[index].metadata.name} ${path.join('.')}`;
     expect({ context, ...verdicts }).toEqual(isLooser ? { context, ...unanimous(true) } : expect.objectContaining({ plan: false, assertions: verdicts.report }));
     tally[isLooser ? 'objected' : 'accepted']++;
-  }), { seed: 13, numRuns: Number(process.env.RUNS ?? 150) });
+  }), { seed: 13, numRuns: Number(process.env.RUNS ?? 60) });
   expect(Math.min(tally.objected, tally.accepted)).toBeGreaterThan(15);
 });

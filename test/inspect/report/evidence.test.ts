@@ -17,7 +17,7 @@ test('every supporting object of every example and stored output has a purpose, 
 });
 
 test('the text form says what a policy enforces', () => {
-  expect(reportOnCluster(twoTeams()).render('text')).toMatch(/gpu-tenancy-pods checks these rules: node-name \(pods go\s+through\s+the\s+scheduler\)/);
+  expect(reportOnCluster(twoTeams()).render('text')).toMatch(/gpu-tenancy-pods checks these rules: inactive-tenant \([^)]+\);\s+node-name\s+\(pods\s+go\s+through\s+the\s+scheduler\)/);
 });
 
 test('the digest follows the declaration, and not the order of its objects', () => {
