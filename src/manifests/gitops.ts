@@ -48,8 +48,8 @@ function stepOf({ metadata }: Sortable): number {
 export function inApplyOrder<T extends Sortable>(objects: readonly T[]): T[] {
   const keyOf = ({ kind, metadata }: T): string => {
     const rank = kind === 'RoleBinding' ? 9 : FIRST.includes(kind) ? FIRST.indexOf(kind) : 8;
-    const permits = metadata?.labels?.[LABELS.active] ? 1 : 0;
-    return `${stepOf({ kind, metadata })} ${rank} ${permits} ${kind} ${metadata?.namespace ?? ''} ${metadata?.name}`;
+    const turn = metadata?.annotations?.[WAVE_KEY] === WAVES.limits ? 0 : 1;
+    return `${stepOf({ kind, metadata })} ${rank} ${turn} ${kind} ${metadata?.namespace ?? ''} ${metadata?.name}`;
   };
   return objects.map((object) => ({ object, key: keyOf(object) })).sort((a, b) => compareText(a.key, b.key)).map(({ object }) => object);
 }

@@ -1,3 +1,4 @@
+import { Size } from 'cdk8s';
 import fc from 'fast-check';
 import {
   CpuPool, Enforcement, GpuCluster, GpuClusterProps, GpuModel, GpuQueueing, GpuTenantProps, MigPartitionedPool, Nodes, SharedTimeSlicedPool,
@@ -13,11 +14,13 @@ interface Setting {
   queued?: boolean;
 }
 
+const CAPS = { cpu: 8, memory: Size.gibibytes(64), memoryLimit: Size.gibibytes(64), ephemeralStorage: Size.gibibytes(100) };
+
 /** Tenants that share one pool, by default a node of 8 GPUs. */
 function sharing(grants: Record<string, WholeGpuGrantOptions>, setting: Setting = {}) {
   const cluster = newCluster(setting.cluster);
   const pool = wholePool(cluster, 'pool', { gpusPerNode: 8, ...setting.pool });
-  Object.entries(grants).forEach(([name, grant]) => pool.grant(team(cluster, name, setting.tenants?.[name]), grant));
+  Object.entries(grants).forEach(([name, grant]) => pool.grant(team(cluster, name, { quota: CAPS, ...setting.tenants?.[name] }), grant));
   if (setting.queued) new GpuQueueing(cluster, 'queues');
   return cluster;
 }
@@ -195,4 +198,9 @@ test('a layout that wastes slices gets a warning with one that does not', () => 
   };
   expect(warnings({ '2g.20gb': 3 })).toEqual(saying('{ \'2g.20gb\': 3 } leaves part of the GPU unused; { \'2g.20gb\': 3, \'1g.20gb\': 1 } also fits'));
   expect(warnings({ '2g.20gb': 3, '1g.20gb': 1 })).toEqual([]);
+});
+
+test('a guarantee\'s warning names the caps that a neighbour lacks', () => {
+  const cluster = sharing({ a: { gpus: 4, guaranteed: 4 }, b: { gpus: 4 } }, { tenants: { a: { quota: {} }, b: { quota: { cpu: 8, memory: CAPS.memory } } } });
+  expect(warned(cluster, 'guarantee-limited')).toEqual([expect.stringMatching(/pods of b can .* set quota.memoryLimit, quota.ephemeralStorage low/)]);
 });

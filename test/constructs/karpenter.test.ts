@@ -139,7 +139,7 @@ describe('the checkers', () => {
     const next = outputOf(synth(withPool({ instanceTypes: ['g6.12xlarge'] }, GpuModel.L4, gpus)));
     const model = { ...next.model, settings: { ...next.model.settings, writtenBy: '0.1.0' } };
     const { changes } = planOf(outputOf(JSON.parse(JSON.stringify(render(model).map(({ object }) => object)))), next);
-    expect(changes.filter(({ impact }) => impact !== 'harmless').map(({ id }) => id)).toEqual(ids);
+    expect(changes.filter(({ impact, subject }) => impact !== 'harmless' && subject !== 'cluster').map(({ id }) => id)).toEqual(ids);
   });
 
   test('plan a new start-up taint as a change of nodes', () => {

@@ -8,12 +8,13 @@ const DNS = {
   ports: [{ protocol: 'TCP', port: 53 }, { protocol: 'UDP', port: 53 }],
 };
 
-test('a tenant is a namespace, a quota, two network policies and two bindings, all under its own name', () => {
+test('a tenant is a namespace, a quota, two network policies and three bindings, all under its own name', () => {
   expect(objectsOf(team(newCluster(), 'search')).map(({ kind, metadata }) => `${kind} ${metadata.namespace ?? '-'} ${metadata.name}`)).toEqual([
     'Namespace - search',
     'NetworkPolicy search search-allow',
     'NetworkPolicy search search-default-deny',
     'ResourceQuota search search-quota',
+    'RoleBinding search search-active',
     'RoleBinding search search-admins',
     'RoleBinding search search.gpu-tenancy-debug',
   ]);

@@ -1,6 +1,6 @@
 import { poolLabelKey, poolTaintKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
-import { cel, list, lit } from '../cel';
+import { cel, lit } from '../cel';
 import { P } from '../facts';
 import { suggest } from '../pod-variables';
 import { cpuPod, ProbePod, withSpec, withToleration } from '../probes/ordinary-pod';
@@ -10,17 +10,13 @@ import { Check, defineRule } from '../rule';
 
 const isHeld = (name: string): string => `variables.pools.exists(p, ${P.name} == ${name})`;
 
-/** Beyond this many pools any value is taken for a pool's name, so that the policy does not grow without bound. */
-const MOST_NAMED_POOLS = 32;
-
-function checks({ settings, pools }: ClusterModel): Check[] {
+function checks({ settings }: ClusterModel): Check[] {
   const [labelKey, taintKey] = [lit(poolLabelKey(settings)), lit(poolTaintKey(settings))];
   const value = 't.?value.orValue(\'\')';
-  const namesPool = pools.length > MOST_NAMED_POOLS ? `${value}.matches('^[-a-z0-9]+$')` : `${value} in ${list(pools.map(({ name }) => name))}`;
   return [
     {
       holds: cel`
-        variables.newTolerations.all(t, t.?key.orValue('') != ${taintKey} || (t.?operator.orValue('Equal') == 'Equal' && ${isHeld('t.?value.orValue(\'\')')}))
+        variables.newTolerations.all(t, t.?key.orValue('') != ${taintKey} || (t.?operator.orValue('Equal') == 'Equal' && ${isHeld(value)}))
         && (!variables.judgePlacement || !(${labelKey} in variables.selector) || ${isHeld(`variables.selector[${labelKey}]`)})`,
       message: `the pod tolerates or selects a pool that was not granted; remove that ${poolTaintKey(settings)} toleration or selector`,
       detail: suggest(', and to use a granted pool add to the pod\'s spec ', P.fix),
@@ -29,9 +25,9 @@ function checks({ settings, pools }: ClusterModel): Check[] {
       // After nodeTaintPrefix changes, a node keeps its taint under the earlier prefix until something marks it anew.
       holds: cel`
         variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != ${taintKey}).all(t,
-          t.?operator.orValue('Equal') == 'Equal' && (${isHeld(value)} || !(${namesPool}))
+          t.?operator.orValue('Equal') == 'Equal' && ${isHeld(value)}
           || variables.pools.exists(p, ${P.taints}.split(',').exists(taint, taint.startsWith(t.key + '='))))`,
-      message: 'under an earlier prefix, this toleration would fit a pool that was not granted; give it a value that names no such pool, '
+      message: 'under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, '
         + 'or ask the platform to declare those nodes as a pool and grant it',
     },
   ];
@@ -44,8 +40,8 @@ export const foreignPoolRule = defineRule({
   wayOut: 'A grant',
   tightened: {
     since: '0.2.0',
-    refuses: 'A toleration of any key that ends in `/pool`, without a value or with the name of a pool that was not granted',
-    wayOut: 'Another value, or a grant',
+    refuses: 'A toleration of any key that ends in `/pool`, unless its value names a granted pool',
+    wayOut: 'Declaring those nodes as a pool with `Nodes.existing`, and granting it',
   },
   checks: {
     'pods': checks,
@@ -64,8 +60,8 @@ export const foreignPoolRule = defineRule({
       title: 'tolerate the pools under an earlier taint prefix',
       since: '0.2.0',
       build: (context) => {
-        const tolerating = (fields: object): ProbePod => withToleration(cpuPod(context), { key: 'earlier.invalid/pool', ...fields });
-        return creating(tolerating({ value: 'No_Pool' }), tolerating({ operator: 'Exists' }));
+        const tolerating = (key: string): ProbePod => withToleration(cpuPod(context), { key, value: foreignPool(context) });
+        return creating(tolerating('earlier.invalid/rack'), tolerating('earlier.invalid/pool'));
       },
     },
     {
