@@ -175,7 +175,7 @@ test('the people of a suspended or removed tenant can delete, and cannot write o
   await plane.waitFor('the namespace to go', async () => !(await plane.try.get(ref('Namespace', 'a'))).ok);
 });
 
-test('what outlives an exception or a prefix cannot grow, and audit and verify name it', async () => {
+test('what outlives an exception or a prefix cannot grow or block a drain, and audit and verify name it', async () => {
   const quota = { memory: Size.gibibytes(8), memoryLimit: Size.gibibytes(8), ephemeralStorage: Size.gibibytes(10) };
   const change = await running({ a: { x: 2, allowNodePorts: true }, b: { x: 1, y: 1, quota } });
   const as = adminOf('a');
@@ -195,6 +195,17 @@ test('what outlives an exception or a prefix cannot grow, and audit and verify n
   expect([await patching({ selector: { app: 'two' } }), await patching({ type: 'ClusterIP' })]).toEqual(['node-port', 'allowed']);
   const tolerating = (pool: string) => attempt(pod('a', 'cpu', { tolerations: on(pool).tolerations }));
   expect([await tolerating('y'), await tolerating('x')]).toEqual(['foreign-pool', 'allowed']);
+
+  const stored = await plane.get(worker);
+  const owned = (kind: string) => ({ metadata: { ownerReferences: [{ apiVersion: 'apps/v1', kind, name: 'any', uid: 'any' }] } });
+  const cordon = { key: 'node.kubernetes.io/unschedulable', operator: 'Exists' };
+  expect((await Promise.all([
+    plane.try.patch(worker, owned('DaemonSet'), { as, dryRun: true }),
+    plane.try.patch(worker, { spec: { tolerations: [...stored.spec.tolerations, cordon] } }, { as, dryRun: true }),
+    plane.try.delete(worker, { as, dryRun: true, gracePeriodSeconds: 1e8 }),
+    plane.try.patch(worker, owned('ReplicaSet'), { as, dryRun: true }),
+    plane.try.delete(worker, { as, dryRun: true, gracePeriodSeconds: 3600 }),
+  ])).map(verdictOf)).toEqual(['drain', 'drain', 'drain', 'allowed', 'allowed']);
 
   const sized = (resources: object) => attempt(pod('b', 'cpu', { containers: [{ name: 'main', image: 'workload', resources }] }));
   expect([

@@ -92,7 +92,9 @@ test.each(['pods', 'pod-updates', 'managed-objects'])('without the binding %s, e
 
   // The probes show it themselves, apart from the look at the bindings. Pod Security refuses a probe's host as well.
   const breached = new Set(probesOf(results, 'strong').filter(({ detail }) => detail === 'it was admitted').map(({ rule }) => rule));
-  expect(failed.filter((rule) => !breached.has(rule))).toEqual(policy === 'pods' && plane.version >= '1.34' ? ['probe-host'] : []);
+  // The others need a suspended tenant, a half-applied change, or a pod with a GPU to update.
+  const unprobed = { 'pods': ['inactive-tenant', ...plane.version >= '1.34' ? ['probe-host'] : [], 'quota-pending'], 'pod-updates': ['drain'] };
+  expect(failed.filter((rule) => !breached.has(rule))).toEqual(unprobed[policy] ?? []);
   await plane.get(ref('NetworkPolicy', 'strong-default-deny', 'strong'));
   expect(await plane.list('Pod', { namespace: 'strong' })).toHaveLength(2);
 });
