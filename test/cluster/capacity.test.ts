@@ -1,3 +1,4 @@
+import { Size } from 'cdk8s';
 import { ControlPlane, pod, startControlPlane } from './harness';
 import { deploy } from './support';
 import { GpuTenant, Nodes } from '../../src';
@@ -5,10 +6,11 @@ import { adminOf, newCluster, team, wholePool } from '../support/declare';
 
 // Each story has a pool and tenants of its own, so one cluster tells them all.
 const cluster = newCluster();
+const quota = { cpu: 8, memory: Size.gibibytes(64), memoryLimit: Size.gibibytes(64), ephemeralStorage: Size.gibibytes(100) };
 
 function twoTeams(name: string, first: { gpus: number; guaranteed?: number }, second: typeof first, nodes = 1) {
   const pool = wholePool(cluster, name, { gpusPerNode: 8 / nodes, nodes: Nodes.provisioned(nodes) });
-  const [early, late] = [team(cluster, `${name}-early`), team(cluster, `${name}-late`)];
+  const [early, late] = [team(cluster, `${name}-early`, { quota }), team(cluster, `${name}-late`, { quota })];
   pool.grant(early, first);
   pool.grant(late, second);
   return { early, late };

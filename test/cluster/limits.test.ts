@@ -20,7 +20,7 @@ test('at the stated limits a client-side apply works, and a large pod is judged 
   const objects = synth(cluster);
   await plane.install(objects);
   const largest = objects.filter((object) => JSON.stringify(object).length > 20_000);
-  expect(largest.map(({ kind }) => kind).sort()).toEqual(['ConfigMap', 'Namespace', 'NodeFeatureRule']);
+  expect([...new Set(largest.map(({ kind }) => kind))].sort()).toEqual(['ConfigMap', 'Namespace', 'NodeFeatureRule', 'ValidatingAdmissionPolicy']);
   expect(await plane.kubectl(['apply', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items: largest }))).toMatchObject({ ok: true });
 
   const env = range(500).map((index) => ({ name: `VARIABLE_${index}`, value: 'x' }));

@@ -117,7 +117,8 @@ class Replay {
     await plane.waitFor('the quota to be released', async () => {
       const [pods, quotas] = await Promise.all([plane.list('Pod', { namespace }), plane.list('ResourceQuota', { namespace })]);
       return quotas.every(({ spec, status }) => Object.entries(status.used).every(([key, used]) => {
-        const counted = pods.filter((live) => spec.scopeSelector?.matchExpressions[0].values.includes(live.spec.priorityClassName) ?? true);
+        const { operator = 'NotIn', values = [] } = spec.scopeSelector?.matchExpressions[0] ?? {};
+        const counted = pods.filter((live) => values.includes(live.spec.priorityClassName) === (operator === 'In'));
         return Number(used) === counted.reduce((total, live) => total + Number(live.spec.containers[0].resources.limits[key.slice('requests.'.length)] ?? 0), 0);
       }));
     });
