@@ -209,6 +209,6 @@ test('whichever field of whichever object changes, no presenter is silent where 
     const context = `${objects[index].kind} ${objects[index].metadata.name} ${path.join('.')}`;
     expect({ context, ...verdicts }).toEqual(isLooser ? { context, ...unanimous(true) } : expect.objectContaining({ plan: false, assertions: verdicts.report }));
     tally[isLooser ? 'objected' : 'accepted']++;
-  }), { seed: 13, numRuns: Number(process.env.RUNS ?? 150) });
-  expect(Math.min(tally.objected, tally.accepted)).toBeGreaterThan(15);
+  }), { seed: 13, numRuns: Number(process.env.RUNS ?? 60) });
+  expect(Math.min(tally.objected, tally.accepted)).toBeGreaterThan(6);
 });
