@@ -3,7 +3,6 @@ import { join } from 'path';
 import { readModel, tenantRecord } from '../../src/model/records';
 import { findingsOf } from '../../src/model/rules';
 import { find, newCluster, synth, team } from '../support/declare';
-import { synth } from '../support/declare';
 import { EXAMPLES, loadExample } from '../support/examples';
 
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));

@@ -1,12 +1,12 @@
 // A probe tries one request, and a full quota or another cap may answer it first. So what admission reads is compared as well.
 import { ProbeResult } from './results';
+import { render } from '../../manifests/render';
 import { indexOf } from '../../model/holdings';
 import { KubeObject } from '../../model/kube-object';
 import { ClusterModel, TenantModel } from '../../model/types';
 import { driftFrom } from '../conformance';
 import { Kubectl } from '../live/kubectl';
 import { listAll, ListError } from '../live/list';
-import { render } from '../../manifests/render';
 import { describeRef } from '../references';
 
 const RULE_OF_KIND = { Namespace: 'foreign-pool', ResourceQuota: 'quota' } as const;
