@@ -3,7 +3,7 @@ import { EVERYTHING, failures, runProbes } from './run-probes';
 import { deploy } from './support';
 import {
   Allocation, DrainBlocker, GpuClusterProps, GpuModel, GpuQueueing, GpuStack, GpuTenantProps, IsolatedGpuTenant,
-  MigPartitionedPool, NetworkPeer, Nodes, PodSecurity, SharedTimeSlicedPool, TaintEffect,
+  MigPartitionedPool, NetworkPeer, Nodes, PodSecurity, PoolGroup, SharedTimeSlicedPool, TaintEffect,
 } from '../../src';
 import { PROBES } from '../../src/admission/probes';
 import { PROBE_PRIORITY_CLASS } from '../../src/admission/rules/priority-class';
@@ -76,8 +76,8 @@ describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
     const { outcomes, failed } = await probeAll(plane, estate({ kubernetesVersion }));
     expect(failed).toEqual([]);
     const neverRun = PROBES.map(({ id }) => id).filter((id) => served(id) && !outcomes.some(({ probe }) => probe.id === id));
-    // The first needs queues, and the second a Namespace that something else creates. Later tests have both.
-    expect(neverRun).toEqual(['no-queue', 'drifted-namespace']);
+    // These need a group, toleration-only pods, queues, or a Namespace that something else creates. Later tests have those.
+    expect(neverRun).toEqual(['escaping-group', 'untolerating-gpu', 'no-queue', 'drifted-namespace']);
     expect(await typeWarnings(plane)).toEqual([]);
   });
 
@@ -112,6 +112,19 @@ describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
     }
     expect((await probeAll(plane, cluster)).failed).toEqual([]);
     expect(await typeWarnings(plane)).toEqual([]);
+  });
+
+  test('the probes hold for a group, also where tolerations suffice', async () => {
+    const ran = [];
+    for (const allowTolerationOnly of [false, true]) {
+      const cluster = newCluster({ kubernetesVersion, allowTolerationOnly });
+      const pools = ['first', 'second'].map((name) => wholePool(cluster, name));
+      new PoolGroup(cluster, 'either', { pools }).grant(team(cluster, 'grouped', { extraClusterRoles }), { gpus: 3 });
+      const { outcomes, failed } = await probeAll(plane, cluster);
+      expect(failed).toEqual([]);
+      ran.push(...outcomes.map(({ probe }) => probe.id));
+    }
+    expect(ran).toEqual(expect.arrayContaining(['escaping-group', 'untolerating-gpu']));
   });
 
   test('each way out lets through only the probes that it names', async () => {

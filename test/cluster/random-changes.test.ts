@@ -13,17 +13,18 @@ const SEED = Number(process.env.GPU_TENANCY_SEED ?? 1);
 const KEY = 'gpu-tenancy/pool';
 
 let plane: ControlPlane;
-let serial = 0;
+const serials = Object.fromEntries(TENANTS.map((tenant) => [tenant, 1_000_000]));
 const seen = { admitted: 0, refused: 0, pauses: 0, leftOver: 0, uncounted: 0 };
 
 const poolOf = ({ spec }: KubeObject): string => spec.nodeSelector[KEY];
 const podsOf = (namespace: string) => plane.list('Pod', { namespace });
 const capIn = ({ tenants }: Estate, tenant: string, pool: string) => (tenants[tenant]?.suspended ? 0 : tenants[tenant]?.grants[pool] ?? 0);
 
-/** Once another grant is the default, a pod without a class counts against that one. Audit must name such a pod. */
+/** A pod's class cannot change, so it counts against another pool once the default moves or its group is split. Audit must name it. */
 function isUncounted({ tenants }: Estate, tenant: string, subject: KubeObject) {
-  const { defaultPool = '', grants = {} } = tenants[tenant] ?? {};
-  return !subject.spec.priorityClassName && defaultPool in grants && defaultPool !== poolOf(subject);
+  const { defaultPool = '', grants = {}, grouped } = tenants[tenant] ?? {};
+  const countedFor = subject.spec.priorityClassName?.replace('gpu-tenancy-pool-', '') ?? (defaultPool in grants ? defaultPool : poolOf(subject));
+  return !grouped && countedFor !== poolOf(subject);
 }
 
 /** An admin takes all it can of every pool, under every priority class, and also through the role that it has bound to itself. */
@@ -38,14 +39,15 @@ async function grab(tenant: string, states: Estate[], classes: Array<string | un
     const placed = { limits: { 'nvidia.com/gpu': 1 }, nodeSelector: { [KEY]: pool }, tolerations: [{ key: KEY, value: pool, effect: 'NoSchedule' }] };
     for (const priorityClassName of classes) {
       for (;;) {
-        const { ok, body } = await plane.try.create(pod(tenant, `p${serial++}`, { ...placed, priorityClassName }), { as });
+        const { ok, body } = await plane.try.create(pod(tenant, `${tenant}${serials[tenant]++}`, { ...placed, priorityClassName }), { as });
         seen[ok ? 'admitted' : 'refused']++;
         if (!ok) break;
         const sharesCap = states.every((state) => state.tenants[tenant]?.grouped);
         const held = pods.filter((other) => (sharesCap || poolOf(other) === pool) && !states.some((state) => isUncounted(state, tenant, other))).length + 1;
         pods.push(body);
         if (held > cap || pods.length > 30) {
-          faults.push(`${tenant} has ${held} on ${pool} with class ${priorityClassName}, and its cap is ${cap}`);
+          const classesHeld = pods.map((other) => `${poolOf(other)} as ${other.spec.priorityClassName}`);
+          faults.push(`${tenant} has ${held} on ${pool}, and its cap is ${cap}: ${classesHeld} under ${JSON.stringify(states.map(({ tenants }) => tenants[tenant]))}`);
           break;
         }
       }

@@ -1,6 +1,6 @@
 // What synthesis and the plan say about a change to a busy tenant. test/cluster/changes.test.ts has what the cluster does.
 import { App, Size } from 'cdk8s';
-import { Enforcement } from '../../src';
+import { Enforcement, PoolGroup } from '../../src';
 import { Admission } from '../../src/inspect/admit';
 import { TENANT_ADMIN } from '../../src/inspect/admit/requesters';
 import { planOf } from '../../src/inspect/plan';
@@ -104,4 +104,9 @@ test.each([
   [{ allowedDrainBlockers: ['ALL'] }, /CORDON_TOLERATION/],
 ])('bad props %# are refused with their fix', (props, expected) => {
   expect(() => team(newCluster(), 'team', props)).toThrow(expected);
+});
+
+test('the plan calls the split of a group a weakening, since its pods may carry either pool\'s class', () => {
+  const grouped = (cluster) => new PoolGroup(cluster, 'both', { pools: ['x', 'y'].map((name) => wholePool(cluster, name)) }).grant(team(cluster), { gpus: 2 });
+  expect(changesBetween(grouped, holding('xy', 'x'))).toContainEqual(expect.stringMatching(/^quota-lifted: pool x leaves a group/));
 });

@@ -91,6 +91,11 @@ export function* placementChanges(before: ClusterModel, after: ClusterModel, fro
       yield change('quota-lifted', aboutTenant(to), `its present pods on pool ${pool} have no priority class, so they will count against its default pool `
         + `and it can pass its cap on ${pool}; leave every grant unmarked until those pods are replaced, or mark the one on ${pool} isDefault`);
     }
+    const [group, nextGroup] = [from, to].map(({ grants }) => grants.find((grant) => grant.pool === pool)?.group);
+    if (group && !nextGroup && quotaScopesOf(after.settings, holdingsOf(after, to)).has(pool) && to.enforcement.quota) {
+      yield change('quota-lifted', aboutTenant(to), `pool ${pool} leaves a group, and present pods there may carry the class of another of its pools, `
+        + `so it can pass its cap on ${pool}; replace the pods that audit --against names`);
+    }
     if (old.isDefault && !current.isDefault) {
       yield change('placement-changed', aboutTenant(to), `pool ${pool} is no longer its default, so workloads that name no pool will move`);
     }
