@@ -4,7 +4,7 @@ import { admissionManifests } from './admission';
 import { clusterRecordManifest, operatorConfigMaps, poolRecordManifest } from './config-maps';
 import { claimTemplates, deviceClasses } from './dra';
 import { Manifest } from './manifest';
-import { markBinding } from './marks';
+import { activeMark } from './marks';
 import { namespaceManifests } from './namespace';
 import { networkManifests } from './network';
 import { nodeManifests, poolRuntimeClass } from './nodes';
@@ -34,7 +34,7 @@ function inEachNamespace(...concerns: Array<(scope: TenantScope) => Manifest[]>)
 }
 
 /** What a tenant has from the start. */
-export const tenantManifests = inEachNamespace(namespaceManifests, quotaManifests, networkManifests, accessManifests, markBinding);
+export const tenantManifests = inEachNamespace(namespaceManifests, quotaManifests, networkManifests, accessManifests, activeMark);
 
 /** What its grants and the cluster's add-ons bring. */
 export const grantManifests = inEachNamespace(poolQuotas, claimTemplates, tenantQueues, defaultQueue);

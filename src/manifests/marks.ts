@@ -1,8 +1,7 @@
 // How admission sees that a tenant is active, and that the quotas of its pools have arrived.
-import { Manifest } from './manifest';
+import { Manifest, Producer } from './manifest';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
-import { unlessEmpty } from '../model/collections';
-import { MARK, markBindingName } from '../model/names';
+import { MARK, markBindingName, quotasMarkName } from '../model/names';
 import { poolQuotasDigest } from '../model/quotas';
 import { writtenBefore } from '../model/release';
 import { ClusterSettings } from '../model/types';
@@ -17,19 +16,26 @@ export function markRole(settings: ClusterSettings): Manifest[] {
   return isMarking(settings) ? [{ ...role, stage: 'guards', fields: { rules: () => rules } }] : [];
 }
 
-/** A role binding, because kubectl on our files, Argo CD and Flux all apply those after quotas. */
-export function markBinding(scope: TenantScope): Manifest[] {
-  const { settings, namespace } = scope;
-  const subjects = fromTenant(scope, (tenant, model) => {
-    const digest = poolQuotasDigest(model, tenant, namespace);
-    const names = [...(tenant.suspended ? [] : [namespace]), ...(digest ? [`${namespace}.${digest}`] : [])];
-    return unlessEmpty(names.map((name) => ({ kind: 'ServiceAccount', name, namespace: MARK.namespace })));
-  });
-  return !isMarking(settings) ? [] : [{
-    ...inNamespace(scope, 'Mark'),
-    apiVersion: `${RBAC}/v1`,
-    kind: 'RoleBinding',
-    name: markBindingName(namespace),
-    fields: { roleRef: () => ({ apiGroup: RBAC, kind: 'ClusterRole', name: MARK.role }), subjects },
-  }];
+export function activeMark(scope: TenantScope): Manifest[] {
+  const { tenant, namespace } = scope;
+  return mark(scope, 'Mark', markBindingName(namespace), () => (tenant.suspended ? undefined : namespace));
+}
+
+/** A role binding, because GitOps tools apply those after quotas and prune them before. So it travels with the quotas that it vouches for. */
+export function poolQuotasMark(scope: TenantScope): Manifest[] {
+  const { namespace } = scope;
+  const account = fromTenant(scope, (tenant, model) => `${namespace}.${poolQuotasDigest(model, tenant, namespace)}`);
+  return mark(scope, 'QuotasMark', quotasMarkName(namespace), account).map((binding) => ({ ...binding, ...beforeMainQuota(scope) }));
+}
+
+/** A Namespace that is not ours may not exist yet among the guards. */
+export function beforeMainQuota({ tenant }: TenantScope): Partial<Manifest> {
+  return tenant.createNamespace ? { stage: 'guards' } : { wave: 'limits' };
+}
+
+function mark(scope: TenantScope, id: string, name: string, account: Producer<string | undefined>): Manifest[] {
+  const subjects: Producer<unknown> = (model) => account(model) && [{ kind: 'ServiceAccount', name: account(model), namespace: MARK.namespace }];
+  const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name: MARK.role };
+  const binding = { ...inNamespace(scope, id), apiVersion: `${RBAC}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects } };
+  return isMarking(scope.settings) ? [binding] : [];
 }

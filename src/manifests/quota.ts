@@ -1,5 +1,6 @@
 import { PRUNED_LAST } from './gitops';
 import { Manifest, Producer } from './manifest';
+import { beforeMainQuota, poolQuotasMark } from './marks';
 import { CONTROL_LABELS, factAnnotations, namespaceLabels } from './namespace';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
@@ -24,7 +25,8 @@ export function poolQuotas(scope: TenantScope): Manifest[] {
   const { settings, tenant, holdings } = scope;
   const scopes = quotaScopesOf(settings, holdings);
   const scoped = firstOfEachGrant(holdings).filter(({ pool }) => scopes.has(pool.name));
-  return tenant.enforcement.quota ? scoped.map(({ grant }) => poolQuota(scope, grantName(grant))) : [];
+  const quotas = tenant.enforcement.quota ? scoped.map(({ grant }) => poolQuota(scope, grantName(grant))) : [];
+  return quotas.length > 0 ? [...quotas, ...poolQuotasMark(scope)] : [];
 }
 
 /** Also the sign of life that admission looks for, and the carrier of the tenant's record: both must go when the tenant does. */
@@ -68,11 +70,8 @@ function expectedLabels(tenant: TenantModel): string {
 
 function poolQuota(scope: TenantScope, pool: string): Manifest {
   const name = poolQuotaName(scope.namespace, pool);
-  // It comes before the main quota, which it narrows, and goes after it. A Namespace that is not ours may not exist among the guards.
-  const order: Partial<Manifest> = {
-    ...(scope.tenant.createNamespace ? { stage: 'guards' } : { wave: 'limits' }),
-    annotations: PRUNED_LAST,
-  };
+  // It comes before the main quota, which it narrows, and goes after it.
+  const order = { ...beforeMainQuota(scope), annotations: PRUNED_LAST };
   const quota = { ...inNamespace(scope, `Quota-${pool}`), ...QUOTA, name, fields: { spec: quotaSpec(scope, name) } };
   return writtenBefore(scope.settings, '0.2.0') ? quota : { ...quota, ...order };
 }

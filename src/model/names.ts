@@ -124,6 +124,7 @@ export const adminsBindingName = (namespace: string): string => `${namespace}-ad
 export const membersBindingName = (namespace: string): string => `${namespace}-members`;
 export const viewersBindingName = (namespace: string): string => `${namespace}-viewers`;
 export const markBindingName = (namespace: string): string => `${namespace}-active`;
+export const quotasMarkName = (namespace: string): string => `${namespace}-counted`;
 export const extraBindingName = (namespace: string, role: string): string => `${namespace}.${role}`;
 export const clusterQueueName = (tenant: string, pool: string): string => `${tenant}.${pool}`;
 export const anyNodeFlavorName = (tenant: string): string => `${DOMAIN}-any-node.${tenant}`;
@@ -131,7 +132,7 @@ export const localQueueName = (namespace: string, pool: string): string => `${na
 
 /** By resource. The names that start with a namespace and a dot are ours too. */
 export const RESERVED_NAMES: Readonly<Record<string, ReadonlyArray<(namespace: string) => string>>> = {
-  rolebindings: [adminsBindingName, membersBindingName, viewersBindingName, markBindingName],
+  rolebindings: [adminsBindingName, membersBindingName, viewersBindingName, markBindingName, quotasMarkName],
   networkpolicies: [defaultDenyName, allowPolicyName],
   resourcequotas: [quotaName],
   limitranges: [limitRangeName],

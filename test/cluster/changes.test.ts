@@ -1,6 +1,6 @@
 // What holds while a declaration changes under tenants that are at work.
 import { App, Size } from 'cdk8s';
-import { runOn, objectsOf, scratchFile } from './commands';
+import { objectsOf, runOn, scratchFile } from './commands';
 import { perform, stepsOf, sync, TOOLS } from './fixtures/gitops-tools';
 import { ControlPlane, KubeObject, ofKind, pod, ref, startControlPlane } from './harness';
 import { deploy } from './support';
@@ -83,14 +83,17 @@ test('an apply that stops after any step, in any tool\'s order, lifts no cap', a
   const { objects: one } = await deploy(plane, declared({ a: { x: 3, defaultPool: 'x' } }));
   const two = synth(declared({ a: { x: 3, y: 1, defaultPool: 'x' } }));
   const asking = (pool: string, gpus: number) => attempt(gpuPod('a', pool, { limits: { 'nvidia.com/gpu': gpus }, ...classOf(pool) }));
+  const none = synth(declared({}));
   for (const tool of TOOLS) {
-    for (const [before, after] of [[one, two], [two, one]]) {
+    for (const [before, after] of [[one, two], [two, none], [none, two], [two, one]]) {
       for (const step of stepsOf(tool, before, after)) {
         await perform(plane, [step]);
         await plane.quotasSettled();
         expect([tool, step.verb, step.object.metadata.name, await asking('x', 4), await asking('y', 2)]).not.toContain('allowed');
       }
-      await plane.waitFor('the change to act', async () => await asking('x', 3) === 'allowed' && (await asking('y', 1) === 'allowed') === (after === two));
+      await plane.waitFor('the change to act', async () => (
+        (await asking('x', 3) === 'allowed') === (after !== none) && (await asking('y', 1) === 'allowed') === (after === two)
+      ));
     }
   }
 });

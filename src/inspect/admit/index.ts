@@ -6,7 +6,7 @@ import { failedValidations, matches, meetsConditions, mutate, Target } from './p
 import { Requester } from './requesters';
 import { ruleInMessage } from '../../admission/rules';
 import { KubeObject } from '../../model/kube-object';
-import { LABELS, markBindingName, quotaName } from '../../model/names';
+import { LABELS, MARK, quotaName } from '../../model/names';
 import { requiredNamespace } from '../external-namespace';
 import { at, listAt, textAt } from '../fields';
 import { pluralOf } from '../live/kinds';
@@ -131,8 +131,9 @@ export class Admission {
   }
 
   private isMarked({ account, namespace = '' }: Permission): boolean {
-    const binding = this.objects.find({ kind: 'RoleBinding', namespace, name: markBindingName(namespace) });
-    return binding !== undefined && subjectsOf(binding).includes(`ServiceAccount ${account}`);
+    return this.objects.inNamespace('RoleBinding', namespace).some((binding) => (
+      textAt(binding, 'roleRef', 'name') === MARK.role && subjectsOf(binding).includes(`ServiceAccount ${account}`)
+    ));
   }
 
   /** Policies of the user's own are left out, since they may use any part of CEL. */

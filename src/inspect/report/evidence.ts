@@ -26,7 +26,7 @@ const PURPOSES: Readonly<Record<string, Purpose>> = {
     ? 'Denies all traffic to and from the namespace\'s pods'
     : 'Opens DNS and the declared paths, and no others'),
   RoleBinding: (binding) => (textAt(binding, 'roleRef', 'name') === MARK.role
-    ? 'Shows admission that the namespace\'s tenant is neither removed nor suspended'
+    ? 'Shows admission that the namespace\'s tenant is active, or that the quotas of its pools are there'
     : `Gives the role ${textAt(binding, 'roleRef', 'name')} to the declared subjects, in one namespace`),
   ClusterRole: ({ metadata }) => (metadata.name === MARK.role
     ? 'Holds a right that does nothing, which admission asks for to see that a tenant is active'
