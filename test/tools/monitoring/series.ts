@@ -95,9 +95,9 @@ function kubeStateSamples(world: World, replica: number): Sample[] {
     )),
   ];
   const quotaSamples = ({ metadata: { name: resourcequota, namespace }, spec }: any): Sample[] => {
-    const priorityClass = spec.scopeSelector?.matchExpressions[0].values[0];
+    const { operator = 'NotIn', values = [] } = spec.scopeSelector?.matchExpressions[0] ?? {};
     const counted = world.pods.filter((pod) => pod.namespace === namespace && pod.phase !== 'Succeeded' && pod.resource
-      && (!priorityClass || priorityClass === `gpu-tenancy-pool-${pod.pool}`));
+      && values.includes(`gpu-tenancy-pool-${pod.pool}`) === (operator === 'In'));
     const keyOf = ({ resource, pool }: Pod) => (
       world.dra ? `${resource!.split('/')[1]}.${pool}.gpu-tenancy.deviceclass.resource.k8s.io/devices` : `requests.${resource}`
     );
