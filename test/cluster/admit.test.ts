@@ -23,6 +23,7 @@ let plane: ControlPlane;
 beforeAll(async () => {
   plane = await startControlPlane({ mutation: true });
 });
+afterEach(() => plane.reset());
 
 const seen = new Set<string>();
 let compared = 0;
@@ -92,7 +93,6 @@ test.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, admit, 
     ];
   });
   expect(disagreements.flat().slice(0, 3)).toEqual([]);
-  await plane.reset();
 });
 
 test('at least 1,000 objects were compared, and between them they met every rule on a new one', () => {
