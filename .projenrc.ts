@@ -128,7 +128,7 @@ new JsonFile(project, `${browser}/tsconfig.json`, {
 });
 project.compileTask.exec(`tsc --project ${browser}`);
 project.compileTask.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/bundle.ts');
-project.tasks.tryFind('docgen')?.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/rule-tables.ts');
+project.tasks.tryFind('docgen')?.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/reference.ts');
 project.tasks.tryFind('docgen')?.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/tenant-schema.ts');
 project.addTask('screenshot', {
   description: 'Remake docs/report.png with the chromium on PATH',

@@ -2,8 +2,6 @@ import { existsSync, readdirSync, readFileSync } from 'fs';
 import { dirname, join } from 'path';
 import * as ts from 'typescript';
 import * as library from '../src';
-import { RULES } from '../src/admission/rules';
-import { FINDINGS } from '../src/model/findings';
 
 const ROOT = join(__dirname, '..');
 const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(ROOT, 'docs')).filter((file) => file.endsWith('.md')).map((file) => `docs/${file}`)];
@@ -64,9 +62,4 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
 
 test('the README lists every page', () => {
   expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
-});
-
-test.each([['docs/admission.md', RULES.map(({ id }) => id)], ['docs/findings.md', Object.keys(FINDINGS)]])('%s has a row for each id', (page, ids) => {
-  const rows = [...read(page).matchAll(/^\| `([a-z-]+)` \|/gm)].map((match) => match[1]);
-  expect(rows.sort()).toEqual([...ids].sort());
 });

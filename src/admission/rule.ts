@@ -19,7 +19,7 @@ export interface Rule<Id extends string = string> {
   readonly id: Id;
   /** What holds while the rule does. */
   readonly summary: string;
-  /** For the manual's table, in Markdown. */
+  /** For the manual's table and for `plan`. It may have backticks, but no links. */
   readonly refuses: string;
   readonly wayOut?: string;
   /** The release that brought the rule, if not 0.1.0. A plan across that release lists it. */

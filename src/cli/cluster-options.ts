@@ -16,10 +16,8 @@ export const CONNECTION_USAGE = `  --kubeconfig FILE       passed to kubectl
   --kubectl PROGRAM       the kubectl to run; by default the one on PATH
   --quiet                 show no progress`;
 
-export const CLUSTER_USAGE = `  --format FORMAT         text (the default), json or sarif
-${CONNECTION_USAGE}
-
-Exits with 0 when clean, 1 on findings, 2 when it could not tell.`;
+export const CLUSTER_USAGE = `  --format FORMAT         text (the default), json or sarif; text shortens long lists
+${CONNECTION_USAGE}`;
 
 /** Prints at most a line a second, so that a large cluster does not flood a log. */
 export function progressOf(output: Output, quiet: boolean | undefined): (text: string) => void {

@@ -10,7 +10,7 @@ interface Entry {
 }
 
 /* eslint-disable @typescript-eslint/no-require-imports */
-const COMMANDS: Record<string, Entry> = {
+export const COMMANDS: Record<string, Entry> = {
   report: { summary: 'say who shares what, from synthesized output', load: () => require('./commands/report') },
   audit: { summary: 'report how a cluster or a dump shares and exposes its GPUs', load: () => require('./commands/audit') },
   verify: { summary: 'try the isolation probes on a cluster, as dry runs', load: () => require('./commands/verify') },
@@ -19,13 +19,13 @@ const COMMANDS: Record<string, Entry> = {
   place: { summary: 'print a team\'s manifests with their pods placed', load: () => require('./commands/place') },
   nodes: { summary: 'print the labels and taints of each pool for a node provisioner', load: () => require('./commands/nodes') },
   init: { summary: 'start a cdk8s app with a declaration and a snapshot test', load: () => require('./commands/init') },
-  import: { summary: 'start such an app from a running cluster', load: () => require('./commands/import') },
+  import: { summary: 'start a cdk8s app that declares a running cluster', load: () => require('./commands/import') },
 };
 /* eslint-enable @typescript-eslint/no-require-imports */
 
 function overview(): string {
   const lines = Object.entries(COMMANDS).map(([name, { summary }]) => `  ${name.padEnd(8)}${summary}`);
-  return ['usage: gpu-tenancy COMMAND [OPTIONS]', '', ...lines, '', 'gpu-tenancy COMMAND --help explains one.'].join('\n');
+  return ['usage: gpu-tenancy COMMAND [OPTIONS]', '', ...lines, '', 'Run gpu-tenancy COMMAND --help for its options.'].join('\n');
 }
 
 export async function run([name, ...args]: string[], output: Output): Promise<ExitCode> {

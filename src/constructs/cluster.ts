@@ -93,7 +93,7 @@ export class GpuCluster extends Chart {
 
   /** The warnings about the declaration so far that have not been acknowledged. */
   public get warnings(): Warning[] {
-    return findingsOf(this._declaration.model()).filter(({ id, reason }) => FINDINGS[id] === 'warning' && reason === undefined)
+    return findingsOf(this._declaration.model()).filter(({ id, reason }) => FINDINGS[id].level === 'warning' && reason === undefined)
       .map((finding) => ({ id: finding.id, path: this.pathOfFinding(finding), message: this.messageOf(finding) }));
   }
 

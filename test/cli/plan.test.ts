@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from 'fs';
+import { writeFileSync } from 'fs';
 import { join } from 'path';
 import { emptyFolder, folderOf, gpuTenancy, synthesize } from './folders';
 import { GpuModel, MigPartitionedPool, Nodes } from '../../src';
-import { change, CHANGES } from '../../src/inspect/plan/change';
+import { change } from '../../src/inspect/plan/change';
 import { formatPlan } from '../../src/inspect/plan/format';
 import { team, wholePool } from '../support/declare';
 
@@ -69,9 +69,4 @@ test('Markdown for a fleet fits in a comment and counts what it leaves out', () 
   const left = [...markdown.matchAll(/- and (\d+) more changes/g)].map((match) => Number(match[1]));
   expect(markdown.length).toBeLessThan(65_536);
   expect(markdown.match(/\*\*tenant a/g)!.length + left[0] + left[1] + left[2]).toBe(6000);
-});
-
-test('the manual lists every kind of change with its impact', () => {
-  const rows = [...readFileSync(join(__dirname, '../../docs/plan.md'), 'utf8').matchAll(/^\| `([a-z-]+)` \| (weakening|disruptive|harmless) \|/gm)];
-  expect(Object.fromEntries(rows.map(([, id, impact]) => [id, impact]))).toEqual(CHANGES);
 });

@@ -2,7 +2,7 @@ import { Finding, render } from '../../src/inspect/outcome';
 
 function rendered(format: 'text' | 'json' | 'sarif', where: Partial<Finding>) {
   const finding = { id: 'x', level: 'error' as const, message: 'wrong', fix: 'mend it', objects: [], ...where };
-  return render({ command: 'audit', status: 'findings', scope: '', findings: [finding], gaps: [], summaries: { x: 'X' } }, format);
+  return render({ command: 'audit', status: 'findings', scope: '', findings: [finding], gaps: [], descriptions: { x: { summary: 'X' } } }, format);
 }
 const sarifLocation = (where: Partial<Finding>) => JSON.parse(rendered('sarif', where)).runs[0].results[0].locations[0].physicalLocation;
 

@@ -44,8 +44,8 @@ function checks(version: string): Check[] {
 
 export const baselineRule = defineRule({
   id: 'baseline',
-  summary: 'Pod Security\'s baseline, bar the allowed capabilities',
-  refuses: 'All that Pod Security\'s baseline does, where [`allowedCapabilities`](tenants.md#capabilities) makes us stand in for it',
+  summary: 'Pod Security\'s baseline, except for the allowed capabilities',
+  refuses: 'What Pod Security\'s baseline refuses, for a tenant whose `allowedCapabilities` make this rule replace it',
   checks: {
     baseline: ({ settings }) => checks(settings.kubernetesVersion),
   },

@@ -44,7 +44,7 @@ function whileSuspended(attempt: (context: ProbeContext) => KubeObject): Probe['
 export const inactiveTenantRule = defineRule({
   id: 'inactive-tenant',
   summary: 'nothing new is admitted for a tenant that is removed or suspended',
-  refuses: 'Writes, `exec`, `attach` and `port-forward` in the namespace of a [removed or suspended tenant](gitops.md#removing-a-tenant), or in a restored copy of a namespace',
+  refuses: 'Writes, `exec`, `attach` and `port-forward` in the namespace of a removed or suspended tenant, or in a restored copy of a namespace',
   wayOut: 'Declaring the tenant, without `suspended`',
   since: '0.2.0',
   checks: {

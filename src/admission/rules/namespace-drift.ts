@@ -13,7 +13,7 @@ const DRIFTED = 'this Namespace does not carry the labels and annotations that i
 export const namespaceDriftRule = defineRule({
   id: 'namespace-drift',
   summary: 'a Namespace that something else creates carries our labels and annotations',
-  refuses: 'Pods, Services, network policies and claims in a Namespace that something else creates, while it lacks [`tenant.namespaceMetadata()`](adoption.md#a-namespace-that-something-else-creates)',
+  refuses: 'Pods, Services, network policies and claims in a Namespace that something else creates, while it lacks `tenant.namespaceMetadata()`',
   checks: {
     'external-namespaces': () => [
       {

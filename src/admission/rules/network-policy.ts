@@ -86,7 +86,7 @@ const widening = (id: string, title: string, rules: object): Probe => (
 export const networkPolicyRule = defineRule({
   id: 'network-policy',
   summary: 'a tenant\'s network policies stay within what the platform opened',
-  refuses: 'A policy wider than [what the platform opened](network.md)',
+  refuses: 'A policy wider than what the platform opened',
   wayOut: '`allowIngressFrom`, `allowEgressTo`',
   exemptsPlatform: true,
   checks: {

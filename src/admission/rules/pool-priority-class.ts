@@ -32,7 +32,7 @@ function checks(model: ClusterModel): Check[] {
 export const poolPriorityClassRule = defineRule({
   id: 'pool-priority-class',
   summary: 'where pools share a resource name, pods carry their pool\'s priority class',
-  refuses: 'A pod without the class that [counts it against its pool](tenants.md#quota), or with another pool\'s',
+  refuses: 'A pod without the class that counts it against its pool, or with another pool\'s',
   tightened: { since: '0.2.0', refuses: 'A pod with devices that carries another pool\'s class', wayOut: 'Its own pool\'s class' },
   checks: {
     'pods': checks,

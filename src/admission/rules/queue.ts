@@ -149,7 +149,7 @@ function checksOnJobs(): Check[] {
 export const queueRule = defineRule({
   id: 'queue',
   summary: 'with queueing, GPU pods wait for their pool\'s queue, and can be preempted',
-  refuses: 'With [queueing](queueing.md), a GPU pod that goes round its queue',
+  refuses: 'With queueing, a GPU pod that bypasses its queue',
   checks: {
     'pods': checksOnCreate,
     'pod-updates': checksOnUpdate,

@@ -36,7 +36,7 @@ function checks(): Check[] {
 export const quotaPendingRule = defineRule({
   id: 'quota-pending',
   summary: 'a grant can be used only once its quotas are in force',
-  refuses: 'A pod with devices, while a change to its grant is [half applied](gitops.md#stages)',
+  refuses: 'A pod with devices, while a change to its grant is half applied',
   wayOut: 'Finishing the apply',
   since: '0.2.0',
   checks: { pods: checks },

@@ -18,7 +18,7 @@ function isReserved(): string {
 export const reservedNameRule = defineRule({
   id: 'reserved-name',
   summary: 'tenants cannot take the name of an object that the platform may add',
-  refuses: 'A role binding, network policy, quota, limit range, claim template or queue with [a name of ours](tenants.md#reserved-names)',
+  refuses: 'A role binding, network policy, quota, limit range, claim template or queue with a name that the library reserves',
   wayOut: 'Another name',
   since: '0.2.0',
   exemptsPlatform: true,

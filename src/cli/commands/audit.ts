@@ -15,8 +15,11 @@ or the output of kustomize build or helm template. Changes nothing.
   --against DIR           also report drift from these synthesized manifests
   --system-namespace NS   a namespace of the platform, whose pods are trusted (repeatable)
   --ignore ID             leave out the findings with this id (repeatable)
-  --none KIND             the cluster has no objects of this kind, so FILEs lack none (repeatable)
-${CLUSTER_USAGE}`;
+  --none KIND             for a dump: the cluster has no objects of this kind (repeatable)
+${CLUSTER_USAGE}
+
+Exits with 0 if everything was checked and there are only notes, and with 1 on errors or warnings.
+Exits with 2 if it could not read the cluster or one of its lists, or found nothing but could not check everything.`;
 
 export const command: Command = {
   usage,

@@ -10,18 +10,18 @@ import { appFiles, checkFree, ownSource, SNAPSHOT_TEST, writeApp } from '../star
 
 const usage = `usage: gpu-tenancy import [FILE...] --out DIR [OPTIONS]
 
-Writes a cdk8s app that declares a running cluster as it is, with every control staged. Reads the live
-cluster through kubectl, or FILEs from kubectl get -o yaml or json. Changes nothing there, and overwrites nothing.
+Writes a cdk8s app that declares a running cluster as it is, with no control enforced yet. Reads the live
+cluster through kubectl, or FILEs from kubectl get -o yaml or json. Changes nothing there, and overwrites no file.
 
   --out DIR               where to write the app
   --name NAME             the cluster's id in the app
   --kubernetes-version V  such as 1.34; by default the server's, or in FILEs the kubelets'
   --system-namespace NS   a namespace of the platform, which becomes no tenant (repeatable)
-  --none KIND             the cluster has no objects of this kind, so FILEs lack none (repeatable)
-  --library SPEC          as for init
+  --none KIND             for a dump: the cluster has no objects of this kind (repeatable)
+  --library SPEC          the version of cdk8s-gpu-tenancy to depend on, as for init
 ${CONNECTION_USAGE}
 
-Exits with 0 when the app covers the cluster, 1 when something was left out, 2 when nothing was written.`;
+Exits with 0 if the app covers the cluster, with 1 if something was left out, and with 2 if nothing was written.`;
 
 export const command: Command = {
   usage,

@@ -11,10 +11,10 @@ export const command: Command = {
 Prints the commands or config that give each pool's nodes their labels and taints. It runs nothing.
 
   DIR             a synthesized file or folder, or - for standard input
-  --for           what will set them
+  --for           the tool that will set them
   --cluster NAME  which of a folder's clusters; not needed if only one has the pool
   --pool POOL     only this pool
-  --node NODE     with --for kubectl, mark this node; may be repeated
+  --node NODE     with --for kubectl, label and taint this node (repeatable)
 
 Exits with 0, with 1 if the provisioner cannot set a label or a taint, and with 2 on bad input.`,
 

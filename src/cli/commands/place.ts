@@ -8,7 +8,7 @@ export const command: Command = {
   usage: `usage: gpu-tenancy place FILE... --against DIR --namespace NS [--pool NAME [--slice PROFILE]]
        gpu-tenancy place --values --against DIR --namespace NS [--pool NAME [--slice PROFILE]] [--count N]
 
-Prints the manifests with each pod placed that asks for a GPU, and for a NODE tenant every pod.
+Prints the manifests with every GPU pod placed on a pool. For a NODE tenant, it places the other pods too.
 A FILE is a file, a folder, or - for standard input.
 
 ${TEAM_USAGE}
@@ -17,7 +17,7 @@ ${TEAM_USAGE}
   --values        read no manifests, and print the fields that a pod needs, for a values file
   --count N       with --values: how many GPUs, slices or shares; 1 by default
 
-On an error it prints no manifests, and exits with 2.`,
+Exits with 0, or on an error with 2 and without printing any manifests.`,
 
   run(args, output) {
     const text = { type: 'string' } as const;

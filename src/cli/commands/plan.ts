@@ -12,9 +12,9 @@ export const command: Command = {
 Says what it means for nodes and tenants to apply NEW in place of OLD.
 
   OLD, NEW        a synthesized file or folder; one of them may be - for standard input
-  --format        text by default
+  --format        text by default; markdown shortens each section to fit in a pull request's comment
   --cluster NAME  only this one of a folder's clusters
-  --allow-empty   take an OLD that is missing or empty for a first install
+  --allow-empty   treat an OLD that is missing or empty as a first install
 
 Exits with 0 if the change is harmless, with 1 if it disrupts or weakens, and with 2 on bad input.`,
 

@@ -14,7 +14,8 @@ PATH is a synthesized file or folder, or - for standard input.
   --cluster NAME   only this one of a folder's clusters
   --verified FILE  the output of verify --format json; adds which claims were proved on the cluster, and when
 
-Exits with 1 if the manifests no longer hold what was declared, or a claim failed on the cluster.`,
+Exits with 0 if the manifests match their declaration, with 1 if they have gaps or a claim failed on the cluster,
+and with 2 on bad input.`,
 
   run(args, output) {
     const text = { type: 'string' } as const;

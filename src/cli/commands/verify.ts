@@ -15,14 +15,17 @@ const usage = `usage: gpu-tenancy verify [OPTIONS]
 Impersonates each tenant's admins and tries the isolation probes as server-side dry runs.
 Changes nothing, unless --run-pods is given.
 
-  --tenant NAME           only this tenant (repeatable)
-  --against DIR           take the declaration from these manifests, not from the cluster's records
+  --tenant NAME           only this tenant, and none of the rules on the whole cluster (repeatable)
+  --against DIR           take the declaration from these manifests; the cluster's own records,
+                          the default, do not name a tenant whose quota was deleted
   --concurrency N         tenants to probe at once (${DEFAULTS.concurrency})
   --run-pods              also run short-lived pods, to try the network plugin and the container runtime
-  --image IMAGE           their image, with BusyBox's tools (${DEFAULTS.image})
+  --image IMAGE           their image, with sh, sleep, httpd, stat, mknod and nc -z -w (${DEFAULTS.image})
   --timeout SECONDS       how long one may take to start (${DEFAULTS.timeout})
-  --outside-namespace NS  a namespace without network policies, for the pods outside every tenant (${DEFAULTS['outside-namespace']})
-${CLUSTER_USAGE}`;
+  --outside-namespace NS  a namespace without network policies, for pods outside the tenants (${DEFAULTS['outside-namespace']})
+${CLUSTER_USAGE}
+
+Exits with 2 if any result is unknown, otherwise with 1 if a rule failed, and otherwise with 0.`;
 
 function wholeNumber(flag: string, value: string, most: number): number {
   if (!/^[1-9]\d*$/.test(value) || Number(value) > most) {

@@ -3,7 +3,8 @@ import { blindSpots } from './checks/blind-spots';
 import { kindsToCompare } from './drift/objects';
 import { Readiness } from './drift/readiness';
 import { Recreation } from './drift/recreation';
-import { AUDIT_FINDINGS, AuditFinding, AuditId, locatedIn, merged } from './findings';
+import { AUDIT_FINDINGS } from './finding-ids';
+import { AuditFinding, AuditId, locatedIn, merged } from './findings';
 import { holesIn, isRepository, readFiles } from './read-dump';
 import { LiveOptions, readLive } from './read-live';
 import { recordsIn } from './records';
@@ -18,7 +19,7 @@ import { hasFindings, Outcome } from '../outcome';
 import { describeRef, refOf } from '../references';
 import { Synthesized } from '../synthesized';
 
-export { AUDIT_FINDINGS } from './findings';
+export { AUDIT_FINDINGS } from './finding-ids';
 export type { AuditId } from './findings';
 
 export interface AuditOptions {
@@ -123,7 +124,7 @@ function examine(snapshot: Snapshot, { against, systemNamespaces = [], ignore = 
     scope: scopeOf(view),
     findings,
     gaps: [...new Set([...blindSpots(view, ignore), ...snapshot.gaps])],
-    summaries: Object.fromEntries(Object.entries(AUDIT_FINDINGS).map(([id, [, summary]]) => [id, summary])),
+    descriptions: AUDIT_FINDINGS,
     unchecked: new Map([...groupBy(lacking, ({ kind }) => kind).values()].map((group) => [group[0].kind, [...new Set(group.map(({ topic }) => topic))].join(', ')])),
   };
 }

@@ -36,7 +36,7 @@ export function checkManifests(objects: readonly KubeObject[], team: Team, ignor
     scope: `${plural(objects.length, 'object')} with ${plural(check.templates, 'pod template')}, for tenant ${team.tenant.name}`,
     findings,
     gaps,
-    summaries: CHECK_FINDINGS,
+    descriptions: CHECK_FINDINGS,
   };
 }
 

@@ -18,5 +18,5 @@ export function render(outcome: Outcome, format: typeof FORMATS[number], { prefa
   if (format === 'text') {
     return toText(outcome, preface);
   }
-  return toJson(format === 'sarif' ? toSarif(outcome, artifact) : { formatVersion: 1, ...outcome, summaries: undefined }, 2);
+  return toJson(format === 'sarif' ? toSarif(outcome, artifact) : { formatVersion: 1, ...outcome, descriptions: undefined }, 2);
 }

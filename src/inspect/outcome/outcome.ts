@@ -17,6 +17,14 @@ export interface Finding<Id extends string = string> {
   readonly container?: string;
 }
 
+/** What an id stands for. SARIF and the manual's reference pages both show it. */
+export interface Description {
+  /** A clause, in plain text. */
+  readonly summary: string;
+  /** Whole sentences that add the exact conditions and limits. */
+  readonly detail?: string;
+}
+
 /** A file that was passed over. */
 export interface Skipped {
   readonly file: string;
@@ -34,7 +42,7 @@ export interface Outcome {
   readonly gaps: readonly string[];
   readonly skipped?: readonly Skipped[];
   /** What each finding's id stands for. */
-  readonly summaries: Readonly<Record<string, string>>;
+  readonly descriptions: Readonly<Record<string, Description>>;
 }
 
 export const EXIT_CODES = { clean: 0, findings: 1, incomplete: 2 } as const;

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { Finding, Outcome } from './outcome';
+import { Description, Finding, Outcome } from './outcome';
 import { STANDARD_INPUT } from '../../files';
 import { sortedUnique } from '../../model/collections';
 import { describeRef } from '../references';
 
 /** SARIF 2.1.0. Code scanning services drop a result without a file, so one that has none is placed in `artifact`. */
-export function toSarif({ command, status, findings, gaps, skipped = [], summaries }: Outcome, artifact: string): object {
+export function toSarif({ command, status, findings, gaps, skipped = [], descriptions }: Outcome, artifact: string): object {
   const ids = sortedUnique(findings.map(({ id }) => id));
   const result = (finding: Finding): object => ({
     ruleId: finding.id,
@@ -22,7 +22,7 @@ export function toSarif({ command, status, findings, gaps, skipped = [], summari
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [{
-      tool: { driver: { name: `gpu-tenancy ${command}`, rules: ids.map((id) => ({ id, shortDescription: { text: summaries[id] } })) } },
+      tool: { driver: { name: `gpu-tenancy ${command}`, rules: ids.map((id) => ruleOf(id, descriptions[id])) } },
       invocations: [{
         executionSuccessful: status !== 'incomplete',
         toolExecutionNotifications: [
@@ -33,6 +33,10 @@ export function toSarif({ command, status, findings, gaps, skipped = [], summari
       results: findings.map(result),
     }],
   };
+}
+
+function ruleOf(id: string, { summary, detail }: Description): object {
+  return { id, shortDescription: { text: summary }, fullDescription: detail && plainText(`${summary}. ${detail}`) };
 }
 
 function physicalLocation({ file, line = 1 }: Finding, artifact: string): object {

@@ -46,7 +46,7 @@ function* newRefusals(from: ClusterSettings, to: ClusterSettings): Iterable<Chan
 
 /** A cell of the manual's table of rules, as part of a sentence. */
 function plainly(markdown: string): string {
-  return markdown.replace(/^[A-Z]/, (initial) => initial.toLowerCase()).replace(/\[(.*?)\]\(.*?\)/g, '$1').replaceAll('`', '');
+  return markdown.replace(/^[A-Z]/, (initial) => initial.toLowerCase()).replaceAll('`', '');
 }
 
 /** Bindings for staged tenants, and the guards of Namespaces that something else creates, come and go with those tenants. */

@@ -6,9 +6,9 @@ import { declarationDigest } from '../../model/digest';
 import { isPlainObject } from '../../model/input';
 import { ClusterModel } from '../../model/types';
 import { conform, Of } from '../shapes/shape';
+import { CLAIMS } from '../verify/claims';
 import { POD_RULES } from '../verify/pods/rules';
 import { STATUSES } from '../verify/results';
-import { SUMMARIES } from '../verify/summaries';
 
 const RESULT = { tenant: 'text', rule: 'text', probes: [{ status: 'text' }] } as const;
 const DECLARATION = { cluster: 'text', digest: 'text', writtenBy: 'text' } as const;
@@ -37,7 +37,7 @@ export function readProof(path: string, model: ClusterModel): ProofReport {
   }
 
   const byRule = groupBy(results, ({ rule = '' }) => rule);
-  const claims = new Map<string, string>(Object.entries(SUMMARIES));
+  const claims = new Map<string, string>(Object.entries(CLAIMS).map(([rule, { summary }]) => [rule, summary]));
   const statuses = results.flatMap(({ probes = [] }) => probes.map(({ status = '' }) => status));
   const unknown = [...byRule.keys()].find((rule) => !claims.has(rule))
     ?? statuses.find((status) => !STATUSES.some((known) => known === status));

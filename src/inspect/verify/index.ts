@@ -1,10 +1,10 @@
 import { dormantRules, Installed, unboundRules } from './bindings';
+import { CLAIMS } from './claims';
 import { runPods, RunPodsOptions } from './pods';
 import { POD_RULES } from './pods/rules';
 import { readBack } from './read-back';
 import { ProbeResult, RuleResult, STATUSES, VerifiedRule } from './results';
 import { ProbeRunner } from './run-probes';
-import { SUMMARIES } from './summaries';
 import { groupBy, listSome, plural, sortedBy, sortedUnique } from '../../model/collections';
 import { declarationDigest } from '../../model/digest';
 import { indexOf } from '../../model/holdings';
@@ -68,7 +68,7 @@ export async function verify(kubectl: Kubectl, options: VerifyOptions): Promise<
     scope: `${plural(tenants.length, 'tenant')}; rules: ${counts.join(', ')}`,
     findings,
     gaps,
-    summaries: SUMMARIES,
+    descriptions: CLAIMS,
     declaration: { cluster: model.settings.name, digest: declarationDigest(model), writtenBy: model.settings.writtenBy },
     startedAt,
     results,

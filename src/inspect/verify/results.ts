@@ -2,8 +2,19 @@ import { PodRule } from './pods/rules';
 import { ProbeRule } from '../../admission/probes';
 
 /** Worst first. A rule has the worst status of its probes. */
-export const STATUSES = ['fail', 'unknown', 'staged', 'pass', 'waived', 'not-tried'] as const;
-export type Status = typeof STATUSES[number];
+export const STATUS_MEANINGS = {
+  'fail': 'The attempt got past the policies, our policies refused the ordinary request, or a policy or '
+    + 'binding of the rule is missing or does not deny',
+  'unknown': 'A permission is missing, or something else answered first, such as another admission webhook',
+  'staged': 'The rule is not yet enforced. Under `WARN` it warned of an attempt; under `AUDIT` or `OFF` none '
+    + 'was sent',
+  'pass': 'The rule refused the attempt and the ordinary request succeeded, or the admins\' role cannot send '
+    + 'the attempt at all',
+  'waived': 'The declaration allows the attempt, as with `allowNodePorts`',
+  'not-tried': 'The attempt cannot be made here. This never counts as a pass',
+};
+export type Status = keyof typeof STATUS_MEANINGS;
+export const STATUSES = Object.keys(STATUS_MEANINGS) as readonly Status[];
 
 export type VerifiedRule = ProbeRule | PodRule;
 

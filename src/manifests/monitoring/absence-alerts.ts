@@ -43,6 +43,16 @@ export const ABSENCE_ALERTS: readonly Alert[] = [
     // The exporter starts on a new node only once its driver is installed.
     minutes: 20,
     summary: 'The GPUs of node {{ $labels.node }} are not fully watched. Missing: {{ $labels.missing }}.',
+    runbook: {
+      meaning: 'Some alerts cannot fire for this node. The label `missing` says why.',
+      steps: [
+        'For `exporter`, check that the exporter runs on the node, that Prometheus scrapes it, and that its host '
+        + 'label is the node\'s name.',
+        'For `activity`, read in the exporter\'s log why it has no profiling metrics. MIG slices need them.',
+        'For `pod labels`, give the exporter `exporterEnv`. A namespace has GPU pods there that it does not name.',
+      ],
+      limits: 'Pod labels are not checked under DRA.',
+    },
     applies: hasExporter,
     expr: (model) => withOwner(union(exporterGaps(model))),
   },
@@ -51,6 +61,18 @@ export const ABSENCE_ALERTS: readonly Alert[] = [
     severity: 'warning',
     minutes: 10,
     summary: 'Some GPU alerts cannot fire. Missing: {{ $labels.missing }}.',
+    runbook: {
+      meaning: 'kube-state-metrics or the API server does not give what the rules read. The label `missing` says '
+        + 'what.',
+      steps: [
+        'For a `kube_` metric, check that kube-state-metrics is scraped, and that no allowlist or relabelling '
+        + 'drops the metric.',
+        'For `node label <key>`, apply `kubeStateMetricsValues`. If you have, then no node carries the label, '
+        + 'although one has GPUs or a pool\'s taint.',
+        'For `honorLabels`, scrape kube-state-metrics with `honorLabels: true`.',
+        'For an `apiserver_` metric, scrape the API server, or disable `GpuAdmissionRefusals`.',
+      ],
+    },
     applies: () => true,
     expr: (model, monitoring) => union(clusterGaps(model, monitoring)),
   },
@@ -59,6 +81,15 @@ export const ABSENCE_ALERTS: readonly Alert[] = [
     severity: 'warning',
     minutes: 4,
     summary: 'Prometheus has loaded {{ $value }} part(s) of the declaration, and another number was synthesized.',
+    runbook: {
+      meaning: 'Prometheus has not loaded exactly the `gpu-tenancy-declaration-<n>` parts that were synthesized. If '
+        + 'one is missing, tenants look like intruders. If an old one is left, removed grants still count.',
+      steps: [
+        'Apply the missing parts, and prune those that are no longer emitted, as happens when many tenants are '
+        + 'removed.',
+        'Check that Prometheus\'s `ruleSelector` matches them.',
+      ],
+    },
     applies: () => true,
     expr: (model) => `(count(${SERIES.part}) or vector(0)) != ${factGroups(model).length}`,
   },

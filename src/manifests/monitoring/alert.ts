@@ -1,12 +1,23 @@
 import { anyOf, lookUp, SERIES } from './promql';
 import { ClusterModel, MonitoringModel } from '../../model/types';
 
+/** What `docgen` writes under the alert's heading in docs/monitoring.md, in Markdown. It is not part of the manifests. */
+export interface Runbook {
+  readonly meaning: string;
+  readonly steps: readonly string[];
+  /** Where the alert does not work, or can mislead. */
+  readonly limits?: string;
+}
+
+export const NOT_IN_SANDBOXES = 'Sandboxed pools have no exporter, so they are not covered.';
+
 export interface Alert {
   /** Users route and silence by it, and it is the heading of its runbook. */
   readonly name: string;
   readonly severity: 'critical' | 'warning' | 'info';
   /** A Prometheus template. */
   readonly summary: string;
+  readonly runbook: Runbook;
   /** Whether it could ever fire in this cluster. */
   readonly applies: (model: ClusterModel) => boolean;
   readonly expr: (model: ClusterModel, monitoring: MonitoringModel) => string;

@@ -1,5 +1,5 @@
 // Faults of the hardware, and capacity that is short or wasted.
-import { Alert, BUSY_RATIO, DEVICE_IN_WORDS, withOwner } from './alert';
+import { Alert, BUSY_RATIO, DEVICE_IN_WORDS, NOT_IN_SANDBOXES, withOwner } from './alert';
 import { hasExporter, hasGpuQuotas } from './coverage';
 import { allocatedWithGroups } from './groups';
 import { DEVICE, GPU, lookUp, promql, SERIES } from './promql';
@@ -18,6 +18,16 @@ export const HEALTH_ALERTS: readonly Alert[] = [
     severity: 'critical',
     minutes: 0,
     summary: `${DEVICE_IN_WORDS} reported XID {{ $labels.xid }}${USED_BY}`,
+    runbook: {
+      meaning: 'The GPU reported a hardware XID: 48, 94, 95 or 140 (memory), 63 or 64 (row remapping), 74 (NVLink), '
+        + '79 (off the bus), 119 or 120 (GSP). It fires for each tenant that was on any slice of the GPU in the '
+        + 'last 20 minutes.',
+      steps: [
+        'Drain the node, read the Xid lines in its kernel log, and reset the GPU or reboot.',
+        'Tell the tenants to check their results.',
+      ],
+      limits: 'The alert clears about 15 minutes after the last error, whether or not the GPU was repaired. ' + NOT_IN_SANDBOXES,
+    },
     applies: hasExporter,
     expr: () => blastRadius(SERIES.recentXid, 'xid'),
   },
@@ -26,6 +36,15 @@ export const HEALTH_ALERTS: readonly Alert[] = [
     severity: 'critical',
     minutes: 0,
     summary: `${DEVICE_IN_WORDS} has an uncorrectable ECC error or a failed row remap${USED_BY}`,
+    runbook: {
+      meaning: 'The GPU has had a double-bit ECC error since its last reset, or a row remap failed. It names tenants '
+        + 'as `GpuXidError` does.',
+      steps: [
+        'Drain the node and reset the GPU, which clears the ECC count.',
+        'If a remap failed, replace the card.',
+      ],
+      limits: NOT_IN_SANDBOXES,
+    },
     applies: hasExporter,
     expr: () => blastRadius(SERIES.memoryFault),
   },
@@ -37,6 +56,13 @@ export const CAPACITY_ALERTS: readonly Alert[] = [
     severity: 'info',
     minutes: 15,
     summary: 'Namespace {{ $labels.namespace }} uses all its {{ $labels.resource }} of pool {{ $labels.pool }}, so its next pod is refused.',
+    runbook: {
+      meaning: 'The namespace has used all its quota of a resource on the pool, so its next pod is refused.',
+      steps: [
+        'Raise the grant if the tenant needs more. Nothing is broken.',
+      ],
+      limits: 'A tenant whose quota is not yet enforced is not covered.',
+    },
     applies: hasGpuQuotas,
     expr: () => `${SERIES.quotaUsed} >= ${SERIES.granted}`,
   },
@@ -45,6 +71,15 @@ export const CAPACITY_ALERTS: readonly Alert[] = [
     severity: 'warning',
     minutes: 15,
     summary: 'Pods of namespace {{ $labels.namespace }} are within their quota and wait for {{ $value }} device(s) of pool {{ $labels.pool }}.',
+    runbook: {
+      meaning: 'The quota has admitted pods that are on no node.',
+      steps: [
+        'Read the scheduler\'s reason in `kubectl describe pod`. The pool may be oversubscribed, short of nodes, '
+        + 'or too fragmented for the pod.',
+      ],
+      limits: 'With `GpuQueueing`, a bare pod that waits in its queue counts, but a suspended job does not. A '
+        + 'tenant whose quota is not yet enforced is not covered.',
+    },
     applies: hasGpuQuotas,
     // The quota counts a pod from its admission, so what it counts beyond the pods on nodes is waiting.
     expr: (model) => {
@@ -59,6 +94,14 @@ export const CAPACITY_ALERTS: readonly Alert[] = [
     severity: 'info',
     minutes: ({ idleMinutes }) => idleMinutes,
     summary: `${DEVICE_IN_WORDS} is reserved for tenant {{ $labels.tenant }} and idle.`,
+    runbook: {
+      meaning: 'A device has been less than 5% busy for `idleAfter`, while a tenant\'s pod holds it or it is in the '
+        + 'pool of an `IsolatedGpuTenant`.',
+      steps: [
+        'Ask the tenant to release it, or to move the work to a slice or a share.',
+      ],
+      limits: NOT_IN_SANDBOXES,
+    },
     applies: hasExporter,
     expr: () => {
       const idle = `${SERIES.busy} < ${BUSY_RATIO}`;

@@ -21,7 +21,7 @@ export interface RuleGroup {
   readonly rules: ReadonlyArray<RecordingRule | AlertingRule>;
 }
 
-/** The series that our rules record. Users' queries depend on those that the docs name. */
+/** The series that our rules record. Users' queries depend on those in `PUBLIC_SERIES`. */
 export const SERIES = {
   part: 'gpu_tenancy:part:loaded',
   pool: 'gpu_tenancy:pool:declared',
@@ -51,6 +51,24 @@ export const SERIES = {
   tenantDevices: 'gpu_tenancy:tenant_pool:devices',
   tenantBusy: 'gpu_tenancy:tenant_pool:busy_devices',
 } as const;
+
+/** The series that the manual offers to users, with their labels and what they count. */
+export const PUBLIC_SERIES = {
+  [SERIES.tenantGranted]: {
+    labels: ['tenant', 'pool', 'resource'],
+    value: 'The GPUs, slices or shares that its namespaces may use',
+  },
+  [SERIES.tenantAllocated]: {
+    labels: ['tenant', 'pool', 'resource'],
+    value: 'Those that its pods on nodes request, without init containers. It is absent under DRA',
+  },
+  [SERIES.tenantDevices]: {
+    labels: ['tenant', 'pool'],
+    value: 'The GPUs and slices that the exporter sees it hold, so none in a sandbox. '
+      + 'A slice counts as one, and a shared device is divided evenly among its tenants',
+  },
+  [SERIES.tenantBusy]: { labels: ['tenant', 'pool'], value: 'The same devices, weighted by their activity' },
+};
 
 /** The labels that tell physical GPUs apart, and those that tell devices apart: whole GPUs and MIG slices. */
 export const GPU = 'node, gpu, UUID';

@@ -10,7 +10,7 @@ import { AlertingRule, RuleGroup } from './promql';
 import { DOMAIN } from '../../model/names';
 import { ClusterModel, MonitoringModel } from '../../model/types';
 
-const CATEGORIES = { isolation: ISOLATION_ALERTS, health: HEALTH_ALERTS, capacity: CAPACITY_ALERTS, monitoring: ABSENCE_ALERTS };
+export const CATEGORIES = { isolation: ISOLATION_ALERTS, health: HEALTH_ALERTS, capacity: CAPACITY_ALERTS, monitoring: ABSENCE_ALERTS };
 
 export const ALERT_NAMES = Object.values(CATEGORIES).flat().map(({ name }) => name);
 

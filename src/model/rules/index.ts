@@ -32,6 +32,6 @@ export const findingsOf = memoize((model: ClusterModel): readonly JudgedFinding[
     const subject = kind === 'pool' ? pools.get(name) : kind === 'tenant' ? tenants.get(name) : undefined;
     const owner = kind === 'pool' ? tenants.get(pools.get(name)?.owner ?? '') : undefined;
     const reason = subject?.acknowledged[finding.id] ?? owner?.acknowledged[finding.id] ?? model.settings.acknowledged[finding.id];
-    return { ...finding, reason, stopsSynthesis: FINDINGS[finding.id] === 'error' && reason === undefined };
+    return { ...finding, reason, stopsSynthesis: FINDINGS[finding.id].level === 'error' && reason === undefined };
   });
 });

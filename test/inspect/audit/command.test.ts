@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from 'fs';
+import { writeFileSync } from 'fs';
 import { join } from 'path';
 import fc from 'fast-check';
 import { GPU, holder, namespace, networkPolicy, node, pod, quota, WILD_FINDINGS, wildCluster } from './fixtures';
 import { InputError } from '../../../src/files';
-import { AUDIT_FINDINGS, auditDump } from '../../../src/inspect/audit';
+import { auditDump } from '../../../src/inspect/audit';
 import { emptyFolder, gpuTenancy } from '../../cli/folders';
 
 const folder = emptyFolder();
@@ -102,9 +102,4 @@ test.each(['text', 'json', 'sarif'])('a name cannot reorder or break a line of t
 
 test('a name cannot steer the terminal from inside an error', async () => {
   expect(await audit([pod('a', 'x\u001b[2J', 'n', { container: { image: 7 } })])).toMatchObject({ code: 2, stderr: expect.stringContaining('Pod a/x\\u{1b}[2J: ') });
-});
-
-test('the docs list every finding with its level', () => {
-  const rows = [...readFileSync(join(__dirname, '../../../docs/audit.md'), 'utf8').matchAll(/^\| `([a-z-]+)` \| (error|warning|note) \|/gm)];
-  expect(rows.map(([, id, level]) => [id, level])).toEqual(Object.entries(AUDIT_FINDINGS).map(([id, [level]]) => [id, level]));
 });
