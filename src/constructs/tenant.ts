@@ -52,7 +52,7 @@ export class GpuTenant extends Construct implements IGpuTenant {
     super(scope, id);
     this.namespace = model.name;
     this._declaration = declaration;
-    this.source = sourceFromModel(model.name, declaration.model, model);
+    this.source = sourceFromModel(model.name, () => declaration.modelAround(model.name), model);
     declaration.addTenant(this, model);
   }
 

@@ -3,8 +3,8 @@ import { Manifest } from './manifest';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { isEmpty, unlessEmpty } from '../model/collections';
 import { allowPolicyName, defaultDenyName, LABELS } from '../model/names';
-import { Direction, Opening, openingsOf, siblingOpenings } from '../model/network-paths';
-import { ClusterModel, PortModel, TenantModel } from '../model/types';
+import { Direction, openingsOf, siblingOpenings } from '../model/network-paths';
+import { ClusterModel, NetworkRule, PortModel, TenantModel } from '../model/types';
 
 const POLICY = { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy' };
 const EVERY_POD = { podSelector: {}, policyTypes: ['Ingress', 'Egress'] };
@@ -29,14 +29,18 @@ interface Rule {
 }
 
 function rulesOf(model: ClusterModel, tenant: TenantModel, namespace: string, direction: Direction): Rule[] {
-  const inside = tenant.internalTraffic ? [{ peers: [{ podSelector: {} }, ...siblingOpenings(tenant, namespace).map(networkPeerOf)] }] : [];
+  const siblings = siblingOpenings(model.settings, tenant, namespace).map(networkPeerOf);
+  const inside = tenant.internalTraffic ? [{ peers: [{ podSelector: {} }, ...siblings] }] : [];
   return [...inside, ...openingsOf(model, tenant, direction).map((opening) => ({ peers: [networkPeerOf(opening)], ports: unlessEmpty(opening.ports) }))];
 }
 
 /** Namespace and pod selector go in one peer, where they mean AND. */
-export function networkPeerOf({ peer }: Opening): k8s.NetworkPolicyPeer {
+export function networkPeerOf({ peer }: NetworkRule): k8s.NetworkPolicyPeer {
   if (peer.kind === 'cidr') {
     return { ipBlock: { cidr: peer.cidr, except: unlessEmpty([...peer.except]) } };
+  }
+  if (peer.kind === 'tenant') {
+    return { namespaceSelector: { matchLabels: { [LABELS.tenant]: peer.name } } };
   }
   return {
     namespaceSelector: { matchLabels: { [LABELS.namespaceName]: peer.name } },

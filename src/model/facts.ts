@@ -4,10 +4,10 @@ import { prefixBits } from './cidr';
 import { groupBy, keyValuePairs } from './collections';
 import { isConfined } from './holdings';
 import { ANNOTATIONS, poolObjectName } from './names';
-import { Direction, Opening, openingsOf, siblingOpenings } from './network-paths';
+import { Direction, openingsOf, siblingOpenings } from './network-paths';
 import { Route, routesOf } from './placement';
 import { routeSpec } from './pod-settings';
-import { ClusterModel, Labels, TenantModel } from './types';
+import { ClusterModel, Labels, NetworkRule, TenantModel } from './types';
 
 const pairs = (labels: Labels): string => keyValuePairs(labels).join(',');
 
@@ -28,14 +28,14 @@ export const POOL_COLUMNS = {
 };
 
 export const OPENING_COLUMNS = {
-  kind: ({ peer }: Opening) => peer.kind,
-  target: ({ peer }: Opening) => (peer.kind === 'cidr' ? peer.cidr : peer.name),
+  kind: ({ peer }: NetworkRule) => peer.kind,
+  target: ({ peer }: NetworkRule) => (peer.kind === 'cidr' ? peer.cidr : peer.name),
   /** Pod labels, or the CIDRs left out. */
-  narrowing: ({ peer }: Opening) => (peer.kind === 'cidr' ? peer.except.join(',') : pairs(peer.podLabels)),
-  ports: ({ ports }: Opening) => ports.map(({ protocol, port, endPort }) => `${protocol}-${port}-${endPort ?? port}`).join(','),
+  narrowing: ({ peer }: NetworkRule) => (peer.kind === 'cidr' ? peer.except.join(',') : pairs('podLabels' in peer ? peer.podLabels : {})),
+  ports: ({ ports }: NetworkRule) => ports.map(({ protocol, port, endPort }) => `${protocol}-${port}-${endPort ?? port}`).join(','),
   // As bits, because CEL has no CIDR library on 1.30.
-  range: ({ peer }: Opening) => (peer.kind === 'cidr' ? prefixBits(peer.cidr) : ''),
-  holes: ({ peer }: Opening) => (peer.kind === 'cidr' ? peer.except.map(prefixBits).join(',') : ''),
+  range: ({ peer }: NetworkRule) => (peer.kind === 'cidr' ? prefixBits(peer.cidr) : ''),
+  holes: ({ peer }: NetworkRule) => (peer.kind === 'cidr' ? peer.except.map(prefixBits).join(',') : ''),
 };
 
 function table<T>(columns: Record<string, (row: T) => string | undefined>, rows: readonly T[]): string | undefined {
@@ -80,7 +80,7 @@ function tokensOf(model: ClusterModel, tenant: TenantModel, routes: readonly Rou
 type Fact = (model: ClusterModel, tenant: TenantModel, namespace: string) => string | undefined;
 
 const openings = (direction: Direction): Fact => (model, tenant, namespace) => (
-  table(OPENING_COLUMNS, [...siblingOpenings(tenant, namespace), ...openingsOf(model, tenant, direction)])
+  table(OPENING_COLUMNS, [...siblingOpenings(model.settings, tenant, namespace), ...openingsOf(model, tenant, direction)])
 );
 
 /** By annotation. */

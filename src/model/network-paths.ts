@@ -1,6 +1,7 @@
 import { groupBy, memoize, uniqueBy } from './collections';
 import { indexOf } from './holdings';
-import { ClusterModel, NetworkRule, PeerModel, TenantModel } from './types';
+import { writtenBefore } from './release';
+import { ClusterModel, ClusterSettings, NetworkRule, PeerModel, TenantModel } from './types';
 
 export type Direction = 'ingress' | 'egress';
 
@@ -37,7 +38,17 @@ export function openingsOf(model: ClusterModel, tenant: TenantModel, direction: 
   return openings.length === 1 ? openings : uniqueBy(openings, (opening) => JSON.stringify(opening));
 }
 
-/** The tenant's other namespaces. */
-export function siblingOpenings({ namespaces }: TenantModel, namespace: string): Opening[] {
-  return namespaces.filter((name) => name !== namespace).map((name) => ({ peer: { kind: 'namespace', name, podLabels: {} }, ports: [] }));
+/**
+ * Such a tenant's namespaces select each other by its label, since lists of their names grow with the square of their number.
+ * Names are better where they fit: a namespace that leaves the tenant keeps the label.
+ */
+export const hasManyNamespaces = ({ namespaces }: TenantModel): boolean => namespaces.length > 32;
+
+/** The tenant's other namespaces. A peer of the kind `tenant` is every namespace with the tenant's label. */
+export function siblingOpenings(settings: ClusterSettings, tenant: TenantModel, namespace: string): NetworkRule[] {
+  if (hasManyNamespaces(tenant) && !writtenBefore(settings, '0.2.0')) {
+    return [{ peer: { kind: 'tenant', name: tenant.name }, ports: [] }];
+  }
+  return tenant.namespaces.filter((name) => name !== namespace)
+    .map((name) => ({ peer: { kind: 'namespace', name, podLabels: {} }, ports: [] }));
 }

@@ -103,6 +103,8 @@ describe.each(VERSIONS)('a tenant\'s own network policies on Kubernetes %s', ver
     team(cluster, 'client').allowEgressTo(NetworkPeer.tenant(tenant), [Port.tcp(8000)]);
     team(cluster, 'closed', { allowInternalTraffic: false });
 
+    team(cluster, 'large', { extraNamespaces: Array.from({ length: 32 }, (_, index) => `large-${index}`) });
+
     const sampled = team(cluster, 'sampled');
     for (const { cidr, except } of [sampledOpening('ipv4'), sampledOpening('ipv6')]) sampled.allowEgressTo(NetworkPeer.cidr(cidr, except));
     const busy = team(cluster, 'busy');
@@ -130,6 +132,16 @@ describe.each(VERSIONS)('a tenant\'s own network policies on Kubernetes %s', ver
 
   test('a tenant whose inside is closed can open paths between its own pods', async () => {
     expect((await attempt(from({ podSelector: prometheus }, tcp('http')), 'closed')).message).toBe('');
+  });
+
+  test('only a tenant of many namespaces may select them by its label, and only by its own', async () => {
+    const labelled = (tenant: string, more = {}) => from({ namespaceSelector: { matchLabels: { 'gpu-tenancy/tenant': tenant, ...more } } });
+    expect((await attempt((await plane.get(ref('NetworkPolicy', 'large-allow', 'large'))).spec, 'large')).message).toBe('');
+    expect((await attempt(labelled('large', { [NAME]: 'large-7' }), 'large')).message).toBe('');
+    expect((await attempt(from(namespace('large-7')), 'large')).message).toContain('namespaces selected by gpu-tenancy/tenant=large');
+    expect((await attempt(labelled('team'), 'large')).message).toContain('[network-policy]');
+    expect((await attempt(labelled('large'))).message).toContain('[network-policy]');
+    expect((await attempt(labelled('team'))).message).toContain('[network-policy]');
   });
 
   test('a refusal lists what is open', async () => {

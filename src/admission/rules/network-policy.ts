@@ -1,6 +1,8 @@
 import { prefixBits } from '../../model/cidr';
 import { ANNOTATIONS, LABELS } from '../../model/names';
 import { openingsOf } from '../../model/network-paths';
+import { writtenBefore } from '../../model/release';
+import { ClusterSettings } from '../../model/types';
 import { cel, IS_PLATFORM, list, lit } from '../cel';
 import { O, readTable } from '../facts';
 import { networkPolicy, ownNetworkPolicy } from '../probes/ordinary-objects';
@@ -57,7 +59,12 @@ const variables = {
   nibbles: list(Array.from({ length: 16 }, (_, value) => value.toString(2).padStart(4, '0'))),
 };
 
-function staysWithin(direction: 'ingress' | 'egress', peers: 'from' | 'to'): Check {
+/** Whether `peer` keeps to the namespaces with the label of its own tenant, which then has too many to name. */
+const byTenantLabel = (direction: string): string => cel`
+  variables.${direction}.exists(o, ${O.kind} == 'tenant'
+    && peer.namespaceSelector.?matchLabels[?${lit(LABELS.tenant)}] == optional.of(${O.target}))`;
+
+function staysWithin(settings: ClusterSettings, direction: 'ingress' | 'egress', peers: 'from' | 'to'): Check {
   const opened = (covers: string): string => cel`
     [variables.${direction}.filter(o, ${covers})].all(openings,
       (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, ${COVERS_PORT})))`;
@@ -66,16 +73,19 @@ function staysWithin(direction: 'ingress' | 'egress', peers: 'from' | 'to'): Che
     ([peer.ipBlock.cidr] + ${except}).all(c, c.matches(${lit(PLAIN_CIDR)}))
     && [${bitsOf(`([peer.ipBlock.cidr] + ${except})`)}].all(blocks, [blocks[0]].all(block, !block.startsWith(${lit(MAPPED_IPV4)})
       && [blocks.filter(out, out != block)].all(left, ${opened(`${O.kind} == 'cidr' && ${COVERS_BLOCK}`)})))`;
+  const isFirstRelease = writtenBefore(settings, '0.2.0');
+  const orByLabel = isFirstRelease ? '' : ` || ${byTenantLabel(direction)}`;
+  const target = isFirstRelease ? O.target : `(${O.kind} == 'tenant' ? ${lit(`namespaces selected by ${LABELS.tenant}=`)} : '') + ${O.target}`;
   return {
     variables,
     holds: cel`
       variables.byPlatform || dyn(object.spec).?${direction}.orValue([]).all(rule, has(rule.${peers}) && rule.${peers}.all(peer,
         has(peer.ipBlock) ? ${blockIsOpen}
-          : !has(peer.namespaceSelector) || [${PEER_NAMESPACES}].all(names, size(names) > 0 && names.all(name,
+          : !has(peer.namespaceSelector)${orByLabel} || [${PEER_NAMESPACES}].all(names, size(names) > 0 && names.all(name,
             name == request.namespace || ${opened(`${O.kind} == 'namespace' && ${O.target} == name && ${COVERS_PODS}`)}))))`,
     message: `policies add up, so this would widen the tenant's ${direction}; give every rule "${peers}" peers that are a podSelector alone, `
       + `or a namespace (by ${LABELS.namespaceName}) or ipBlock that the platform has opened on those ports`,
-    detail: cel`': ' + variables.${direction}.map(o, [${O.target}, ${O.narrowing}, ${O.ports}].filter(cell, cell != '').join(' ')).join('; ') + '.'`,
+    detail: cel`': ' + variables.${direction}.map(o, [${target}, ${O.narrowing}, ${O.ports}].filter(cell, cell != '').join(' ')).join('; ') + '.'`,
   };
 }
 
@@ -88,9 +98,14 @@ export const networkPolicyRule = defineRule({
   summary: 'a tenant\'s network policies stay within what the platform opened',
   refuses: 'A policy wider than what the platform opened',
   wayOut: '`allowIngressFrom`, `allowEgressTo`',
+  tightened: {
+    since: '0.2.0',
+    refuses: 'In a tenant of more than 32 namespaces, a policy that selects another of them by its name alone',
+    wayOut: `Adding the tenant's \`${LABELS.tenant}\` label to that selector's \`matchLabels\``,
+  },
   exemptsPlatform: true,
   checks: {
-    'network-policies': () => [staysWithin('ingress', 'from'), staysWithin('egress', 'to')],
+    'network-policies': ({ settings }) => [staysWithin(settings, 'ingress', 'from'), staysWithin(settings, 'egress', 'to')],
   },
   probes: [
     widening('ingress-from-anywhere', 'allow ingress without naming peers', { ingress: [{}] }),

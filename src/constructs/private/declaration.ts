@@ -27,6 +27,8 @@ export class Declaration {
   public readonly valueSources: Array<Producer<Values>> = [];
 
   private readonly pools = new Map<string, Entry<PoolModel>>();
+  /** One pool for each extra resource, since a name that any pool declares is no GPU's on the others. */
+  private readonly poolOffering = new Map<string, string>();
   private readonly groups = new Map<string, Construct>();
   private readonly tenants = new Map<string, Entry<TenantModel>>();
   private readonly namespaceOwners = new Map<string, Construct>();
@@ -46,6 +48,16 @@ export class Declaration {
     );
     return this.built ??= { settings: this.settings, pools: sorted(this.pools), tenants: sorted(this.tenants) };
   };
+
+  /**
+   * As much of the model as one tenant's placements depend on. A fleet that asks for placements between its declarations
+   * would otherwise build the whole model each time.
+   */
+  public modelAround(name: string): ClusterModel {
+    const tenant = this.tenant(name);
+    const pools = new Set([...tenant.grants.map(({ pool }) => pool), ...this.poolOffering.values()]);
+    return { settings: this.settings, pools: [...pools].map((pool) => this.pool(pool)), tenants: [tenant] };
+  }
 
   public emit(scope: Construct, manifests: readonly Manifest[]): void {
     const ours = this.emitted.get(scope) ?? new Set<string>();
@@ -98,6 +110,7 @@ export class Declaration {
 
   public addPool(scope: Construct, data: PoolModel): void {
     this.pools.set(data.name, { scope, data });
+    Object.keys(data.extraResources).forEach((resource) => this.poolOffering.set(resource, data.name));
     this.built = undefined;
     this.emit(scope, poolManifests(this.settings, data));
     this.watchers.forEach((watcher) => watcher.pool(data));

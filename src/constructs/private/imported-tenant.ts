@@ -35,8 +35,9 @@ export function sourceFromModel(name: string, model: () => ClusterModel, { names
     namespaces,
     runtimeClass,
     routes: (namespace) => {
-      const tenant = indexOf(model()).tenants.get(name);
-      return tenant ? routesOf(model(), tenant, namespace) : [];
+      const current = model();
+      const tenant = indexOf(current).tenants.get(name);
+      return tenant ? routesOf(current, tenant, namespace) : [];
     },
     queuePriorities: () => Object.keys(model().settings.queueing?.priorities ?? {}),
     isAcknowledged: (id) => id in { ...model().settings.acknowledged, ...indexOf(model()).tenants.get(name)?.acknowledged },

@@ -6,7 +6,7 @@ import { KubeObject } from '../../model/kube-object';
 import { defaultDenyName } from '../../model/names';
 import { Direction } from '../../model/network-paths';
 import { same } from '../compare';
-import { describePaths, DIRECTIONS, Path, pathsOf, pathsOfPolicy, pathsWithin, uncovered } from '../network/paths';
+import { describePaths, DIRECTIONS, leaving, Path, pathsOf, pathsOfPolicy, uncovered } from '../network/paths';
 
 const isDefaultDeny = ({ metadata: { name, namespace = '' } }: KubeObject): boolean => name === defaultDenyName(namespace);
 
@@ -40,8 +40,10 @@ export function* foreignNetworkPolicy(policy: KubeObject, { model, rendered }: C
   const { namespace = '' } = policy.metadata;
   const tenant = indexOf(model).tenantsByNamespace.get(namespace);
   if (tenant) {
-    const allowed = (direction: Direction): Path[] => [...pathsOf(rendered.inNamespace('NetworkPolicy', namespace), direction), ...pathsWithin(tenant.namespaces)];
-    for (const deviation of pathDeviations('looser', 'opens', (direction) => uncovered(pathsOfPolicy(policy, direction), allowed(direction)))) {
+    const beyond = (direction: Direction): Path[] => (
+      uncovered(leaving(pathsOfPolicy(policy, direction), tenant), pathsOf(rendered.inNamespace('NetworkPolicy', namespace), direction))
+    );
+    for (const deviation of pathDeviations('looser', 'opens', beyond)) {
       yield { ...deviation, tenants: [tenant.name] };
     }
   }

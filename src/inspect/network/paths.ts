@@ -2,7 +2,8 @@
 import { cidrContains } from '../../model/cidr';
 import { groupBy, keyValuePairs, listSome, sortedUnique } from '../../model/collections';
 import { LABELS } from '../../model/names';
-import { Direction } from '../../model/network-paths';
+import { Direction, hasManyNamespaces } from '../../model/network-paths';
+import { TenantModel } from '../../model/types';
 import { at, listAt, mapAt, textAt } from '../fields';
 import { selectsEverything } from '../selectors';
 
@@ -24,6 +25,8 @@ export interface Path {
   readonly namespaceSelector?: unknown;
   /** Set where the peer lies within one namespace. */
   readonly namespace?: string;
+  /** Set where the peer lies within the namespaces that have one tenant's label. */
+  readonly tenant?: string;
   /** The terms that the peer's pods must meet. */
   readonly peerPods: readonly string[];
   /** The terms that the namespace's own pods must meet. */
@@ -67,7 +70,8 @@ function peersOf(peer: unknown, home: string): Peer[] {
   const namespaceSelector = at(peer, 'namespaceSelector') ?? { matchLabels: { [LABELS.namespaceName]: home } };
   const peerPods = termsOf(at(peer, 'podSelector'));
   const text = `${peerPods.length > 0 ? `pods with ${peerPods.join(',')} in ` : ''}${describeNamespaces(namespaceSelector)}`;
-  return (namesIn(namespaceSelector) ?? [undefined]).map((namespace) => ({ peer: text, namespaceSelector, namespace, peerPods }));
+  const tenant = textAt(namespaceSelector, 'matchLabels', LABELS.tenant) || undefined;
+  return (namesIn(namespaceSelector) ?? [undefined]).map((namespace) => ({ peer: text, namespaceSelector, namespace, tenant, peerPods }));
 }
 
 function portOf(entry: unknown): Path['port'] {
@@ -105,8 +109,18 @@ export function pathsOf(policies: readonly object[], direction: Direction): Path
   return deniesByDefault(policies, direction) ? policies.flatMap((policy) => pathsOfPolicy(policy, direction)) : [{ ...ANYWHERE, ownPods: [] }];
 }
 
-export function pathsWithin(namespaces: readonly string[]): Path[] {
-  return namespaces.flatMap((namespace) => peersOf({}, namespace)).map((peer) => ({ ...peer, ownPods: [] }));
+const isToOwnLabel = (path: Path, own: TenantModel): boolean => path.tenant === own.name && hasManyNamespaces(own);
+
+/** The paths that do not stay among the tenant's own namespaces. */
+export function leaving(paths: readonly Path[], own: TenantModel): Path[] {
+  return paths.filter((path) => !isToOwnLabel(path, own) && !own.namespaces.includes(path.namespace ?? ''));
+}
+
+/** Turns each path to all that has the tenant's label into one for each of its namespaces. */
+export function byName(paths: readonly Path[], own: TenantModel): Path[] {
+  return paths.flatMap((path) => (isToOwnLabel(path, own) && termsOf(path.namespaceSelector).length + path.peerPods.length === 1
+    ? own.namespaces.flatMap((namespace) => peersOf({}, namespace)).map((peer) => ({ ...path, ...peer }))
+    : [path]));
 }
 
 /** Whether the peer takes in every namespace, though perhaps not all their pods. */

@@ -66,17 +66,20 @@ export class Reach {
     const { tenantsByNamespace } = indexOf(this.model);
     return new Map(this.model.tenants.map((tenant) => {
       const paths = tenant.namespaces.flatMap((namespace) => this.pathsOf(namespace, direction));
-      const isWide = paths.some(({ block, namespace }) => (block ? mayHoldPods(block) : namespace === undefined));
+      const isWide = paths.some((path) => (path.block ? mayHoldPods(path.block) : path.namespace === undefined && path.tenant !== tenant.name));
       return [tenant, isWide ? undefined : [...new Set(paths.flatMap(({ namespace = '' }) => tenantsByNamespace.get(namespace) ?? []))]];
     }));
   }
 
-  private mayLeadTo({ block, namespace, namespaceSelector }: Path, other: string): boolean {
+  private mayLeadTo({ block, namespace, namespaceSelector, tenant }: Path, other: string): boolean {
     if (block) {
       return mayHoldPods(block);
     }
-    // A Namespace that something else creates may have any labels.
+    // A Namespace that something else creates may have any labels beside its tenant's.
     const labels = this.objects.find({ kind: 'Namespace', name: other })?.metadata.labels;
+    if (!labels && tenant !== undefined && tenant !== indexOf(this.model).tenantsByNamespace.get(other)?.name) {
+      return false;
+    }
     return (namespace ?? other) === other && (!labels || selectsLabels(namespaceSelector, { ...labels, [LABELS.namespaceName]: other }));
   }
 

@@ -4,28 +4,29 @@ import { networkPeerOf } from '../../manifests/network';
 import { memoize, sortedUnique } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { KubeObject } from '../../model/kube-object';
-import { Direction, Opening } from '../../model/network-paths';
+import { Direction } from '../../model/network-paths';
 import { ClusterSettings, TenantModel } from '../../model/types';
 import { same } from '../compare';
 import { Conformance } from '../conformance';
-import { describePaths, DIRECTIONS, Path, pathsOf, pathsOfPolicy, pathsWithin, uncovered } from '../network/paths';
+import { byName, describePaths, DIRECTIONS, leaving, Path, pathsOf, pathsOfPolicy, uncovered } from '../network/paths';
 
 const policiesIn = ({ objects }: Conformance, namespace: string): readonly KubeObject[] => objects.inNamespace('NetworkPolicy', namespace);
 
 const dnsPaths = memoize(({ dns }: ClusterSettings): Path[] => {
-  const egress = dns.map((rule) => ({ to: [networkPeerOf(rule as Opening)], ports: rule.ports }));
+  const egress = dns.map((rule) => ({ to: [networkPeerOf(rule)], ports: rule.ports }));
   return pathsOfPolicy({ spec: { egress } }, 'egress');
 });
 
-/** What a tenant has without asking: its own namespaces, and DNS. */
-function usualPaths({ model }: Conformance, { namespaces }: TenantModel, direction: Direction): Path[] {
-  return [...pathsWithin(namespaces), ...direction === 'egress' ? dnsPaths(model.settings) : []];
+/** A namespace's paths other than those that a tenant has without asking: to its own namespaces, and to DNS. */
+function unusualPaths(output: Conformance, tenant: TenantModel, namespace: string, direction: Direction): Path[] {
+  const paths = leaving(pathsOf(policiesIn(output, namespace), direction), tenant);
+  return direction === 'egress' ? uncovered(paths, dnsPaths(output.model.settings)) : paths;
 }
 
 /** The tenant's paths other than inside it and to DNS. */
 export function outsidePaths(output: Conformance, tenant: TenantModel): string[] {
   return sortedUnique(DIRECTIONS.flatMap((direction) => tenant.namespaces.flatMap((namespace) => (
-    describePaths(direction, uncovered(pathsOf(policiesIn(output, namespace), direction), usualPaths(output, tenant, direction)))
+    describePaths(direction, unusualPaths(output, tenant, namespace, direction))
   ))));
 }
 
@@ -42,13 +43,17 @@ export function* networkChanges(before: Conformance, after: Conformance): Iterab
 
 function pathChanges(before: Conformance, after: Conformance, tenant: TenantModel, namespace: string, direction: Direction): Change[] {
   const earlier = indexOf(before.model).tenantsByNamespace.get(namespace);
-  const old = earlier ? pathsOf(policiesIn(before, namespace), direction) : usualPaths(after, tenant, direction);
-  const current = pathsOf(policiesIn(after, namespace), direction);
+  let old = earlier ? pathsOf(policiesIn(before, namespace), direction) : [];
+  let current = earlier ? pathsOf(policiesIn(after, namespace), direction) : unusualPaths(after, tenant, namespace, direction);
+  const usesLabel = (paths: readonly Path[]): boolean => paths.some((path) => path.tenant === tenant.name);
+  if (earlier && usesLabel(old) !== usesLabel(current)) {
+    [old, current] = [byName(old, earlier), byName(current, tenant)];
+  }
   const isNewSibling = ({ namespace: name = '' }: Path): boolean => (
     indexOf(after.model).tenantsByNamespace.get(name) === tenant && !indexOf(before.model).tenantsByNamespace.has(name)
   );
   const where = namespace === tenant.name ? '' : ` in namespace ${namespace}`;
-  const closed = describePaths(direction, earlier ? uncovered(old, current) : []);
+  const closed = describePaths(direction, uncovered(old, current));
   return [
     ...describePaths(direction, uncovered(current, old).filter((path) => !isNewSibling(path)))
       .map((path) => change('network-opened', aboutTenant(tenant), `opens ${path}${where}`)),
