@@ -76,8 +76,14 @@ project.package.addField('exports', {
   './package.json': './package.json',
   './.jsii': './.jsii',
 });
+
+const compileIfStale = project.addTask('compile:if-stale', {
+  description: 'Compile, unless lib is newer than its sources',
+  condition: 'node projenrc/is-stale.js',
+  steps: [{ spawn: project.compileTask.name }],
+});
 // Installing from a git URL runs this script.
-project.package.setScript('prepare', 'projen compile');
+project.package.setScript('prepare', `projen ${compileIfStale.name}`);
 
 // execArgs keeps an argument with spaces whole, as in -t 'some title'.
 project.testTask.reset();
@@ -126,9 +132,9 @@ new JsonFile(project, `${browser}/tsconfig.json`, {
     exclude: [],
   },
 });
-project.compileTask.exec(`tsc --project ${browser}`);
-project.compileTask.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/bundle.ts');
 project.tasks.tryFind('docgen')?.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/reference.ts');
+project.compileTask.prependExec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/bundle.ts');
+project.compileTask.prependExec(`tsc --project ${browser}`);
 project.tasks.tryFind('docgen')?.exec('ts-node --transpile-only --project projenrc/tsconfig.json projenrc/tenant-schema.ts');
 project.addTask('screenshot', {
   description: 'Remake docs/report.png with the chromium on PATH',
@@ -142,7 +148,7 @@ project.addTask('lint', {
 });
 
 const example = project.addTask('example', { description: 'Synthesize an example (the README\'s unless one is named) into dist/' });
-example.spawn(project.compileTask);
+example.spawn(compileIfStale);
 example.exec('ts-node --transpile-only --project examples/tsconfig.json examples/run.ts', { receiveArgs: true });
 
 // Messages and CEL read better on one line than wrapped.
@@ -191,10 +197,8 @@ project.eslint?.addOverride({
 project.package.addVersion(RELEASE);
 project.package.file.addOverride('jsii.targets.python', { distName: 'cdk8s-gpu-tenancy', module: 'cdk8s_gpu_tenancy' });
 project.addTask('package:python', {
-  description: 'Generate the Python sources into dist/python',
-  // Building a wheel needs PyPI; the sources do not.
-  execArgs: ['jsii-pacmak', '--target', 'python', '--code-only'],
-  receiveArgs: true,
+  description: 'Build the Python wheel into dist/python',
+  steps: [{ spawn: compileIfStale.name }, { execArgs: ['jsii-pacmak', '--target', 'python'], receiveArgs: true }],
 });
 addSuite('package', 'Install the package outside the checkout and use it; check its public API against api/', { testTimeout: 400_000 });
 project.tasks.tryFind('compat')?.reset('jest --ci --config test/package/jest.config.json public-api');
@@ -207,7 +211,7 @@ project.addPackageIgnore('/api/');
 project.addPackageIgnore('/bench/');
 
 const bench = project.addTask('bench', { description: 'Measure synthesis, the commands, admission and the planner; name some to run only those' });
-bench.spawn(project.compileTask);
+bench.spawn(compileIfStale);
 bench.execArgs(['ts-node', '--transpile-only', '--project', 'bench/tsconfig.json', 'bench/run.ts'], { receiveArgs: true });
 
 project.synth();

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from 'fs';
 import { join } from 'path';
 import { App } from 'cdk8s';
 import { GpuCluster } from 'cdk8s-gpu-tenancy';
-import { reportOn } from '../src/inspect/report';
-import { readSynthesized } from '../src/inspect/synthesized';
+import { reportOn } from '../lib/inspect/report';
+import { readSynthesized } from '../lib/inspect/synthesized';
 
 const name = process.argv[2] ?? 'readme';
 const known = readdirSync(__dirname).map((entry) => entry.replace(/\.ts$/, ''))

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'fs';
 import { tmpdir } from 'os';
 import { join } from 'path';
 import { ROOT, sh } from './shell';
@@ -20,7 +20,12 @@ const PROGRAMS = {
 
 let tarball: string;
 beforeAll(() => {
-  // Packing compiles, so it happens in a copy, clear of the tests that read lib/ and .jsii.
+  sh(ROOT, 'npm', 'pack', '--pack-destination', scratch);
+  tarball = join(scratch, readdirSync(scratch).find((file) => file.endsWith('.tgz'))!);
+});
+
+/** A repository of the work tree as it stands, with nothing compiled. */
+function gitUrl(): string {
   const copy = join(scratch, 'checkout');
   for (const file of sh(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0').filter(Boolean)) {
     cpSync(join(ROOT, file), join(copy, file));
@@ -28,22 +33,20 @@ beforeAll(() => {
   sh(copy, 'git', 'init', '--quiet');
   sh(copy, 'git', 'add', '--all');
   sh(copy, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '--message', 'Test');
-  sh(copy, 'npm', 'ci', '--ignore-scripts', '--prefer-offline');
-  sh(copy, 'npm', 'pack', '--pack-destination', scratch);
-  tarball = join(scratch, readdirSync(scratch).find((file) => file.endsWith('.tgz'))!);
-});
+  return `git+file://${copy}`;
+}
 
 function project(name: string, ...packages: string[]) {
   const folder = join(scratch, name);
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{ "private": true }');
-  sh(folder, 'npm', 'install', '--prefer-offline', ...packages);
+  sh(folder, 'npm', 'install', '--prefer-offline', '--no-audit', ...packages);
   return folder;
 }
 
 describe.each([
   ['a tarball, beside the oldest peers', 'oldest', () => [tarball, ...oldest]],
-  ['a git URL, beside the newest peers', 'newest', () => [`git+file://${join(scratch, 'checkout')}`, ...newest]],
+  ['a git URL, beside the newest peers', 'newest', () => [gitUrl(), ...newest]],
 ])('installed from %s', (_, name, packages) => {
   let folder: string;
   beforeAll(() => {
@@ -76,7 +79,7 @@ describe.each([
 test('init scaffolds an app whose test passes at once and which synthesizes, also through cdk8s-cli', () => {
   const app = join(scratch, 'scaffold');
   sh(project('tool', tarball), 'npx', 'gpu-tenancy', 'init', app);
-  sh(app, 'npm', 'install', '--prefer-offline');
+  sh(app, 'npm', 'install', '--prefer-offline', '--no-audit');
   expect(JSON.parse(sh(app, 'npm', 'test', '--silent', '--', '--json'))).toMatchObject({ numPassedTests: 2, snapshot: { matched: 1 } });
   sh(app, 'npm', 'run', 'synth');
   const written = readFileSync(join(app, 'dist/prod.k8s.yaml'), 'utf8');
@@ -86,18 +89,20 @@ test('init scaffolds an app whose test passes at once and which synthesizes, als
   expect(readFileSync(join(app, 'operator-values.yaml'), 'utf8')).toContain('gpu-tenancy-device-plugin');
 });
 
-test('`npm run example` says what it wrote and what to do next, and ends with the report\'s summary and its page', () => {
-  const checkout = join(scratch, 'checkout');
-  // The task's first step, compiling, has just been done by packing.
-  const printed = sh(checkout, 'npx', 'ts-node', '--transpile-only', '--project', 'examples/tsconfig.json', 'examples/run.ts');
+test('`npm run example` compiles nothing again, says what it wrote and what to do next, and ends with the report', () => {
+  const compiledAt = statSync(join(ROOT, '.jsii')).mtimeMs;
+  const printed = sh(ROOT, 'npm', 'run', 'example');
   expect(printed).toMatch(/Wrote dist\/readme\/manifests\/prod.k8s.yaml[^]*helm upgrade[^]*kubectl apply[^]* nodes [^]*relies on/);
-  expect(readFileSync(join(checkout, /(\S+\.html)\s*$/.exec(printed)![1]), 'utf8')).toContain('fraud');
+  expect(readFileSync(join(ROOT, /(\S+\.html)\s*$/.exec(printed)![1]), 'utf8')).toContain('fraud');
+  expect(statSync(join(ROOT, '.jsii')).mtimeMs).toBe(compiledAt);
 });
 
-test('jsii generates Python sources that compile', () => {
-  const checkout = join(scratch, 'checkout');
-  sh(checkout, 'npm', 'run', 'package:python');
-  const module = join(checkout, 'dist/python/src/cdk8s_gpu_tenancy/__init__.py');
-  expect(readFileSync(module, 'utf8')).toMatch(/^class GpuCluster\(/m);
-  sh(checkout, 'python3', '-m', 'py_compile', module);
+test('the README\'s declaration gives the same bytes in Python, from the wheel in a new environment', () => {
+  const folder = join(scratch, 'python');
+  sh(ROOT, 'npm', 'run', 'package:python', '--', '--outdir', folder, '--force-subdirectory=false');
+  const wheel = readdirSync(folder).find((file) => file.endsWith('.whl'))!;
+  sh(folder, 'python3', '-m', 'venv', 'env');
+  sh(folder, 'env/bin/pip', 'install', '--no-compile', wheel);
+  sh(folder, 'env/bin/python', join(ROOT, 'examples/readme.py'));
+  expect(readFileSync(join(folder, 'dist/prod.k8s.yaml'), 'utf8')).toBe(loadExample('readme').files['prod.k8s.yaml']);
 });
