@@ -1,13 +1,15 @@
-// `npm run bench [-- NAME...]`. The figures in docs/performance.md come from here.
+// `npm run bench [-- NAME...]`. The figures in docs/evidence.md come from here.
 import { mkdirSync, rmSync } from 'fs';
 import { admission } from './admission';
 import { applications } from './applications';
 import { audit } from './audit';
+import { example } from './example';
 import { SCRATCH } from './measure';
 import { planner } from './planner';
+import { scaling } from './scaling';
 import { commands, helm, synthesis } from './synthesis';
 
-const BENCHMARKS: Record<string, () => void | Promise<void>> = { synthesis, helm, commands, applications, admission, audit, planner };
+const BENCHMARKS: Record<string, () => void | Promise<void>> = { synthesis, scaling, example, helm, commands, applications, admission, audit, planner };
 
 async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
