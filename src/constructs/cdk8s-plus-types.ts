@@ -12,7 +12,11 @@ export interface IRoleSubject {
   toSubjectConfiguration(): any;
 }
 
-/** A `NetworkPolicyIpBlock`, `Namespace`, `Namespaces`, `Pods` or workload of any version of cdk8s-plus. */
+/**
+ * A `NetworkPolicyIpBlock`, `Namespace`, `Namespaces`, `Pods` or workload of any version of cdk8s-plus.
+ *
+ * It must name its namespaces, and select pods by labels alone.
+ */
 export interface IPolicyPeer {
   /** Its addresses or selectors. */
   toNetworkPolicyPeerConfig(): any;

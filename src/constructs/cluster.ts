@@ -65,14 +65,24 @@ export class GpuCluster extends Chart {
   }
 
   /**
-   * The GPU Operator's Helm values, merged with your own; empty for an external stack.
-   * Read them last: synthesis fails if they change afterwards.
+   * The GPU Operator's Helm values, merged with your own; empty for an external stack. Read them last: synthesis fails
+   * if they change afterwards.
+   *
+   * They let the agents onto the pools, have discovery mark named nodes, name our two ConfigMaps, and make the toolkit
+   * ignore `NVIDIA_VISIBLE_DEVICES` in unprivileged containers. `mig.strategy` is `mixed`, or `none` with MPS pools.
+   * With both MPS and MIG pools it is empty, and the warning `mig-strategy-per-node` says how to install that.
    */
   public get operatorValues(): Record<string, any> {
     return this._declaration.handOut(this.node.path, 'operatorValues', () => this.mergedValues().merged);
   }
 
-  /** The same settings as a merge patch for the ClusterPolicy of an install without Helm, such as OpenShift's. */
+  /**
+   * The same settings as a merge patch for the ClusterPolicy of an install without Helm, such as OpenShift's.
+   *
+   * Write it out as JSON, and run `kubectl patch clusterpolicy NAME --type merge --patch-file FILE`. A merge patch
+   * replaces lists, so first put the ClusterPolicy's own tolerations and `env` into `operator.values`. The patch leaves
+   * out the operator's own image, and discovery, whose taints and tolerations you must configure.
+   */
   public get clusterPolicyPatch(): Record<string, any> {
     const { gpuStack, allocation } = this._declaration.settings;
     if (gpuStack === 'EXTERNAL' || allocation === 'DRA') {

@@ -28,7 +28,19 @@ export class MigPlan {
   }
 }
 
-/** Works out how to partition GPUs. */
+/**
+ * Works out how to partition GPUs.
+ *
+ * A plan is a proved minimum, for up to a million slices. On a very irregular custom geometry the planner may give up
+ * with an error. Under Jest, `sandboxInjectedGlobals: ['Math', 'Number']` makes it several times faster.
+ *
+ * Every node of a pool gets the same `layouts`. So plan one node's part of the demand, or give each distinct set of
+ * layouts its own pool, and fill up with `{}`. A plan adds nothing to the demand, so it can draw the warning
+ * `mig-layout-wasteful`.
+ *
+ * A small change in demand can change every layout, and repartitioning stops a node's GPU pods. Once a pool is in use,
+ * write its layouts into the declaration.
+ */
 export class MigPlanner {
   /**
    * Finds layouts that serve a demand on the fewest GPUs. The same demand always gives the same plan.

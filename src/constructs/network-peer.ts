@@ -89,6 +89,8 @@ export class NetworkPeer {
 
   /**
    * A range of addresses.
+   *
+   * Under some network plugins, a range includes the pods inside it.
    * @param cidr such as `10.20.0.0/16`
    * @param except ranges inside it that stay closed
    */
@@ -104,6 +106,9 @@ export class NetworkPeer {
 
   /**
    * Public addresses: no private range, and no cloud's metadata address.
+   *
+   * It leaves out `10.0.0.0/8`, `100.64.0.0/10`, `168.63.129.16/32`, `169.254.0.0/16`, `172.16.0.0/12`,
+   * `192.168.0.0/16`, `198.18.0.0/15`, `240.0.0.0/4`, `fc00::/7` and `fe80::/10`.
    * @param except further ranges that stay closed, such as public ones that your pods or nodes use
    */
   public static internet(except?: string[]): NetworkPeer {
@@ -119,6 +124,9 @@ export class NetworkPeer {
 
   /**
    * The API server, on TCP 443 and 6443.
+   *
+   * By default Cilium matches no node by its address, so an API server that runs on nodes needs a policy of Cilium's
+   * own.
    * @param cidrs the addresses that `kubectl get endpoints kubernetes` shows, not the Service's
    */
   public static apiServer(cidrs: string[]): NetworkPeer {
@@ -145,6 +153,8 @@ export class NetworkPeer {
 
   /**
    * NodeLocal DNSCache: its usual address, and its pods for network plugins that redirect to them.
+   *
+   * The usual address is `169.254.20.10`.
    * @param serviceIp the kube-dns Service's cluster IP, on which the cache answers under kube-proxy's iptables mode
    */
   public static nodeLocalDns(serviceIp?: string): NetworkPeer {
@@ -184,12 +194,17 @@ export class NetworkPeer {
     return new NetworkPeer(peerRules(where, 'server', server).map(({ peer }) => ({ peer, ports })));
   }
 
-  /** The GKE metadata server. Use it only on node pools with Workload Identity on; elsewhere it hands out the node's credentials. */
+  /**
+   * The GKE metadata server. Use it only on node pools with Workload Identity on; elsewhere it hands out the node's
+   * credentials.
+   *
+   * It opens `169.254.169.252` on TCP 987 and 988, and for Dataplane V2 `169.254.169.254` on TCP 80 and 8080.
+   */
   public static gkeWorkloadIdentity(): NetworkPeer {
     return new NetworkPeer([{ peer: block('169.254.169.252/32'), ports: tcp(987, 988) }, { peer: block('169.254.169.254/32'), ports: tcp(80, 8080) }]);
   }
 
-  /** The EKS Pod Identity agent. */
+  /** The EKS Pod Identity agent, at `169.254.170.23` and `fd00:ec2::23` on TCP 80. */
   public static eksPodIdentity(): NetworkPeer {
     return new NetworkPeer(['169.254.170.23/32', 'fd00:ec2::23/128'].map((cidr) => ({ peer: block(cidr), ports: tcp(80) })));
   }
@@ -208,7 +223,10 @@ export class NetworkPeer {
   }
 
   /**
-   * Istio's control plane, for sidecars.
+   * Istio's control plane, for sidecars, on TCP 15012.
+   *
+   * Join the mesh with the tenant's `namespaceLabels`. Without the mesh's CNI plugin, the injected init container needs
+   * `NET_ADMIN` and `NET_RAW`.
    * @param namespace where istiod runs; istio-system by default
    */
   public static istio(namespace?: string): NetworkPeer {
@@ -216,7 +234,7 @@ export class NetworkPeer {
   }
 
   /**
-   * Linkerd's identity, destination and policy services.
+   * Linkerd's identity, destination and policy services, on TCP 8080, 8086 and 8090. Join the mesh as for `istio`.
    * @param namespace where they run; linkerd by default
    */
   public static linkerd(namespace?: string): NetworkPeer {

@@ -31,10 +31,19 @@ export interface NodeTaint {
 export interface ExistingNodesOptions {
   /** How many there are. */
   readonly count: number;
-  /** Labels that these nodes have, and that no other node has all of. */
+  /**
+   * Labels that these nodes have, and that no other node has all of.
+   *
+   * They may include what discovery writes, such as `nvidia.com/gpu.product`, with the value that it has under the
+   * pool's config: `renameShares: false` appends `-SHARED`. They may not include labels that change during an upgrade,
+   * such as those under `nvidia.com/cuda.` and `nvidia.com/gpu.deploy.`.
+   */
   readonly labels: Record<string, string>;
   /**
    * The taints that they have. One must keep strangers out, unless the pool sets `tainted: false`.
+   *
+   * Pools may share a taint. A tenant's pod that tolerates its key must then select a granted pool, even if it asks for
+   * no GPU.
    * @default - none
    */
   readonly taints?: NodeTaint[];
@@ -72,8 +81,11 @@ export interface KarpenterNodesOptions {
    */
   readonly requirements?: Record<string, string[]>;
   /**
-   * Taints that a new node carries until one of your agents removes them.
-   * The GPU Operator tolerates them; placed pods do not.
+   * Taints that a new node carries until one of your agents removes them. The GPU Operator tolerates them; placed pods
+   * do not.
+   *
+   * If one protects something, such as a network plugin's does, add its key to the cluster's `reservedTaints`, so that
+   * no tenant can tolerate it.
    * @default - none
    */
   readonly startupTaints?: NodeTaint[];
@@ -81,12 +93,22 @@ export interface KarpenterNodesOptions {
 
 /** Which nodes make up a pool, and what gives them its labels and taints. */
 export class Nodes {
-  /** These nodes, labelled and tainted by a rule for the Node Feature Discovery that the GPU Operator ships. */
+  /**
+   * These nodes, labelled and tainted by a rule for the Node Feature Discovery that the GPU Operator ships.
+   *
+   * A node has no taint until it is discovered. Uninstalling the operator leaves the labels and taints. Discovery drops
+   * keys without a prefix, and most taints under `kubernetes.io`, so synthesis refuses those.
+   */
   public static named(names: string[]): Nodes {
     return new Nodes({ kind: 'named', names: nodeNames('Nodes.named', names) });
   }
 
-  /** These nodes, as Node manifests. Applying one replaces the node's whole list of taints, so prefer `named`. */
+  /**
+   * These nodes, as Node manifests. Applying one replaces the node's whole list of taints, so prefer `named`.
+   *
+   * A misspelt name creates a Node with no machine. The Nodes are protected from pruning, so when one leaves its pool,
+   * remove its labels and taints with kubectl.
+   */
   public static manifests(names: string[]): Nodes {
     return new Nodes({ kind: 'manifests', names: nodeNames('Nodes.manifests', names) });
   }
@@ -113,7 +135,17 @@ export class Nodes {
     return new Nodes({ kind: 'existing', count, labels: given, taints: taintsInput(where, 'taints', options.taints) });
   }
 
-  /** Nodes of a Karpenter NodePool, which is emitted under the pool's name. */
+  /**
+   * Nodes of a Karpenter NodePool, which is emitted under the pool's name.
+   *
+   * The NodePool is limited to `maxNodes`, which Karpenter honours from 1.11, and to what those nodes advertise as
+   * `nvidia.com/gpu`. On AWS, EKS Auto Mode and Azure it also requires the pool's card and count. To spare long jobs,
+   * its nodes never expire, are removed only after ten empty minutes, and are not replaced when they drift. It is
+   * protected from pruning, since deleting a NodePool deletes its nodes.
+   *
+   * An EC2NodeClass with an `al2023` alias brings a driver and toolkit, so declare them preinstalled, or use an
+   * external stack. With an image of your own that has neither, acknowledge `image-has-driver`.
+   */
   public static karpenter(options: KarpenterNodesOptions): Nodes {
     const where = 'Nodes.karpenter';
     checkProps(where, options, ['maxNodes', 'nodeClass', 'instanceTypes', 'instanceFamilies', 'requirements', 'startupTaints']);

@@ -31,6 +31,10 @@ export interface PodRequest {
   readonly slice?: string;
   /**
    * The GPU memory that the pod needs, instead of a `slice`: it gets the smallest granted slice or GPU that has it.
+   *
+   * Of two with the same memory, it gets the one with less compute. Shares cannot be chosen by memory. A device's size
+   * is the number in its name, read as GiB. That number is rounded and the driver keeps some memory, so ask with a
+   * margin.
    * @default - no minimum
    */
   readonly memory?: Size;
@@ -104,7 +108,15 @@ export interface IGpuTenant extends IConstruct {
   readonly namespace: string;
 
   /**
-   * Gives a workload its GPU request, tolerations, node selector and required node affinity, and keeps those that it has.
+   * Gives a workload its GPU request, tolerations, node selector and required node affinity, and keeps those that it
+   * has.
+   *
+   * Where they apply, it also sets the priority class, runtime class and queue. It takes a Pod, Deployment,
+   * StatefulSet, DaemonSet, Job or CronJob, or a custom resource with `podTemplatePaths`. What contradicts the
+   * placement, such as another GPU request, stops synthesis.
+   *
+   * If the grant has no room for a Deployment's extra pod, its rollout would never finish. It then gets `maxSurge: 0`
+   * and `maxUnavailable: 1`, so a single replica is down while it is replaced.
    * @param workload a cdk8s-plus workload of any version, or an `ApiObject`, in one of the tenant's namespaces
    */
   place(workload: IConstruct, options?: PlaceOptions): void;

@@ -16,14 +16,32 @@ import { SHARES, unitOf, unitsOf } from '../model/units';
 
 /** Props of a `PoolGroup`. */
 export interface PoolGroupProps {
-  /** Pools of this cluster, best first. */
+  /**
+   * Pools of this cluster, best first.
+   *
+   * Pools of whole GPUs and MIG pools can be mixed, up to 16 in all. Pools of shares group only with each other, and
+   * sandboxed pools only with the same sandbox and size.
+   */
   readonly pools: GpuPool[];
 }
 
 /** Keeps the admission of one pod cheap. */
 const MAX_POOLS = 16;
 
-/** Pools that stand in for each other under one cap. A pod placed on the group may land on any of them, and prefers the first. */
+/**
+ * Pools that stand in for each other under one cap. A pod placed on the group may land on any of them, and prefers the
+ * first.
+ *
+ * The scheduler weighs that preference against others, such as spreading, and never moves a running pod. A pod narrows
+ * its choice with its own selector, with `memory`, or by being placed on one of the pools. A Helm chart needs the
+ * `affinity` of `placement()`, since a node selector cannot say "or". A DaemonSet cannot be placed on a group.
+ *
+ * Its pods need no priority class, unless the tenant's default grant or a second group has the same resource name. They
+ * then carry the class of the group's first pool.
+ *
+ * Under `GpuQueueing` a group is one queue, `<namespace>.<group>`, with its pools as flavors in order. The pods of one
+ * template run together on the first that has room. There are no groups under DRA, or in `GpuTenant.fromAttributes`.
+ */
 export class PoolGroup extends Construct implements IPool {
   /** The group's name, which placements take as they do a pool's. */
   public readonly poolName: string;
@@ -54,7 +72,12 @@ export class PoolGroup extends Construct implements IPool {
     declaration.addGroup(this, id);
   }
 
-  /** Lets a tenant use up to so many GPUs, slices or shares, on all the pools together. */
+  /**
+   * Lets a tenant use up to so many GPUs, slices or shares, on all the pools together.
+   *
+   * A tenant holds a pool once, alone or through one group, and isolation is judged for each pool. It does not hold a
+   * pool of the group that has nothing of what was granted.
+   */
   public grant(tenant: GpuTenant, options: GroupGrantOptions): void {
     const holder = tenantIn(this.node.path, this._declaration, tenant);
     const grants = groupGrantModels(`${this.node.path} (grant to '${holder.name}')`, this.poolName, this.members, holder, options);

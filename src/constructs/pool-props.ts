@@ -12,6 +12,9 @@ export interface PoolProps {
   readonly tainted?: boolean;
   /**
    * Labels of your own for the nodes.
+   *
+   * They may include the operator's inputs, such as `nvidia.com/gpu.present` and `nvidia.com/gpu.deploy.driver`, but
+   * nothing that discovery writes.
    * @default - none
    */
   readonly extraNodeLabels?: Record<string, string>;
@@ -22,6 +25,9 @@ export interface PoolProps {
   readonly extraNodeTaints?: NodeTaint[];
   /**
    * Other extended resources that each node advertises, such as `rdma/hca` or `vpc.amazonaws.com/efa`.
+   *
+   * Any name that is not a GPU's will do, including `nvidia.com/hostdev`. Admission restricts such a resource only if
+   * some pool declares it.
    * @default - none
    */
   readonly extraResources?: Record<string, number>;
@@ -77,14 +83,25 @@ export interface GpuPoolProps extends PoolProps {
 /** Props of a `WholeGpuPool`. */
 export interface WholeGpuPoolProps extends GpuPoolProps {
   /**
-   * Pass the GPUs through to Kata VMs of this runtime class, such as `kata-qemu-nvidia-gpu`.
-   * Every pod on the pool must use the class, and a pod takes all the GPUs of a node.
+   * Pass the GPUs through to Kata VMs of this runtime class, such as `kata-qemu-nvidia-gpu`. Every pod on the pool must
+   * use the class, and a pod takes all the GPUs of a node.
+   *
+   * The GPUs are advertised as `nvidia.com/pgpu`. Kata and its RuntimeClass come from the kata-deploy chart, which must
+   * tolerate the pool's taint. `kata-qemu-nvidia-gpu` selects nodes without confidential computing, so beside a
+   * confidential class, label its nodes `nvidia.com/cc.mode=off`. Before Kubernetes 1.34, the kubelet needs the feature
+   * gate `KubeletPodResourcesGet`.
    * @default - ordinary containers
    */
   readonly sandboxRuntimeClass?: string;
 }
 
-/** Props of a `MigPartitionedPool`. Give either `slices` or `layouts`. */
+/**
+ * Props of a `MigPartitionedPool`. Give either `slices` or `layouts`.
+ *
+ * A layout is valid when no profile exceeds its instance limit, the compute and memory slices fit the card, and at most
+ * one instance takes the media engines. The numbers in the names do not decide it: `{ '3g.40gb': 2, '1g.10gb': 1 }` has
+ * seven compute slices and still does not fit an A100.
+ */
 export interface MigPartitionedPoolProps extends GpuPoolProps {
   /**
    * The slices of every GPU, by MIG profile.
@@ -110,10 +127,12 @@ export interface MigPartitionedPoolProps extends GpuPoolProps {
 
 /** Props of a time-sliced or MPS pool. */
 export interface SharedPoolProps extends GpuPoolProps {
-  /** Shares of each GPU: at least 2, and under MPS at most 48 (16 on a V100). */
+  /** Shares of each GPU: from 2 to 1,000, and under MPS at most 48 (16 on a V100 or a Pascal card). */
   readonly replicas: number;
   /**
    * Advertise shares as `nvidia.com/gpu.shared`, so that no one mistakes one for a GPU.
+   *
+   * Turn it off for charts that can ask only for `nvidia.com/gpu`.
    * @default true
    */
   readonly renameShares?: boolean;

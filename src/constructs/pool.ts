@@ -16,7 +16,12 @@ import { Division } from '../model/types';
 import { capacityOf, unitsOf } from '../model/units';
 import { tenantIn } from './private/construct-input';
 
-/** A set of like nodes that tenants reach only through a grant. Its id is its name. */
+/**
+ * A set of like nodes that tenants reach only through a grant. Its id is its name.
+ *
+ * Its own objects are named `gpu-tenancy-pool-<pool>`. A PriorityClass's name that would exceed 63 characters is cut
+ * short and ends in a digest.
+ */
 export abstract class Pool extends Construct implements IPool {
   /** The pool's name, as in node labels and taints. */
   public readonly poolName: string;
@@ -37,7 +42,13 @@ export abstract class Pool extends Construct implements IPool {
     declaration.addPool(this, model);
   }
 
-  /** All the labels that a node needs to belong to the pool. */
+  /**
+   * All the labels that a node needs to belong to the pool.
+   *
+   * Besides `gpu-tenancy/pool`, these are the config keys `nvidia.com/device-plugin.config` and
+   * `nvidia.com/mig.config`, or on a sandboxed pool `nvidia.com/gpu.workload.config`. NVIDIA's agents react to a
+   * changed label, and not to an edited ConfigMap, so each key is derived from its config's content.
+   */
   public get nodeLabels(): Record<string, string> {
     return { ...nodeLabels(this._declaration.settings, this._declaration.pool(this.poolName)) };
   }

@@ -49,7 +49,12 @@ export class SharedTimeSlicedPool extends GpuPool {
   }
 }
 
-/** Pods run side by side on a GPU, each with an equal part of its memory, and share its faults: `Isolation.NONE`. */
+/**
+ * Pods run side by side on a GPU, each with an equal part of its memory, and share its faults: `Isolation.NONE`.
+ *
+ * NVIDIA's plugin mounts the MPS server's own `/dev/shm` into each pod. Mount no volume there, as many charts do, since
+ * it would hide that one.
+ */
 export class SharedMpsPool extends GpuPool {
   /** @internal */
   public static readonly _kind = 'mps';

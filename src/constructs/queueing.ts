@@ -16,11 +16,16 @@ import { Declaration } from './private/declaration';
 export interface GpuQueueingProps {
   /**
    * The pools or groups that are queued. Pods on any other start at once, within their quota.
+   *
+   * The guarantees on a pool that is not queued rest on the caps alone.
    * @default - all pools with GPUs
    */
   readonly pools?: IPool[];
   /**
    * WorkloadPriorityClasses by name, with their values. They order a tenant's own jobs and never evict a neighbour's.
+   *
+   * A job within the guarantee can evict its tenant's lower ones, and a job without a priority has 0. Every tenant may
+   * use every priority, and the higher is served first when two tenants wait to borrow.
    * @default - none
    */
   readonly priorities?: Record<string, number>;
@@ -57,8 +62,22 @@ function queuedPools(where: string, declaration: Declaration, given: unknown): s
 }
 
 /**
- * Puts every grant behind a Kueue queue, whether it was made before or after this.
- * The guaranteed part is the queue's own; the rest is borrowed, and reclaimed by preemption.
+ * Puts every grant behind a Kueue queue, whether it was made before or after this. The guaranteed part is the queue's
+ * own; the rest is borrowed, and reclaimed by preemption.
+ *
+ * It emits `kueue.x-k8s.io/v1beta2` objects: a ResourceFlavor and a Cohort for each pool, a ClusterQueue
+ * `<tenant>.<pool>` for each grant, and a LocalQueue `<namespace>.<pool>` in each namespace. Admission relies on
+ * Kueue's `pod` and `batch/job` integrations, and on its feature gate `AssignQueueLabelsForPods`, which is on by
+ * default from 0.17.
+ *
+ * A queue also covers the grant's extra resources. It allows one namespace's CPU and memory caps for all of the
+ * tenant's namespaces together. A job's pods without a GPU go to the tenant's CPU pools, unless they select the GPU
+ * pool. Workloads without devices need no queue.
+ *
+ * The admission rule `queue` refuses a pod with devices that names no queue or another pool's, or that Kueue has not
+ * admitted. A tenant may not lift Kueue's gate, forge or change Kueue's labels and annotations other than the priority,
+ * change an admitted workload's queue or owners, or relabel a Job's admitted pod. It may not resume a Job, raise the
+ * parallelism of one that is not elastic, or delete one without its running pods.
  */
 export class GpuQueueing extends Construct {
   private readonly declaration: Declaration;
@@ -84,7 +103,10 @@ export class GpuQueueing extends Construct {
   }
 
   /**
-   * Sets a tenant's share of the GPUs that are lent. It counts only where Kueue's own configuration turns fair sharing on.
+   * Sets a tenant's share of the GPUs that are lent. It counts only where Kueue's own configuration turns fair sharing
+   * on.
+   *
+   * Under fair sharing, a borrower can also be evicted for another that has a smaller share.
    * @param tenant a tenant of this cluster
    * @param weight a whole number; that of other tenants is 1
    */
@@ -95,6 +117,9 @@ export class GpuQueueing extends Construct {
 
   /**
    * Sends a tenant's workloads that name no queue, CPU-only ones too, to the queue of its only or default pool.
+   *
+   * Each of its namespaces gets a LocalQueue named `default`. Pods without a GPU pass through it too, and run on any
+   * node unless the tenant has `NODE` isolation.
    * @param tenant a tenant of this cluster, all of whose pools with GPUs are queued
    */
   public addDefaultQueue(tenant: GpuTenant): void {

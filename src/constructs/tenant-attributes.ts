@@ -48,7 +48,12 @@ export interface GrantAttributes extends GrantPart {
   readonly isDefault?: boolean;
 }
 
-/** A tenant that is declared elsewhere. Give all its grants: which priority class a pod needs depends on them. */
+/**
+ * A tenant that is declared elsewhere. Give all its grants: which priority class a pod needs depends on them.
+ *
+ * They are checked as a declaration is, but nothing compares them with the cluster. A wrong one shows when admission
+ * refuses the pod.
+ */
 export interface GpuTenantAttributes {
   /** Its grants. */
   readonly grants: GrantAttributes[];

@@ -14,7 +14,17 @@ export interface TenantFileProps {
   readonly path: string;
 }
 
-/** Tenants, with their grants and network paths, from a file. Declare the pools that it names first. */
+/**
+ * Tenants, with their grants and network paths, from a file. Declare the pools that it names first.
+ *
+ * It gives the same objects as the same calls in code. An entry has `name`, the props of a `GpuTenant` except those
+ * that take cdk8s-plus objects, `grants`, `allowIngressFrom`, `allowEgressTo` and `acknowledge`. A network path may
+ * name any tenant of the file, or one that code declared before it. A peer without arguments, such as `eksPodIdentity`,
+ * may stand alone.
+ *
+ * One error lists the file's mistakes. A grant or a path is checked as a whole, so a second mistake in one shows after
+ * the first is corrected.
+ */
 export class TenantFile extends Construct {
   private readonly byName: ReadonlyMap<string, GpuTenant>;
 

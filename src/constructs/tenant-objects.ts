@@ -4,7 +4,12 @@ import { IPool } from './placement';
 import { idIn } from '../manifests/tenant-scope';
 import { fail } from '../model/input';
 
-/** The objects that a tenant has in one namespace. Asking for one that the declaration does not call for is an error. */
+/**
+ * The objects that a tenant has in one namespace. Asking for one that the declaration does not call for is an error.
+ *
+ * They are named `<namespace>-quota`, `-defaults`, `-default-deny`, `-allow`, `-admins`, `-members` and `-viewers`.
+ * Those for one pool are named `<namespace>.<pool>`.
+ */
 export class TenantObjects {
   /** @internal */
   public static _of(scope: Construct, tenant: string, namespace: string): TenantObjects {

@@ -17,6 +17,9 @@ export interface ServiceAccountReference {
 export interface TenantQuota {
   /**
    * The sum of its pods' CPU requests, in cores or as a cdk8s-plus `Cpu`.
+   *
+   * A cap on CPU or memory comes with a LimitRange, so that a container without a request, such as an injected sidecar,
+   * gets a default instead of being refused.
    * @default - no cap
    */
   readonly cpu?: number | ICpuAmount;
@@ -71,6 +74,8 @@ export interface Adoption {
   readonly admission?: Enforcement;
   /**
    * What Pod Security does in its namespaces.
+   *
+   * With `AUDIT` or `WARN`, the namespaces get those labels instead of `enforce`.
    * @default Enforcement.DENY
    */
   readonly podSecurity?: Enforcement;
@@ -115,6 +120,9 @@ export interface GpuTenantProps {
   readonly adminUsers?: string[];
   /**
    * Service accounts with the `admin` role.
+   *
+   * Whoever administers a namespace can mint the tokens of its service accounts, so do not keep these in an untrusted
+   * tenant's namespace.
    * @default - none
    */
   readonly adminServiceAccounts?: ServiceAccountReference[];
@@ -125,6 +133,9 @@ export interface GpuTenantProps {
   readonly admins?: IRoleSubject[];
   /**
    * A ClusterRole of your own that its admins get in place of `admin`.
+   *
+   * They then lack `gpu-tenancy-debug`, which otherwise allows `kubectl debug` and resizing a pod in place. The binding
+   * is named `<namespace>.<role>`, so prune the earlier `<namespace>-admins`.
    * @default 'admin'
    */
   readonly adminRole?: string;
@@ -210,6 +221,14 @@ export interface GpuTenantProps {
   readonly allowInternalTraffic?: boolean;
   /**
    * Capabilities that its containers may add beyond Pod Security's baseline, such as `IPC_LOCK` for RDMA.
+   *
+   * These may be allowed: `IPC_LOCK`, `IPC_OWNER`, `LEASE`, `NET_BROADCAST`, `SYS_NICE`, `SYS_PTRACE`, `SYS_RESOURCE`,
+   * and with a warning `NET_ADMIN` and `NET_RAW`.
+   *
+   * Pod Security cannot exempt one capability. So the namespace is labelled `privileged`, and our own policy enforces
+   * the rest of `baseline` as of the cluster's `kubernetesVersion`. Scanners that read only the label will report the
+   * namespace as privileged. It cannot be combined with `PodSecurity.RESTRICTED`, or with a cluster whose `enforcement`
+   * is `OFF`.
    * @default - none
    */
   readonly allowedCapabilities?: string[];
@@ -225,11 +244,18 @@ export interface GpuTenantProps {
   readonly allowedRuntimeClasses?: string[];
   /**
    * DRA device classes, other than NVIDIA's GPUs, that its own claims may name.
+   *
+   * Synthesis cannot tell whether a class of your own selects GPUs.
    * @default - none
    */
   readonly allowedDeviceClasses?: string[];
   /**
    * Secondary networks that its pods may attach, as `name` or `namespace/name`. Network policies do not cover them.
+   *
+   * In Multus's annotations, a pod spells each as it is here, with an optional `@interface`, separated by commas.
+   * Multus's JSON form is refused, since it can also choose addresses and routes. GKE's `networking.gke.io/interfaces`
+   * takes a list of `{"interfaceName": "eth1", "network": "rdma-0"}`, with those two keys in that order; its network
+   * `default` is always allowed.
    * @default - none
    */
   readonly allowedNetworkAttachments?: string[];
@@ -259,12 +285,20 @@ export interface GpuTenantProps {
    */
   readonly allowedDrainBlockers?: DrainBlocker[];
   /**
-   * Let its admins bind roles to people, and to other namespaces' service accounts. Such a binding outlasts its author's own access.
+   * Let its admins bind roles to people, and to other namespaces' service accounts. Such a binding outlasts its
+   * author's own access.
+   *
+   * `audit --against` lists every binding for someone who is not declared. With this off, admins can still bind roles
+   * to service accounts of the same namespace, which charts need. A token that they minted for such an account outlasts
+   * them too, so replace those accounts when an admin leaves.
    * @default true
    */
   readonly allowDelegation?: boolean;
   /**
    * Admit nothing new, and refuse its people's writes and connections. Its pods go on running, and keep their GPUs.
+   *
+   * Deleting, evicting and removing finalizers still work, and so do controllers that have their rights in every
+   * namespace.
    * @default false
    */
   readonly suspended?: boolean;

@@ -24,7 +24,15 @@ export interface NamespaceMetadata {
   readonly annotations: Record<string, string>;
 }
 
-/** A team: a namespace named after its id, with access, quota, limits and network rules. It has no GPUs until a pool grants some. */
+/**
+ * A team: a namespace named after its id, with access, quota, limits and network rules. It has no GPUs until a pool
+ * grants some.
+ *
+ * Admission refuses any resource under `nvidia.com/` that was not granted, unless it is among a queue's
+ * `unrationedResources`. Such resources also have quota 0, except those that only an `IsolatedGpuTenant`'s pool has, so
+ * that adding one changes no other quota. A pool's priority class stays allowed for as long as the tenant holds the
+ * pool, so revoking another grant breaks no workload.
+ */
 export class GpuTenant extends Construct implements IGpuTenant {
   /** A tenant from the synthesized output of another repository. It places workloads and emits nothing. */
   public static fromManifests(scope: Construct, id: string, options: FromManifestsOptions): IGpuTenant {
@@ -67,7 +75,15 @@ export class GpuTenant extends Construct implements IGpuTenant {
   }
 
   /**
-   * Gives a workload its GPU request, tolerations, node selector and required node affinity, and keeps those that it has.
+   * Gives a workload its GPU request, tolerations, node selector and required node affinity, and keeps those that it
+   * has.
+   *
+   * Where they apply, it also sets the priority class, runtime class and queue. It takes a Pod, Deployment,
+   * StatefulSet, DaemonSet, Job or CronJob, or a custom resource with `podTemplatePaths`. What contradicts the
+   * placement, such as another GPU request, stops synthesis.
+   *
+   * If the grant has no room for a Deployment's extra pod, its rollout would never finish. It then gets `maxSurge: 0`
+   * and `maxUnavailable: 1`, so a single replica is down while it is replaced.
    * @param workload a cdk8s-plus workload of any version, or an `ApiObject`, in one of the tenant's namespaces
    */
   public place(workload: IConstruct, options: PlaceOptions = {}): void {
@@ -98,8 +114,11 @@ export class GpuTenant extends Construct implements IGpuTenant {
   }
 
   /**
-   * What must be on a Namespace that something else creates; until it is, admission lets no pod in.
-   * Call it last: synthesis fails if it changes afterwards.
+   * What must be on a Namespace that something else creates; until it is, admission lets no pod in. Call it last:
+   * synthesis fails if it changes afterwards.
+   *
+   * While the labels are missing, the tenant's changes to network policies, Services and running pods are refused too.
+   * These checks start when its admission is `DENY`.
    * @param namespace one of the tenant's namespaces; by default its own
    */
   public namespaceMetadata(namespace?: string): NamespaceMetadata {
