@@ -1,32 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ApiObject, App, Chart } from 'cdk8s';
-import { ScriptTarget, transpile } from 'typescript';
 import { scratchFile } from './commands';
 import {
   HUB_EGRESS_RULES, jupyterHubChart, jupyterServer, networkPolicy, ollamaChart, pyTorchPods, rayClusterChart, rayPods, vllmChart,
 } from './fixtures/stock-workloads';
 import { ControlPlane, KubeObject, ref, schemalessCrd, startControlPlane } from './harness';
 import { deploy, runtimeClass } from './support';
-import * as library from '../../src';
+import { declareJupyterHub } from '../../examples/stock-workloads/jupyterhub';
+import { declarePyTorchJob } from '../../examples/stock-workloads/pytorchjob';
+import { declareRayJob } from '../../examples/stock-workloads/rayjob';
+import { declareVllm } from '../../examples/stock-workloads/vllm';
 import { parseManifests } from '../../src/files';
 import { gpuTenancy } from '../cli/folders';
 import { adminOf, newCluster, wholePool } from '../support/declare';
 
-const PAGE = readFileSync(join(__dirname, '../../docs/stock-workloads.md'), 'utf8');
 const cluster = newCluster();
-const scope = { ...library, ApiObject, Chart, app: App.of(cluster), cluster, pool: wholePool(cluster, 'shared', { gpusPerNode: 8 }) };
-
-/** Runs the block under a heading of the page, and gives one of its variables. */
-function documented(heading: string, variable: string) {
-  const [, code] = /```ts\n(.*?)```/s.exec(PAGE.split(`\n## ${heading}\n`)[1])!;
-  return new Function(...Object.keys(scope), `${transpile(code, { target: ScriptTarget.ES2022 })}; return ${variable};`)(...Object.values(scope));
-}
-
-documented('vLLM and ollama', 'serving');
-const hubValues = documented('Zero to JupyterHub', 'values');
-const rayJob = documented('RayJob', 'job').toJson();
-const pyTorchJob = documented('PyTorchJob with RDMA', 'job').toJson();
+const pool = wholePool(cluster, 'shared', { gpusPerNode: 8 });
+declareVllm(cluster, pool);
+const hubValues = declareJupyterHub(cluster, pool);
+const rayJob = declareRayJob(cluster).toJson();
+const pyTorchJob = declarePyTorchJob(cluster).toJson();
 
 let plane: ControlPlane;
 let poolOfNode: Map<string, string>;
