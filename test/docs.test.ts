@@ -4,9 +4,14 @@ import * as ts from 'typescript';
 import * as library from '../src';
 
 const ROOT = join(__dirname, '..');
-const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(ROOT, 'docs')).filter((file) => file.endsWith('.md')).map((file) => `docs/${file}`)];
+const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.md'));
+const PAGES = ['README.md', 'CONTRIBUTING.md', 'examples/gitops/README.md', ...DOCS.map((file) => `docs/${file}`)];
 const read = (file: string) => readFileSync(join(ROOT, file), 'utf8');
 const snippetsOf = (page: string) => [...read(page).matchAll(/^```(?:ts|typescript)\n([^]*?)^```/gm)].map((match) => match[1]);
+const linksOf = (page: string) => [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
+  .map(([link, path, anchor]) => ({ link, target: path ? join(dirname(page), path) : page, anchor }));
+/** One line that keeps an earlier release's address working. */
+const isPointer = (page: string) => read(page).split('\n').filter((line) => line !== '' && !line.startsWith('#')).length === 1;
 
 // What a snippet may use without declaring it.
 const GLOBALS = `
@@ -17,7 +22,8 @@ declare global {
   ${Object.keys(library).map((name) => `export import ${name} = lib.${name};`).join('\n')}
   ${['App', 'Chart', 'ApiObject', 'Size', 'JsonPatch', 'Helm'].map((name) => `export import ${name} = cdk8s.${name};`).join('\n')}
   export import kplus = plus;
-  const app: cdk8s.App, cluster: lib.GpuCluster, tenant: lib.GpuTenant, pool: lib.WholeGpuPool, workload: plus.Deployment;
+  const app: cdk8s.App, cluster: lib.GpuCluster, tenant: lib.GpuTenant, workload: plus.Deployment;
+  const pool: lib.WholeGpuPool, h100: lib.WholeGpuPool;
 }`;
 
 test('every TypeScript snippet compiles', () => {
@@ -44,7 +50,9 @@ test('every TypeScript snippet compiles', () => {
   const problems = [...sources.keys()].flatMap((file) => ts.getPreEmitDiagnostics(program, program.getSourceFile(file))
     .map(({ messageText }) => `${file.slice(ROOT.length + 1)}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`));
   expect(problems).toEqual([]);
-  expect(sources.size).toBeGreaterThan(20);
+  // Each fence was found, also one that is indented or has another spelling.
+  expect(sources.size - 1).toBe(PAGES.flatMap((page) => read(page).match(/```(ts|typescript)\b/g) ?? []).length);
+  expect(sources.size).toBeGreaterThan(10);
 }, 120_000);
 
 test('the README shows the example that `npm run example` runs', () => {
@@ -53,13 +61,21 @@ test('the README shows the example that `npm run example` runs', () => {
 
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
   const anchorsOf = (file: string) => [...read(file).matchAll(/^#+ (.*)$/gm)].map((match) => match[1].toLowerCase().replace(/[^\w -]/g, '').replace(/ /g, '-'));
-  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
-    const target = path ? join(dirname(page), path) : page;
-    return !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
-  });
-  expect(broken.map(([link]) => link)).toEqual([]);
+  const broken = linksOf(page).filter(({ target, anchor }) => (
+    !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor))
+  ));
+  expect(broken.map(({ link }) => link)).toEqual([]);
 });
 
-test('the README lists every page', () => {
-  expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
+test('every page but a pointer can be reached from the README', () => {
+  const reached = new Set(['README.md']);
+  for (const page of reached) {
+    linksOf(page).filter(({ target }) => PAGES.includes(target)).forEach(({ target }) => reached.add(target));
+  }
+  expect(PAGES.filter((page) => !reached.has(page) && !isPointer(page))).toEqual([]);
+});
+
+test('no page sends the reader to a pointer', () => {
+  const pointers = PAGES.filter(isPointer);
+  expect(PAGES.filter((page) => linksOf(page).some(({ target }) => pointers.includes(target)))).toEqual([]);
 });

@@ -223,7 +223,7 @@ test('the schema has every prop of a tenant but those that take cdk8s-plus objec
 });
 
 test('the manual\'s file synthesizes', () => {
-  const [, content] = /```yaml\n([^]*?)```/.exec(readFileSync(join(__dirname, '../../docs/tenant-file.md'), 'utf8'))!;
+  const [, content] = /```yaml\n([^]*?)```/.exec(readFileSync(join(__dirname, '../../docs/tenants.md'), 'utf8'))!;
   const { cluster } = read(content);
   expect(synth(cluster).filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name)).toEqual(['ads', 'search']);
   expect(cluster.warnings).toEqual([]);
