@@ -1,3 +1,4 @@
+import { selectsLabels } from './selectors';
 import { PodSpec } from './shapes';
 import { Route } from '../model/placement';
 
@@ -10,4 +11,13 @@ export function pinnedRoutes({ nodeSelector, affinity }: PodSpec, routes: readon
     ))
   );
   return routes.filter(({ selector }) => Object.entries(selector).every(isRequired));
+}
+
+/** Whether the pod's selector and required affinity allow the labels of the route's pool. They may still ask for others. */
+export function mayLandOn({ nodeSelector, affinity }: PodSpec, { selector }: Route): boolean {
+  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
+  return Object.entries(selector).every(([label, value]) => (nodeSelector?.[label] ?? value) === value)
+    && (terms.length === 0 || terms.some(({ matchExpressions = [] }) => (
+      selectsLabels({ matchExpressions: matchExpressions.filter(({ key = '' }) => Object.hasOwn(selector, key)) }, selector)
+    )));
 }

@@ -9,17 +9,20 @@ import { unitsTaken } from '../../model/pod-requests';
 import { routeSpec } from '../../model/pod-settings';
 import { queuedPartOf } from '../../model/pod-templates';
 import { at, listAt, mapAt, textAt } from '../fields';
-import { pinnedRoutes } from '../pinning';
-import { PodTemplate } from '../shapes';
+import { mayLandOn, pinnedRoutes } from '../pinning';
+import { PodSpec, PodTemplate } from '../shapes';
 
 /** Kueue copies the queue label of these to their pods, and admits each pod. It admits other workloads as a whole. */
 const QUEUED_BY_POD = ['Deployment', 'StatefulSet', 'LeaderWorkerSet'];
 const UNKNOWN_TO_KUEUE = ['DaemonSet', 'ReplicaSet', 'ReplicationController', 'Pod'];
 const RUN_BY_JOBS = ['Job', 'CronJob', 'JobSet'];
 
-const routeOfQueue = (routes: readonly Route[], queue: string | undefined): Route | undefined => (
-  queue ? routes.find((route) => route.queue === queue || (route.takesUnlabelled && queue === KUEUE.defaultQueue)) : undefined
-);
+/** The queue of a group has a flavor for each pool, and Kueue passes over those that the pod's own choice of nodes rules out. */
+function routeOfQueue(routes: readonly Route[], queue: string | undefined, spec: PodSpec = {}): Route | undefined {
+  const name = routes.find(({ takesUnlabelled }) => takesUnlabelled && queue === KUEUE.defaultQueue)?.queue ?? queue;
+  const flavors = routes.filter((route) => name && route.queue === name);
+  return pinnedRoutes(spec, flavors)[0] ?? flavors.find((route) => mayLandOn(spec, route)) ?? flavors[0];
+}
 
 const withLabel = (pod: KubeObject, key: string, value = ''): KubeObject => (
   { ...pod, metadata: { ...pod.metadata, labels: { ...pod.metadata.labels, [key]: value } } }
@@ -36,7 +39,7 @@ function onPoolOf(route: Route, pod: KubeObject): KubeObject {
 
 /** A queued pod as Kueue releases it: marked, without Kueue's gate, and on its queue's pool unless it is pinned already. */
 export function released(pod: KubeObject, routes: readonly Route[]): KubeObject {
-  const route = routeOfQueue(routes, pod.metadata.labels?.[KUEUE.queueLabel]);
+  const route = routeOfQueue(routes, pod.metadata.labels?.[KUEUE.queueLabel], mapAt(pod, 'spec'));
   if (!route) {
     return pod;
   }
@@ -58,12 +61,12 @@ function createdPod(workload: KubeObject, { metadata, spec = {} }: PodTemplate, 
     && routes.some(({ units }) => units.some((unit) => unitsTaken(spec, unit) > 0));
   const named = textAt(queuedPartOf(workload), 'metadata', 'labels', KUEUE.queueLabel) || (byDefault ? KUEUE.defaultQueue : '');
   const queue = UNKNOWN_TO_KUEUE.includes(kind) ? '' : named;
-  const route = QUEUED_BY_POD.includes(kind) ? undefined : routeOfQueue(routes, queue);
+  const route = QUEUED_BY_POD.includes(kind) ? undefined : routeOfQueue(routes, queue, spec);
   if (!route) {
     return queue ? withLabel(pod, KUEUE.queueLabel, queue) : pod;
   }
   // Kueue places and marks the template of a job that it admits. Admission trusts that mark only from Kubernetes' Jobs.
-  const placed = onPoolOf(pinnedRoutes(spec, routes).find((pinned) => pinned.queue === route.queue) ?? route, pod);
+  const placed = onPoolOf(route, pod);
   return withLabel(placed, RUN_BY_JOBS.includes(kind) ? KUEUE.queueLabel : KUEUE.admittedQueueLabel, queue);
 }
 

@@ -85,6 +85,15 @@ test('a pod without its queue is told so once', () => {
   expect(verdictsOn(synth(estate({}, true)))(asking('isolated', { nodeSelector: { 'gpu-tenancy/pool': 'isolated' } }))).toEqual(['queue']);
 });
 
+test.each([['Job', true], ['Job', false], ['Deployment', true]])('a %s in a group\'s queue gets the first pool that its selector leaves open', (kind, isForeign) => {
+  const objects = synth(estate({}, true));
+  const output = synthesizedFrom('test', objects);
+  const pod = asking('grouped', { nodeSelector: { 'gpu-tenancy/pool': isForeign ? 'whole' : 'second' } }).spec.template;
+  const workload = workloadOf(kind, { ...pod, metadata: { name: 'web', namespace: 'grouped' } }, { [QUEUE]: 'grouped.any' });
+  const expected = isForeign ? ['foreign-pool'] : [];
+  expect([verdictsOn(objects)(workload), ourRules(checked(output, workload))]).toEqual([expected, expected]);
+});
+
 test('text in a patch stays text', () => {
   expect(patchesAsLists('[JSONPatch{op: \'add\', path: \'/a}, value: \', value: {\'b\': {}}}]'))
     .toBe('[[dyn(\'add\'), dyn(\'/a}, value: \'), dyn({\'b\': {}})]]');
