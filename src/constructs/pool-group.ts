@@ -93,7 +93,7 @@ function checkMembers(where: string, pools: readonly PoolModel[]): void {
   for (const [index, a] of pools.entries()) {
     for (const b of pools.slice(index + 1)) {
       const refuse = (problem: string): never => (
-        fail(where, 'unsupported-combination', `pools '${a.name}' and '${b.name}' cannot stand in for each other: ${problem}; grant them apart`)
+        fail(where, 'unsupported-combination', `pools '${a.name}' and '${b.name}' cannot replace each other: ${problem}; grant them separately`)
       );
       if (Boolean(unitOf(a, SHARES)) !== Boolean(unitOf(b, SHARES))) {
         refuse('only one of them hands out shares');

@@ -178,7 +178,7 @@ function checkAffinity(selector: Json, terms: readonly Term[], edit: Edit): void
   }
   // The catalogue may lack a spelling of the card, so this only warns.
   if (products.length > 0 && obstacleTo({ [PRODUCT_LABEL]: products }, selector, terms)) {
-    edit.warn?.('selector-unmatched', `it selects a ${PRODUCT_LABEL} that the nodes it is placed on do not have, so its pods would wait for ever; `
+    edit.warn?.('selector-unmatched', `it selects a ${PRODUCT_LABEL} that the nodes it is placed on do not have, so its pods would wait forever; `
       + `remove that, or select ${products.filter((product) => !products.includes(`NVIDIA-${product}`)).join(' or ')}`);
   }
 }

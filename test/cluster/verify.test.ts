@@ -102,7 +102,7 @@ test.each(['pods', 'pod-updates', 'managed-objects'])('without the binding %s, e
 test('a full quota does not hide a missing policy, nor does staging', async () => {
   const { code, results, text } = await without([binding('pods'), binding('pods.warn')], () => verify('--tenant', 'full,staged'));
   const detailOf = (tenant: string) => probesOf(results, tenant).find(({ probe }) => probe === 'keyless-toleration').detail;
-  expect([code, detailOf('full'), detailOf('staged')]).toEqual([1, 'only the quota stopped it', 'it drew no warning']);
+  expect([code, detailOf('full'), detailOf('staged')]).toEqual([1, 'only the quota stopped it', 'it got no warning']);
   expect(text).not.toContain('"plain"');
 });
 

@@ -46,7 +46,7 @@ describe('the proof', () => {
   test('one GPU more fails with the arithmetic and the ways out', () => {
     expect(errors(sharing({ a: { gpus: 6, guaranteed: 3 }, b: { gpus: 6 } }))).toEqual([
       'test/a: it is guaranteed 3 GPUs on pool \'pool\', but the others\' caps leave it 8 - 6 = 2; '
-      + 'lower their caps by 1 in all, add GpuQueueing so that loans are reclaimed, or grow the pool from 1 to 2 nodes [guarantee-unmet]',
+      + 'lower their caps by 1 in all, add GpuQueueing so that lent GPUs are reclaimed, or grow the pool from 1 to 2 nodes [guarantee-unmet]',
     ]);
     expect(errors(sharing({ a: { gpus: 1, guaranteed: 1 }, b: { gpus: 6 }, c: { gpus: 6 } }))).toEqual(saying('leave it none (12 of 8); lower their caps by 5'));
   });
@@ -137,7 +137,7 @@ describe('the limits of a guarantee', () => {
     ['its nodes have no taint', { pool: { tainted: false } }],
     ['admission refuses nothing for b,', { tenants: { b: { adoption: { admission: Enforcement.WARN } } } }],
     ['admission refuses nothing for b,', { cluster: { enforcement: Enforcement.OFF } }],
-    ['rest on the caps of b,', { tenants: { b: { adoption: { quota: false } } } }],
+    ['depend on the caps of b,', { tenants: { b: { adoption: { quota: false } } } }],
     ['b may use priority classes', { tenants: { b: { allowedPriorityClasses: ['urgent'] } } }],
     ['b may use priority classes', { cluster: { allowedPriorityClasses: ['urgent'] } }],
   ])('a warning says that %s, where there is a guarantee to limit', (text, setting) => {

@@ -101,7 +101,7 @@ test.each([
   ['an empty list of ports', () => egressTo(NetworkPeer.internet(), []), 'every port'],
   ['a DNS peer without ports', () => newCluster({ dns: [NetworkPeer.cidr('10.0.0.10/32')] }), 'more than DNS'],
   ['another cluster\'s tenant', () => egressTo(NetworkPeer.tenant(team(newCluster()))), 'another cluster'],
-  ['an imported tenant that is not in the cluster', () => egressTo(NetworkPeer.tenant(GpuTenant.fromAttributes(newCluster(), 'far', { grants: [] }))), 'no tenant of this cluster'],
+  ['an imported tenant that is not in the cluster', () => egressTo(NetworkPeer.tenant(GpuTenant.fromAttributes(newCluster(), 'far', { grants: [] }))), 'not a tenant of this cluster'],
 ])('%s is refused', (_, act, message) => {
   expect(act).toThrow(message);
 });

@@ -49,13 +49,13 @@ test('a default queue needs a queued pool, and no unqueued one', () => {
   queueing.addDefaultQueue(tenant);
   expect(() => synth(cluster)).toThrow('[default-pool-needed]');
   [train, serve].forEach((pool) => pool.grant(tenant, { gpus: 1 }));
-  expect(() => synth(cluster)).toThrow('would wait for ever');
+  expect(() => synth(cluster)).toThrow('would wait forever');
 });
 
 test('pools and tenants must be this cluster\'s', () => {
   const [ours, theirs] = [declare(), declare()];
   expect(() => new GpuQueueing(newCluster(), 'queues', { pools: [theirs.train] })).toThrow('use a pool with GPUs of this cluster');
   expect(() => new GpuQueueing(newCluster(), 'queues', { pools: [] })).toThrow('pools is empty');
-  expect(() => ours.queueing.weigh(theirs.tenant, 2)).toThrow('no tenant of this cluster');
+  expect(() => ours.queueing.weigh(theirs.tenant, 2)).toThrow('not a tenant of this cluster');
   expect(() => ours.queueing.weigh(ours.tenant, 0)).toThrow('[invalid-count]');
 });

@@ -152,7 +152,7 @@ tenant: []
   const expected = [
     /^3: unknown key 'adminGroup'; did you mean 'adminGroups'\?/,
     /^4: isolation is 'nod'; did you mean 'node'\?/,
-    /^6: an item of viewerGroups is 'system:authenticated', which takes in/,
+    /^6: an item of viewerGroups is 'system:authenticated', which includes/,
     /^8: an item of viewerGroups is 'system:nodes'/,
     /^9: an item of viewerGroups is 4711; put it in quotes/,
     /^11: quota.memory is '512GB'; use an amount with its unit/,

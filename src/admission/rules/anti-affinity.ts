@@ -33,7 +33,7 @@ export const antiAffinityRule = defineRule({
           variables.spec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([])
             .all(term, (!has(term.namespaceSelector) || ${SELECTS_OWN_NAMESPACE})
               && term.?namespaces.orValue([]).all(name, name == request.namespace))`,
-        message: 'required anti-affinity against other namespaces shuts neighbours out of their nodes; '
+        message: 'required anti-affinity against other namespaces keeps other tenants off their nodes; '
           + 'remove namespaces and namespaceSelector from the term, or name only this namespace',
       },
     ],

@@ -8,7 +8,7 @@ export const delegationRule = defineRule({
   id: 'delegation',
   summary: 'where delegation is off, admins bind roles only to service accounts of the same namespace',
   refuses: 'With `allowDelegation: false`, a role binding for anyone but a service account of the same namespace',
-  wayOut: '`adminGroups`, `viewerGroups` and the like',
+  wayOut: '`adminGroups`, `viewerGroups` and similar props',
   since: '0.2.0',
   isOptIn: true,
   exemptsPlatform: true,

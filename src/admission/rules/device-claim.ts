@@ -24,7 +24,7 @@ function checks(): Check[] {
       holds: cel`
         oldObject != null || variables.alternatives.all(choices, choices.all(r, !r.?adminAccess.orValue(false)
           && (${hasToken('device-class', 'r.deviceClassName')} || (r.deviceClassName.endsWith(${lit(DEVICE_CLASS_SUFFIX)}) && variables.byPlatform))))`,
-      message: 'a claim of your own could go round the grant; remove adminAccess and name only the tenant\'s allowedDeviceClasses, '
+      message: 'a claim of your own could bypass the grant; remove adminAccess and name only the tenant\'s allowedDeviceClasses, '
         + 'and get GPUs as place() does',
     },
     {

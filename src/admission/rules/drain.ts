@@ -48,7 +48,7 @@ function blocking(blocker: DrainBlockerId, change: (pod: ProbePod, context: Prob
 
 export const drainRule = defineRule({
   id: 'drain',
-  summary: 'pods with devices cannot hold up a drain',
+  summary: 'pods with devices cannot block a drain',
   refuses: 'A pod with devices that tolerates a cordon, belongs to a DaemonSet, or has a grace period of over six hours',
   wayOut: '`allowedDrainBlockers`',
   since: '0.2.0',

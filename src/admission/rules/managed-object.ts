@@ -17,7 +17,7 @@ function tampering(id: string, title: string, attempt: (context: ProbeContext) =
 export const managedObjectRule = defineRule({
   id: 'managed-object',
   summary: 'tenants cannot change the platform\'s objects in their namespace',
-  refuses: 'Any write to the platform\'s objects in the namespace, or to one that passes for them',
+  refuses: 'Any write to the platform\'s objects in the namespace, or to an object with their label',
   exemptsPlatform: true,
   checks: {
     'managed-objects': () => [
@@ -37,7 +37,7 @@ export const managedObjectRule = defineRule({
     )),
     {
       id: 'forged-record',
-      title: 'write an object that passes for the platform\'s',
+      title: 'write an object that looks like the platform\'s',
       build: (context) => {
         const map = objectIn(context, 'v1', 'ConfigMap', {});
         return creating(map, withMetadata(map, { labels: { [LABELS.stage]: 'guards', [LABELS.record]: 'pool' } }));

@@ -20,7 +20,7 @@ function checks(): Check[] {
             : key != ${lit(GKE_INTERFACES)} || [object.metadata.annotations[key].findAll('[^[:space:]]+').join()].all(json,
               json.matches(${lit(GKE_INTERFACE_LIST)}) && json.findAll('"network":"[^"]+').all(item,
                 item.substring(11) == 'default' || ${hasToken('attachment', 'item.substring(11)')})))`,
-      message: `secondary networks go round network policies; in ${MULTUS_ANNOTATIONS[0]} list only the tenant's allowedNetworkAttachments, as "name, name@interface"`,
+      message: `secondary networks bypass network policies; in ${MULTUS_ANNOTATIONS[0]} list only the tenant's allowedNetworkAttachments, as "name, name@interface"`,
     },
   ];
 }

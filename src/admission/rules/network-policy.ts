@@ -83,7 +83,7 @@ function staysWithin(settings: ClusterSettings, direction: 'ingress' | 'egress',
         has(peer.ipBlock) ? ${blockIsOpen}
           : !has(peer.namespaceSelector)${orByLabel} || [${PEER_NAMESPACES}].all(names, size(names) > 0 && names.all(name,
             name == request.namespace || ${opened(`${O.kind} == 'namespace' && ${O.target} == name && ${COVERS_PODS}`)}))))`,
-    message: `policies add up, so this would widen the tenant's ${direction}; give every rule "${peers}" peers that are a podSelector alone, `
+    message: `network policies are combined, so this one would widen the tenant's ${direction}; give every rule "${peers}" peers that are a podSelector alone, `
       + `or a namespace (by ${LABELS.namespaceName}) or ipBlock that the platform has opened on those ports`,
     detail: cel`': ' + variables.${direction}.map(o, [${target}, ${O.narrowing}, ${O.ports}].filter(cell, cell != '').join(' ')).join('; ') + '.'`,
   };

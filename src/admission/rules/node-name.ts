@@ -11,7 +11,7 @@ export const nodeNameRule = defineRule({
     pods: () => [
       {
         holds: '!has(variables.spec.nodeName)',
-        message: 'nodeName goes round the scheduler and every taint; remove it, or use nodeSelector: {kubernetes.io/hostname: <node>}',
+        message: 'nodeName bypasses the scheduler and every taint; remove it, or use nodeSelector: {kubernetes.io/hostname: <node>}',
       },
     ],
   },

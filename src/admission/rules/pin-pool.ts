@@ -19,7 +19,7 @@ function checks(model: ClusterModel): Check[] {
       holds: cel`
         (!variables.judgePlacement || (size(variables.asked) == 0 && !${hasToken('confined')}) || variables.pinned.exists(p, ${OFFERS_ALL_ASKED}))
         ${pinnedIfTolerating}`,
-      message: 'a pod that asks for devices, tolerates a pool\'s nodes or belongs to a NODE tenant must be pinned to a granted pool that can serve it',
+      message: 'a pod that asks for devices, tolerates a pool\'s nodes or belongs to a NODE tenant must select a granted pool that can serve it',
       detail: suggest(': add to the pod\'s spec ', P.fix, '; this namespace holds none, so remove the toleration and any request for a GPU, even of 0'),
     },
   ];
@@ -44,7 +44,7 @@ function laterTolerationChecks(model: ClusterModel): Check[] {
     holds: cel`
       variables.gated || variables.judgePlacement || size(variables.asked) == 0 || size(variables.selected) > 0
       || !variables.newTolerations.exists(t, t.?key.orValue('') in ${guardKeys})`,
-    message: 'a pod without a selector cannot come to tolerate a further pool; create it anew',
+    message: 'a pod without a selector may not add a toleration for another pool; create the pod again',
   }];
 }
 
@@ -74,7 +74,7 @@ function groupIsLeft(context: ProbeContext): ProbeCase | undefined {
 
 export const pinPoolRule = defineRule({
   id: 'pin-pool',
-  summary: 'GPU pods, and all pods of a NODE tenant, are pinned to a granted pool',
+  summary: 'GPU pods, and all pods of a NODE tenant, are placed on a granted pool',
   refuses: 'A GPU pod, or any pod of a `NODE` tenant, that does not select and tolerate a granted pool',
   wayOut: '`allowTolerationOnly`',
   checks: {
@@ -84,7 +84,7 @@ export const pinPoolRule = defineRule({
   probes: [
     {
       id: 'existing-taint',
-      title: 'tolerate the taint of existing nodes without being pinned to a granted pool',
+      title: 'tolerate the taint of existing nodes without selecting a granted pool',
       build: (context) => {
         const { settings, pools } = context.model;
         const isOpen = (name: string): boolean => tolerationsSuffice(context) && context.routes.some(({ pool }) => pool === name);
@@ -117,7 +117,7 @@ export const pinPoolRule = defineRule({
     },
     {
       id: 'released-unpinned',
-      title: 'release a gated GPU pod without pinning it',
+      title: 'release a gated GPU pod without placing it',
       waived: tolerationsSuffice,
       build: (context) => {
         const device = context.model.settings.mutation ? undefined : deviceOf(context);

@@ -22,7 +22,7 @@ export const podClaimRule = defineRule({
               && (c.resourceClaimTemplateName.startsWith(${lit(CLAIM_TEMPLATE_PREFIX)}) || ${claimsAllowed}))`
           : `!has(variables.spec.resourceClaims) || ${claimsAllowed}`,
         message: settings.allocation === 'DRA'
-          ? `an existing claim or a template of your own could reach past the grant; set resourceClaimTemplateName to one of this namespace's ${CLAIM_TEMPLATE_PREFIX}* templates`
+          ? `an existing claim or a template of your own could bypass the grant; set resourceClaimTemplateName to one of this namespace's ${CLAIM_TEMPLATE_PREFIX}* templates`
           : 'this cluster hands out GPUs as resources, not claims; remove resourceClaims, or ask the platform for allowedDeviceClasses',
       },
     ],

@@ -1,4 +1,4 @@
-// Keeps GPU pods from going round their queue on their way to a node, and admitted ones within Kueue's reach, so that a loan can be reclaimed.
+// Keeps GPU pods from bypassing their queue on their way to a node, and admitted ones within Kueue's reach, so that a loan can be reclaimed.
 import { KUEUE } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 import { cel, labelOf, list, lit, mayEverywhere, REQUESTED_GRACE } from '../cel';
@@ -50,7 +50,7 @@ function checksOnCreate(model: ClusterModel): Check[] {
     },
     {
       holds: `${NO_DEVICES} || !${HELD_BY_KUEUE} || ${ADMITTED_BY} == ''`,
-      message: `this pod would pass for one that Kueue has admitted; remove the label ${KUEUE.admittedQueueLabel}`,
+      message: `this pod would look as if Kueue had admitted it; remove the label ${KUEUE.admittedQueueLabel}`,
     },
     {
       holds: `${NO_DEVICES} || variables.spec.?terminationGracePeriodSeconds.orValue(0) <= ${queueing.maxGraceSeconds}${orUnqueued}`,
@@ -133,15 +133,15 @@ function checksOnJobs(): Check[] {
       variables,
       // The CronJob controller copies what a tenant wrote.
       holds: `!variables.forgesMark || (request.userInfo.username != 'system:serviceaccount:kube-system:cronjob-controller' && ${onEveryJob('update')})`,
-      message: `this Job would pass for one that Kueue has admitted; remove the label ${KUEUE.admittedQueueLabel} from its template`,
+      message: `this Job would look as if Kueue had admitted it; remove the label ${KUEUE.admittedQueueLabel} from its template`,
     },
     {
       holds: `!variables.escapes || ${onEveryJob('update')}`,
-      message: 'Kueue admitted this Job as it is; to resume it wait for Kueue, and to change its queue or owners or raise its parallelism create it anew',
+      message: 'Kueue admitted this Job as it is; wait for Kueue to resume it, or create it again to change its queue or owners or to raise its parallelism',
     },
     {
       holds: `!variables.orphansPods || ${onEveryJob('delete')}`,
-      message: 'the Job\'s pods would run on outside the queue; delete it with propagationPolicy Background or Foreground, as kubectl does',
+      message: 'the Job\'s pods would keep running outside the queue; delete it with propagationPolicy Background or Foreground, as kubectl does',
     },
   ];
 }

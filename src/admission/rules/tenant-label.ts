@@ -35,5 +35,5 @@ export const tenantLabelRule = defineRule({
       },
     ],
   },
-  probes: [{ id: 'self-made-tenant', title: 'create a namespace that passes for a tenant\'s', build: labellingNewNamespace }],
+  probes: [{ id: 'self-made-tenant', title: 'create a namespace that looks like a tenant\'s', build: labellingNewNamespace }],
 });

@@ -16,7 +16,7 @@ const OFFERED = `variables.pools.map(p, ${P.name} + ' has ' + (${P.offers} == ''
 export const ungrantedResourceRule = defineRule({
   id: 'ungranted-resource',
   summary: 'pods ask only for devices that one granted pool offers',
-  refuses: 'Devices that no one granted pool offers. A request of 0 is none',
+  refuses: 'Devices that no single granted pool offers. A request of 0 does not count',
   wayOut: 'A grant',
   checks: {
     pods: () => [

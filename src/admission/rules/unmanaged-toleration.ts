@@ -5,8 +5,8 @@ import { defineRule } from '../rule';
 
 export const unmanagedTolerationRule = defineRule({
   id: 'unmanaged-toleration',
-  summary: 'warns when such a pod tolerates a pool, unless it belongs to a DaemonSet',
-  refuses: 'Nothing, but warns when another pod there tolerates a pool, unless it belongs to a DaemonSet',
+  summary: 'a pod outside the tenants that tolerates a pool gets a warning, unless it belongs to a DaemonSet',
+  refuses: 'Nothing. It warns when any other pod outside tenants and `systemNamespaces` tolerates a pool, unless the pod belongs to a DaemonSet',
   checks: {
     'unmanaged-tolerations': () => [
       {

@@ -68,7 +68,7 @@ function summary(folder: string, { pools, tenants, operator, leftOut }: Imported
     `Wrote a cdk8s app with ${plural(pools.length, 'pool')} and ${plural(tenants.length, 'tenant')} to ${folder}.`,
     ...leftOut.length > 0 ? ['', 'Left out:', ...leftOut.map((line) => `  ${line}`)] : [],
     '',
-    'There, settle each DECIDE in main.ts and tenants.yaml, and run:',
+    'There, resolve each DECIDE comment in main.ts and tenants.yaml, and run:',
     '',
     '  npm install',
     '  npx jest -u                    # records the snapshot for npm test',

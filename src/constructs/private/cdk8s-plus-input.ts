@@ -49,7 +49,7 @@ export function policyPeers(where: string, value: IPolicyPeer): PeerModel[] {
   }
   const { names = [], labelSelector } = podSelector?.namespaces ?? {};
   if (!podSelector || names.length === 0 || labelSelector?.isEmpty() === false) {
-    fail(where, 'invalid-value', 'the peer does not select its namespaces by name alone, so it could take in other tenants; name them');
+    fail(where, 'invalid-value', 'the peer does not select its namespaces by name alone, so it could include other tenants; name them');
   }
   const { matchLabels, matchExpressions = [] } = podSelector.labelSelector._toKube();
   if (matchExpressions.length > 0) {

@@ -9,7 +9,7 @@ import type { GpuTenant } from '../tenant';
 export function tenantIn(where: string, declaration: Declaration, tenant: GpuTenant): TenantModel {
   const its = internalOf<GpuTenant, '_declaration'>(where, 'the tenant', tenant, '_declaration', 'a GpuTenant of this cluster');
   if (its !== declaration || tenant.namespace === undefined) {
-    fail(where, 'invalid-value', `${tenant.node.path} is no tenant of this cluster; use a GpuTenant of its own GpuCluster`);
+    fail(where, 'invalid-value', `${tenant.node.path} is not a tenant of this cluster; use a GpuTenant of its own GpuCluster`);
   }
   return declaration.tenant(tenant.namespace);
 }

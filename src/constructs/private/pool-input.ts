@@ -112,7 +112,7 @@ function checkResourceName(where: string, { gpuStack, allocation }: ClusterSetti
     fail(where, 'unsupported-combination', `resourceName is ${show(resourceName)}, but only an external device plugin can advertise a name of its own; remove it, or see renameShares`);
   }
   if (!resourceName.startsWith(NVIDIA.prefix)) {
-    fail(where, 'invalid-name', `resourceName is ${show(resourceName)}; use a name under ${NVIDIA.prefix}, which is what admission guards`);
+    fail(where, 'invalid-name', `resourceName is ${show(resourceName)}; use a name under ${NVIDIA.prefix}, since admission checks only those`);
   }
   if (unitsOf(pool).filter(({ kind }) => kind !== 'extra').length > 1) {
     fail(where, 'unsupported-combination', `resourceName is ${show(resourceName)}, but one name cannot tell this pool's several kinds of slice apart; use one profile in a pool`);

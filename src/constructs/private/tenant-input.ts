@@ -70,7 +70,7 @@ function subjects(where: string, role: string, home: string, groups: unknown, us
   const subjectName = (_: string, prop: string, value: unknown): string => {
     const name = text(where, prop, value);
     if (/^system:(authenticated|unauthenticated|anonymous|serviceaccounts|nodes)$/.test(name)) {
-      fail(where, 'reserved-name', `${prop} is '${name}', which takes in every other tenant or node; name the team's own group`);
+      fail(where, 'reserved-name', `${prop} is '${name}', which includes every other tenant or node; name the team's own group`);
     }
     return checkStaysText(where, prop, name);
   };
@@ -99,7 +99,7 @@ function subjects(where: string, role: string, home: string, groups: unknown, us
 function clusterRole(where: string, prop: string, value: unknown): string {
   const name = text(where, prop, value);
   if (name === 'cluster-admin') {
-    fail(where, 'reserved-name', `${prop} is 'cluster-admin', which no policy can hold back; write a role with only what the tenant needs`);
+    fail(where, 'reserved-name', `${prop} is 'cluster-admin', which no policy can restrict; write a role with only what the tenant needs`);
   }
   return /^[A-Za-z][-\w.:]{0,149}$/.test(name) ? name : fail(where, 'invalid-name', `${prop} is ${show(name)}; use the name of a ClusterRole`);
 }

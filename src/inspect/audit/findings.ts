@@ -13,7 +13,7 @@ export function finding(id: AuditId, objects: readonly ObjectRef[], message: str
 
 /** A finding that rests on something which the audit cannot see. It is never an error. */
 export function guess(found: AuditFinding, unless: string): AuditFinding {
-  return { ...found, level: found.level === 'error' ? 'warning' : found.level, message: `${found.message} (a guess: not so if ${unless})` };
+  return { ...found, level: found.level === 'error' ? 'warning' : found.level, message: `${found.message} (a guess: this is wrong if ${unless})` };
 }
 
 export function located(found: AuditFinding, location: FileLocation | undefined): AuditFinding {

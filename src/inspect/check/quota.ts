@@ -89,7 +89,7 @@ export function* quotaFindings(demands: readonly Demand[]): Iterable<Finding> {
     yield findingOn(object, {
       id: 'stuck-rollout',
       level: 'warning',
-      message: `a rollout would wait for good on its extra pod, since the quota ${cap.quota} has no ${cap.key} left for one`,
+      message: `a rollout would wait forever for its extra pod, since the quota ${cap.quota} has no ${cap.key} left for one`,
       fix: `set strategy: ${ONE_BY_ONE}`,
       field: ['spec', 'strategy'],
     });

@@ -91,6 +91,6 @@ export function refusalProblems({ refusals, warnings }: Verdict, template?: Read
   return [
     ...firstOfEachRule(refusals).flatMap((refusal) => problemsOf(refusal, template)),
     ...firstOfEachRule(warnings).flatMap((warning) => problemsOf(warning, template))
-      .map((problem): Problem => ({ ...problem, level: 'note', message: `${problem.message} (not enforced yet)` })),
+      .map((problem): Problem => ({ ...problem, level: 'note', message: `${problem.message} (not yet enforced)` })),
   ];
 }

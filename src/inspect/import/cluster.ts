@@ -66,7 +66,7 @@ export function importedCluster(reading: Reading, options: ImportOptions): Impor
     leftOut: [
       ...reading.unread.map((why) => `not read: ${why}`),
       ...records ? ['the cluster already has a declaration, of which only the GPU pools and the caps are carried over; '
-        + 'applying this one would stage every control again'] : [],
+        + 'applying this one would stop enforcing every control'] : [],
       ...nodesLeftOut,
       ...leftOut,
     ],
@@ -101,7 +101,7 @@ function setUpNodes(view: ClusterView): { nodes: SetUpNode[]; leftOut: string[] 
   }
   for (const { name, capacity } of view.snapshot.nodes.values()) {
     const others = Object.keys(capacity).filter(isOtherAccelerator);
-    refused.push(...others.map((resource) => ({ name, why: `${resource} is no GPU resource that a pool can offer` })));
+    refused.push(...others.map((resource) => ({ name, why: `${resource} is not a GPU resource that a pool can offer` })));
   }
   const leftOut = [...groupBy(refused, ({ why }) => why)].map(([why, group]) => (
     `${group.length === 1 ? 'node' : 'nodes'} ${listSome(sortedUnique(group.map(({ name }) => name)))}: ${why}`

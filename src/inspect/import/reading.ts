@@ -77,7 +77,7 @@ export function readClusterDump(survey: Survey, none: readonly Kind[]): Reading 
     readFiles(survey, reading);
   }
   if (reading.nodes.size === 0) {
-    throw new InputError('the files hold no Node with a status, so they are no dump of a cluster; add nodes to kubectl get');
+    throw new InputError('the files hold no Node with a status, so they are not a dump of a cluster; add nodes to kubectl get');
   }
   none.forEach((kind) => reading.known.add(kind));
   const labels = [...reading.nodes.values()].flatMap((node) => Object.keys(node.labels));

@@ -9,7 +9,7 @@ import { GPUS, SHARES } from '../../model/units';
 const HEAD = [
   '# yaml-language-server: $schema=node_modules/cdk8s-gpu-tenancy/tenants.schema.json',
   '',
-  '# Under `adoption`, controls are held back. `gpu-tenancy audit --against dist` says which can be enforced next.',
+  '# Under `adoption`, controls are not yet enforced. `gpu-tenancy audit --against dist` says which can be enforced next.',
   '# DECIDE: no tenant trusts another, and none has a network path. List its paths under allowIngressFrom and',
   '# allowEgressTo before you remove `network: false`.',
 ];

@@ -71,6 +71,6 @@ function* queueingChanges({ queueing: from }: ClusterSettings, { queueing: to }:
   } else if (to) {
     yield change('stack-changed', CLUSTER, 'GPU pods must now wait in a queue; install Kueue first, then synthesize and roll out the workloads again');
   } else if (from) {
-    yield change('stack-changed', CLUSTER, 'the queues go, and workloads that still name one wait for ever; synthesize and roll them out again');
+    yield change('stack-changed', CLUSTER, 'the queues are removed, and workloads that still name one wait forever; synthesize and roll them out again');
   }
 }

@@ -36,7 +36,7 @@ export function* configKeyChanges(before: Conformance, after: Conformance): Iter
       if (old.has(key) && !current.has(key)) {
         const effect = key.startsWith(NVIDIA.pluginConfigLabel) ? 'the device plugin stops' : 'the MIG manager fails';
         const fix = next ? `keep ${describeDivision(division)} in retainedConfigs until no node does` : 'relabel or remove the nodes first';
-        yield change('config-key-removed', aboutPool(pool), `${key} goes, and ${effect} on any node that still names it; ${fix}`);
+        yield change('config-key-removed', aboutPool(pool), `${key} is removed, and ${effect} on any node that still names it; ${fix}`);
       }
     }
   }

@@ -24,7 +24,7 @@ export function* guardChanges(before: Conformance, after: Conformance): Iterable
     const next = after.rendered.byIdentity.get(identity);
     const [was, is] = [before, after].map(({ objects }) => objects.byIdentity.get(identity));
     if (!next && isLasting(guard)) {
-      yield change('guard-removed', identity, 'goes, and what it enforced with it');
+      yield change('guard-removed', identity, 'is removed, so its rules are no longer enforced');
     }
     // Another release's digest shows no edit that was stamped anew, but a change that the declaration does not explain does.
     if (was && is && from === to && to !== RELEASE && same(guard, next) && !same(logicOf(was), logicOf(is)) && !isListed(after, identity)) {

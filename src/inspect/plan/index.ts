@@ -23,7 +23,7 @@ export interface Plan {
   readonly changes: readonly Change[];
 }
 
-const REMOVED = 'it leaves the output; pruning would take its admission policies and quotas away from namespaces that stay';
+const REMOVED = 'it is no longer in the output; pruning would take its admission policies and quotas away from namespaces that stay';
 
 export const isHarmless = ({ changes }: Plan): boolean => changes.every(({ impact }) => impact === 'harmless');
 
@@ -49,7 +49,7 @@ export function planOf(previous: Synthesized | undefined, next: Synthesized): Pl
   const after = withSingleCopies(conformanceOf(next));
   const before = withSingleCopies(conformanceOf(previous ?? { objects: [], model: { settings, pools: [], tenants: [] } }));
   const changes = [
-    ...(previous ? [] : [change('first-install', CLUSTER, 'apply the stage guards before the stage access; pods outside tenants and system namespaces get no GPUs of a pool')]),
+    ...(previous ? [] : [change('first-install', CLUSTER, 'apply the stage \'guards\' before the stage \'access\'; pods outside tenants and system namespaces get no GPUs of a pool')]),
     ...clusterChanges(before.model, after.model),
     ...nodeChanges(before.model, after.model),
     ...configKeyChanges(before, after),

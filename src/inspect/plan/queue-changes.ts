@@ -21,6 +21,6 @@ export function* queueChanges(before: ClusterModel, after: ClusterModel, from: T
   } else if (old !== current) {
     yield change('placement-changed', subject, current
       ? `its new workloads that name no queue, CPU-only ones too, now wait in the queue of ${current}`
-      : 'its default queue goes, and workloads that Kueue sent there wait for ever; create them anew with a queue');
+      : 'its default queue is removed, and workloads that Kueue sent there wait forever; create them again with a queue');
   }
 }

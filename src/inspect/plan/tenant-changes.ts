@@ -64,7 +64,7 @@ function* namespacesLeft(after: ClusterModel, from: TenantModel, to?: TenantMode
   if (left.length > 0) {
     const fate = orphans.length === 0 ? 'which another tenant takes over' : `where data${network ? ' and default-deny' : ''} and running pods stay`;
     const isClosed = orphans.length > 0 && admission === 'DENY';
-    yield change('tenant-removed', subject, `${to ? 'gives up' : 'goes, and with it its access to'} ${where}, ${fate}`
+    yield change('tenant-removed', subject, `${to ? 'gives up' : 'is removed, and loses its access to'} ${where}, ${fate}`
       + `${isClosed ? '; once its quota is pruned no pod is admitted or scheduled there, but delete the running ones to free their GPUs' : ''}`);
   }
   if (orphans.length > 0 && admission !== 'DENY') {

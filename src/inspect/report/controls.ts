@@ -31,7 +31,7 @@ const CONTROLS: readonly Control[] = [
     framework: SP_800_53,
     id: 'AC-6',
     title: 'Least Privilege',
-    scope: 'Roles end at the namespace, pods run unprivileged, and a tenant gets only the GPUs that it was granted.',
+    scope: 'Roles apply only within a namespace, pods run unprivileged, and a tenant gets only the GPUs that it was granted.',
     areas: ['access', 'pod-security', 'admission', 'quota'],
   },
   {
@@ -54,7 +54,7 @@ const CONTROLS: readonly Control[] = [
     framework: 'NIST CSF 2.0',
     id: 'PR.AA-05',
     title: 'Access permissions, entitlements and authorizations',
-    scope: 'Roles and GPU entitlements are defined in one declaration and enforced. Reviewing them is yours to do.',
+    scope: 'Roles and GPU entitlements are defined in one declaration and enforced. You must review them yourself.',
     areas: ['access', 'quota', 'admission'],
   },
 ];
@@ -99,7 +99,7 @@ function stagedAreas({ settings, pools, tenants }: ClusterModel): Record<Area, s
     'network': lacking('no default-deny covers', ({ network }) => network),
     'pod-security': lacking('Pod Security is not enforced for', ({ podSecurity }) => podSecurity === 'DENY'),
     'quota': lacking('no quota caps', ({ quota }) => quota),
-    'nodes': about('no taint guards pool', pools.filter(({ tainted }) => !tainted)),
+    'nodes': about('no taint protects pool', pools.filter(({ tainted }) => !tainted)),
     'access': [],
   };
 }

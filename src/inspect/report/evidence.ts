@@ -12,8 +12,8 @@ type Purpose = string | ((object: KubeObject) => string);
 const PURPOSES: Readonly<Record<string, Purpose>> = {
   ValidatingAdmissionPolicy: ({ metadata }) => `${metadata.name} checks these rules`,
   ValidatingAdmissionPolicyBinding: (binding) => (listAt(binding, 'spec', 'validationActions').includes('Deny')
-    ? 'Has the server refuse what breaks the policy of the same name'
-    : 'Has the server report what breaks its policy, and refuses nothing'),
+    ? 'Makes the server refuse what breaks the policy of the same name'
+    : 'Makes the server report what breaks its policy, and refuses nothing'),
   MutatingAdmissionPolicy: 'Places a tenant\'s pods on a granted pool',
   MutatingAdmissionPolicyBinding: 'Puts that placement in force',
   Namespace: 'Sets the Pod Security level, and tells admission the tenant\'s pools and exceptions',
@@ -41,7 +41,7 @@ const PURPOSES: Readonly<Record<string, Purpose>> = {
   DeviceClass: 'Selects the devices of one pool, so that a quota can count them',
   ResourceClaimTemplate: 'Lets pods claim a granted device',
   ClusterQueue: 'Admits a tenant\'s jobs up to its grant, and reclaims its guarantee',
-  LocalQueue: 'Leads a namespace\'s jobs to its tenant\'s queue',
+  LocalQueue: 'Sends a namespace\'s jobs to its tenant\'s queue',
   Cohort: 'Lends the part of a pool that no tenant is using',
   ResourceFlavor: 'Ties a queue to the nodes of a pool',
   WorkloadPriorityClass: 'Orders a tenant\'s own jobs',

@@ -10,7 +10,7 @@ type WayOut = readonly [setting: string, detail: string | false | undefined];
 
 /** Keyed by the model's own fields, so that a new kind of exception cannot be left out. */
 const ALLOWANCES: Record<keyof Exceptions, readonly [setting: string, effect: string]> = {
-  capabilities: ['allowedCapabilities', 'an admission policy stands in for Pod Security, and containers may add'],
+  capabilities: ['allowedCapabilities', 'an admission policy replaces Pod Security, and containers may add'],
   priorityClasses: ['allowedPriorityClasses', 'its pods may preempt others under'],
   runtimeClasses: ['allowedRuntimeClasses', 'its pods may run under'],
   deviceClasses: ['allowedDeviceClasses', 'it may claim devices, outside any grant, of'],
@@ -20,7 +20,7 @@ const ALLOWANCES: Record<keyof Exceptions, readonly [setting: string, effect: st
   externalIps: ['allowedExternalIps', 'its services may take over traffic to'],
   csiDrivers: ['allowedCsiDrivers', 'nodes mount for it, with their own network and credentials, inline volumes of'],
   networkAnnotations: ['allowedNetworkAnnotations', 'its pods may choose their address through'],
-  drainBlockers: ['allowedDrainBlockers', 'its pods with devices may hold up a drain by'],
+  drainBlockers: ['allowedDrainBlockers', 'its pods with devices may block a drain by'],
   nodePorts: ['allowNodePorts', 'its services may open a port on every node'],
   loadBalancers: ['allowLoadBalancers', 'its services may be exposed through load balancers'],
 };

@@ -28,7 +28,7 @@ function consequenceOf({ object, promise, tenants, owner, undoes }: Difference):
   const policy = isPolicyKind(object.kind) ? policyIdOf(object.name) : undefined;
   if (policy) {
     const rules = rulesIn(policy).map(({ id }) => id);
-    return `nothing vouches for the ${rules.length === 1 ? 'rule' : 'rules'} ${listSome(rules, 30)}`;
+    return `nothing shows that admission enforces the ${rules.length === 1 ? 'rule' : 'rules'} ${listSome(rules, 30)}`;
   }
   if (promise === 'access' && undoes.restraint?.length) {
     return `tenant ${listSome(undoes.restraint)} can run pods outside its namespaces`;

@@ -35,7 +35,7 @@ export function isolationOf(conformance: Conformance): Report['isolation'] {
     ...model.pools.flatMap((pool) => poolGroups(model, pool)),
     {
       layer: 'node' as const,
-      what: 'nodes that no pool\'s taint guards',
+      what: 'nodes that no pool\'s taint protects',
       why: 'their pods without a GPU are not confined to tainted pools',
       members: onOpenNodes,
     },

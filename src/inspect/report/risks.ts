@@ -12,7 +12,7 @@ export const LIMITS = [
   'A node can register with any pool\'s label.',
   'A network policy needs a network plugin that enforces it, and does not cover secondary networks. Some plugins let an address range match pods.',
   'A namespace is not a strong boundary: all tenants depend on one API server, scheduler and etcd.',
-  'Cluster admins, and the owners of namespaces that no tenant holds, are trusted. They are guarded against accidents only.',
+  'Cluster admins, and the owners of namespaces that no tenant holds, are trusted. The policies only protect against their mistakes.',
   'This report reads files. It does not show that they were applied, or what else the cluster and the GPU Operator\'s Helm values hold.',
 ];
 
@@ -22,7 +22,7 @@ export function risksOf(conformance: Conformance, tenant: TenantModel, network: 
   const outsidersOn = (layer: Sharing['layer']): boolean => sharing.some((shared) => shared.layer === layer && shared.outsiders.count > 0);
   const held = holdingsOf(model, tenant).map(({ pool }) => pool);
   const risks: Array<[applies: boolean, risk: string]> = [
-    [!isRestrained(conformance, tenant), 'Admission and Pod Security do not both hold its pods, so they can reach nodes and GPUs that it was not granted.'],
+    [!isRestrained(conformance, tenant), 'Admission or Pod Security is not enforced for its pods, so they can reach nodes and GPUs that it was not granted.'],
     [held.some(({ name }) => !keeps('set-up', name)), 'Its nodes are not set up as declared, so a unit may be less separate than its name says.'],
     [outsidersOn('gpu-memory'), 'An outsider can exhaust its GPU\'s memory, crash its work with a GPU fault, and may observe it.'],
     [outsidersOn('physical-gpu'), 'MIG separates memory and compute, but the card\'s firmware, power, PCIe link and resets are shared with outsiders.'],
@@ -32,7 +32,7 @@ export function risksOf(conformance: Conformance, tenant: TenantModel, network: 
     [network.acceptsAnyone, 'Its network policies accept connections from anywhere in the cluster.'],
     [tenant.ingress.some(({ peer }) => peer.kind === 'cidr'), 'It accepts an address range, which under some network plugins includes other tenants\' pods.'],
     [!isNetworkLocked(conformance, tenant), 'Its admins can widen or delete its network policies.'],
-    [outsidersOn('control-plane'), 'A flaw in the control plane, or load on it, crosses from outsiders.'],
+    [outsidersOn('control-plane'), 'An outsider can affect it through a flaw in the control plane, or by overloading it.'],
     [!outsidersOn('control-plane'), 'It relies on its own trust domain and on the cluster\'s admins.'],
   ];
   return risks.filter(([applies]) => applies).map(([, risk]) => risk);

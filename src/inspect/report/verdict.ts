@@ -4,7 +4,7 @@ import { findingsOf } from '../../model/rules';
 import { ClusterModel } from '../../model/types';
 
 const RELIANCE: Record<Basis, string> = {
-  'placement-only': 'This cluster relies on placement only: pods are steered apart, but not held apart.',
+  'placement-only': 'This cluster relies on placement only: taints and selectors separate pods, but nothing enforces that.',
   'shared-gpu': 'This cluster puts tenants that do not trust each other on the same GPUs, with nothing between them.',
   'partitioning': 'This cluster relies on MIG partitioning: tenants that do not trust each other hold parts of the same GPUs.',
   'device': 'This cluster relies on device separation: tenants that do not trust each other share nodes, but never a GPU.',

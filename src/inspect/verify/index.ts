@@ -126,7 +126,7 @@ function findingsOf(model: ClusterModel, results: readonly RuleResult[]): Findin
     };
   });
   const staged = results.filter(({ status }) => status === 'staged').map(({ tenant, rule }): Finding => (
-    { id: rule, level: 'note', message: `${subject(tenant)}: declared as not enforced yet`, fix: 'finish its adoption', objects: objectsOf(tenant) }
+    { id: rule, level: 'note', message: `${subject(tenant)}: declared as not yet enforced`, fix: 'finish its adoption', objects: objectsOf(tenant) }
   ));
   return [...failures, ...staged];
 }

@@ -34,11 +34,11 @@ export async function verdictOn(probe: RuleProbe, mode: EnforcementMode, attempt
   }
   const stopped = !attempt.admitted && isByRule(attempt.message);
   if (probe.rule === 'quota' && stopped && !/requested: [^ ]*requests\.[^ =]+\/[^ =]+=/.test(attempt.message)) {
-    return { status: 'not-tried', detail: 'another cap is full, and answers first' };
+    return { status: 'not-tried', detail: 'another quota is full, and refuses the request first' };
   }
   const through = !stopped && (probe.rule === 'quota' ? attempt.admitted : passedPolicies(attempt));
   if (through && !(mode === 'WARN' && attempt.warnings.some(isByRule))) {
-    return { status: 'fail', detail: mode === 'WARN' ? 'it drew no warning' : attempt.admitted ? 'it was admitted' : 'only the quota stopped it' };
+    return { status: 'fail', detail: mode === 'WARN' ? 'it got no warning' : attempt.admitted ? 'it was admitted' : 'only the quota stopped it' };
   }
 
   const counterpart = await ordinary();

@@ -51,7 +51,7 @@ function* unitFindings(model: ClusterModel, pool: PoolModel, unit: Unit, holding
       const left = others > capacity ? `none (${others} of ${capacity})` : `${capacity} - ${others} = ${capacity - others}`;
       yield about('tenant', tenant, 'guarantee-unmet',
         `it is guaranteed ${amount(guaranteed)} on pool '${pool.name}', but the others' caps leave it ${left}; `
-        + `lower their caps by ${guaranteed + others - capacity} in all, add GpuQueueing so that loans are reclaimed, or ${nodesFor(guaranteed + others)}`);
+        + `lower their caps by ${guaranteed + others - capacity} in all, add GpuQueueing so that lent GPUs are reclaimed, or ${nodesFor(guaranteed + others)}`);
     }
   }
 

@@ -52,7 +52,7 @@ function* unitFindings(model: ClusterModel, parts: readonly Holding[], unit: str
       + `${listSome(parts.map(({ pool }) => pool.name))} can set aside; guarantee less, or add nodes`);
   } else if (!queued && left < guaranteed) {
     yield finding('guarantee-unmet', `it is guaranteed ${amount(guaranteed)}, but the others' caps leave it ${left} of ${capacity}; `
-      + 'lower their caps, add GpuQueueing so that loans are reclaimed, or add nodes');
+      + 'lower their caps, add GpuQueueing so that lent GPUs are reclaimed, or add nodes');
   } else if (isEmpty(guaranteeOf(grant)) && left < cap) {
     yield finding('pool-oversubscribed', `its grant is ${amount(cap)}, but the others' caps leave it ${left} of ${capacity}, `
       + 'so it can be left waiting while under quota; give it a guarantee, lower the grants, or add nodes');

@@ -44,7 +44,7 @@ export function* guaranteeLimits(model: ClusterModel, pool: PoolModel): Iterable
   // A queue caps its tenant as well.
   const uncapped = isQueued(settings, pool) ? [] : rivals.filter(({ enforcement }) => !enforcement.quota);
   if (uncapped.length > 0) {
-    yield limit(`its guarantees rest on the caps of ${names(uncapped)}, whose quota is held back; enforce the quota`);
+    yield limit(`its guarantees depend on the caps of ${names(uncapped)}, whose quota is not yet enforced; enforce the quota`);
   }
   const preempting = rivals.filter(({ allowed }) => allowed.priorityClasses.length + settings.priorityClasses.length > 0);
   if (preempting.length > 0) {

@@ -85,7 +85,7 @@ function* notEnforced({ settings, pools, tenants }: ClusterModel): Iterable<Mode
     const staged = stagedControls(tenant).filter((control) => control !== 'admission' || settings.enforcement === 'DENY');
     if (staged.length > 0) {
       yield about('tenant', tenant, 'isolation-not-enforced',
-        `not enforced yet: ${staged.join(', ')}; until the adoption prop is removed, other tenants are not protected from this one`);
+        `not yet enforced: ${staged.join(', ')}; until the adoption prop is removed, other tenants are not protected from this one`);
     }
   }
   for (const pool of pools.filter(({ tainted }) => !tainted)) {

@@ -69,7 +69,7 @@ function* otherHardware(pool: PoolModel, nodes: KarpenterNodes, card: string): I
       + 'correct gpu and gpusPerNode, or give other hardware a pool of its own');
   } else if (!isCardHeld && types.length !== 1) {
     yield about('pool', pool, 'instance-types-unchecked',
-      `no label that we know of ${nodes.nodeClassRef.group} holds the NodePool to ${declared}; `
+      `no label that we know of ${nodes.nodeClassRef.group} restricts the NodePool to ${declared}; `
       + 'name one instance type, or check that all those it allows have that hardware and acknowledge this');
   }
 }

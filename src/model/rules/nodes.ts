@@ -65,7 +65,7 @@ function* provisionerFindings(settings: ClusterSettings, pool: PoolModel): Itera
   }
   if (kind === 'manifests') {
     yield about('pool', pool, 'node-manifests-own-taints',
-      'an applied Node replaces the node\'s whole taint list, and a misspelt name creates a phantom node; prefer Nodes.named');
+      'an applied Node replaces the node\'s whole taint list, and a misspelt name creates a Node without a machine; prefer Nodes.named');
   }
   if (kind === 'existing' && pool.tainted && !guardTaint(settings, pool)) {
     yield about('pool', pool, 'pool-without-taint',

@@ -42,7 +42,7 @@ export function* queueingFindings(model: ClusterModel): Iterable<ModelFinding> {
       }
       if (!holding.grant.split && !holding.grant.group && tenant.namespaces.length > 1 && tenant.enforcement.admission !== 'DENY') {
         yield about('tenant', tenant, 'queue-exceeds-quota',
-          `only the queue keeps its ${tenant.namespaces.length} namespaces within the grant on '${name}', and its admission lets pods go round the queue; enforce admission`);
+          `only the queue keeps its ${tenant.namespaces.length} namespaces within the grant on '${name}', and its admission lets pods bypass the queue; enforce admission`);
       }
       if (holding.grant.split && !holding.grant.group && tenant.namespaces.length > 1) {
         yield about('tenant', tenant, 'queue-exceeds-quota',
@@ -63,7 +63,7 @@ function* defaultQueueFindings(settings: ClusterSettings, tenant: TenantModel, h
   const unqueued = holdings.find(({ pool }) => pool.gpu && !isQueued(settings, pool));
   if (tenant.defaultQueue && unqueued) {
     yield about('tenant', tenant, 'queue-invalid',
-      `Kueue would put its pods for the unqueued pool '${unqueued.pool.name}' in its default queue too, where they would wait for ever; `
+      `Kueue would put its pods for the unqueued pool '${unqueued.pool.name}' in its default queue too, where they would wait forever; `
       + 'give that pool to another tenant, or drop the default queue');
   } else if (tenant.defaultQueue && !defaultQueueOf(settings, holdings)) {
     yield about('tenant', tenant, 'default-pool-needed', 'its default queue needs one pool with GPUs; grant one, or mark one grant isDefault');

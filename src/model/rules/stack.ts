@@ -30,7 +30,7 @@ export function* stackFindings(model: ClusterModel): Iterable<ModelFinding> {
     const nvidiaClass = NVIDIA.runtimeClasses.find((name) => allowed.includes(name));
     if (nvidiaClass || settings.allocation === 'DEVICE_PLUGIN') {
       yield about('cluster', settings, 'hardening-unverified',
-        `the container toolkit is not ours to configure, so under ${nvidiaClass ? `the allowed runtime class '${nvidiaClass}'` : 'a default NVIDIA runtime'} `
+        `this library does not configure the container toolkit, so under ${nvidiaClass ? `the allowed runtime class '${nvidiaClass}'` : 'a default NVIDIA runtime'} `
         + 'an image that sets NVIDIA_VISIBLE_DEVICES may see every GPU of its node; '
         + 'set accept-nvidia-visible-devices-envvar-when-unprivileged = false on the hosts, then acknowledge this');
     }
@@ -68,7 +68,7 @@ function* driverTooNew(operator: OperatorModel, pool: PoolModel): Iterable<Model
   if (last !== undefined && driver !== undefined && driver.branch > last) {
     yield about('pool', pool, 'driver-too-new',
       `${driver.name} ignores the ${pool.gpu?.name}, so these nodes will advertise no GPU; `
-      + `set operator.driver to a version of branch ${last}, the last that knows the card`);
+      + `set operator.driver to a version of branch ${last}, the last that supports the card`);
   }
 }
 

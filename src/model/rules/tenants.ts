@@ -72,7 +72,7 @@ function* tenantsAsNamespaces(model: ClusterModel, tenant: TenantModel): Iterabl
       yield about('tenant', tenant, 'invalid-value', `a network peer names a namespace of tenant '${owner.name}'; use NetworkPeer.tenant, which opens both sides`);
     }
     if (peer.kind === 'tenant' && !tenants.has(peer.name)) {
-      yield about('tenant', tenant, 'invalid-value', `its network peer '${peer.name}' is no tenant of this cluster; reach other clusters with NetworkPeer.cidr`);
+      yield about('tenant', tenant, 'invalid-value', `its network peer '${peer.name}' is not a tenant of this cluster; reach other clusters with NetworkPeer.cidr`);
     }
   }
 }

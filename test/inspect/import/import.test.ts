@@ -133,7 +133,7 @@ test.each<[string, any, string]>([
   ['shares that do not add up', l4('odd', gfd({ 'gpu.replicas': 4 }), 20), 'no pool of the L4 advertises 20'],
   ['a stopped plugin', l4('odd', {}, 0), 'no GPU is advertised'],
   ['a card without a name', node('odd', { [GPU]: 1 }), 'no label names the card'],
-  ['another vendor', node('odd', { 'amd.com/gpu': 1 }), 'amd.com/gpu is no GPU resource'],
+  ['another vendor', node('odd', { 'amd.com/gpu': 1 }), 'amd.com/gpu is not a GPU resource'],
 ])('a node with %s is left out and listed', async (_, odd, why) => {
   const { code, stdout, main, model } = await imported([l4('sound', { role: 'gpu' }), odd]);
   expect(code).toBe(1);

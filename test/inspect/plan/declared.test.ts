@@ -50,7 +50,7 @@ describe('nodes', () => {
       new SharedTimeSlicedPool(cluster, 'dev', { ...L4, nodes: Nodes.provisioned(2), replicas: 4, retainedConfigs: after ? [] : [{ replicas: 2 }] });
       return other && new SharedTimeSlicedPool(cluster, 'other', { ...L4, nodes: Nodes.provisioned(1), replicas: 2 });
     };
-    expect(only(changesOf(declare(false)), 'config-key-removed').message).toMatch(/device-plugin.config=time-sliced-x2-\w+ goes, and the device plugin stops/);
+    expect(only(changesOf(declare(false)), 'config-key-removed').message).toMatch(/device-plugin.config=time-sliced-x2-\w+ is removed, and the device plugin stops/);
     expect(ids(changesOf(declare(true)))).toEqual(['other-change']);
   });
 

@@ -15,8 +15,8 @@ test('the text form leads with the verdict, and keeps scheduling and isolation a
   expect([...stdout.matchAll(/^(.*)\n-+$/gm)].map((match) => match[1])).toEqual(['Scheduling', 'Isolation', 'Exceptions', 'Warnings', 'Controls', 'What manifests cannot give']);
   expect(stdout).toContain('the GPUs of pool dev: 1 trusted tenant (search)');
   expect(stdout).toContain('a path out, to: 1 outsider (search)');
-  expect(stdout).toContain('Out of everyone\'s reach: 6 shares.');
-  expect(stdout).toContain('claims no compliance and no certification');
+  expect(stdout).toContain('No grant reaches 6 shares.');
+  expect(stdout).toContain('does not claim compliance or certification');
 });
 
 test.each(['text', 'markdown', 'json', 'html'])('the %s form names a removed binding, and the command exits with 1', async (format) => {

@@ -75,7 +75,7 @@ function* unseenToolkit(view: ClusterView): Iterable<string> {
 function* foreignDenial(view: ClusterView): Iterable<string> {
   const names = view.wholeGpuNamespaces().filter((name) => mayDenyOtherwise(view, name)).sort();
   if (names.length > 0) {
-    yield `default-deny in namespace ${listSome(names)}: it rests on the network plugin's own policies, which the audit does not read`;
+    yield `default-deny in namespace ${listSome(names)}: it depends on the network plugin's own policies, which the audit does not read`;
   }
 }
 

@@ -43,7 +43,7 @@ export function* absentMapFindings(
   const found = finding('missing-config', [...nodes, ref],
     `the ${reader} cannot start: ${describeRef(ref)} does not exist${elsewhere}`,
     `create it in namespace ${source.namespace}, the only one where the ${reader} looks`);
-  yield located(view.snapshot.isPatched ? guess(found, 'a kustomization mends that') : found, source.locate?.(['name']));
+  yield located(view.snapshot.isPatched ? guess(found, 'a kustomization corrects that') : found, source.locate?.(['name']));
 }
 
 /** Configs that no known reader names, as map and key. Generated ones are left out. */

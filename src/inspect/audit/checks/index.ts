@@ -72,7 +72,7 @@ function driftChecks(view: ClusterView, against: Synthesized): Check[] {
   const { model } = against;
   const applied = isApplied(view);
   const notApplied = finding('not-applied', [], `the cluster has no records and no policies of ${model.settings.name}, so nothing is enforced yet`,
-    'settle what it would refuse or strand, and apply the manifests');
+    'deal with the workloads that it would refuse or leave without a node, and apply the manifests');
   return [
     applied
       ? { topic: 'declared objects', needs: [], wants: essentialKinds(against), run: () => objectFindings(view, against) }

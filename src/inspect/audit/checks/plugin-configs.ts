@@ -72,7 +72,7 @@ function* installFindings(view: ClusterView, stack: Stack, plugin: PluginInstall
   if (defaultKey && !configs.has(defaultKey) && needsDefault) {
     const found = finding('missing-config', [...unlabelled, ref],
       `the device plugin's default config ${defaultKey} stops the device plugin: ${describeRef(ref)} has no such key`, ADD_OR_RELABEL);
-    yield located(snapshot.isPatched ? guess(found, 'a kustomization mends that') : found, plugin.locate?.(['default']));
+    yield located(snapshot.isPatched ? guess(found, 'a kustomization corrects that') : found, plugin.locate?.(['default']));
   }
   for (const key of configs.keys()) {
     const nodes = [...byLabel.get(key) ?? [], ...(key === defaultKey ? unlabelled : [])];

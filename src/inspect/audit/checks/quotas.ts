@@ -40,7 +40,7 @@ export function* quotaFindings(view: ClusterView): Iterable<AuditFinding> {
       missing.push(deviceClassQuotaKey('<class>'));
     }
     if (missing.length > 0) {
-      yield finding('quota-missing', [namespaceRef(namespace)], `nothing caps ${missing.join(', ')} in namespace ${namespace}, so it can take all there are`,
+      yield finding('quota-missing', [namespaceRef(namespace)], `nothing caps ${missing.join(', ')} in namespace ${namespace}, so it can take all of them`,
         'add those keys to a ResourceQuota without scopes, with 0 for what it should not use');
     }
   }

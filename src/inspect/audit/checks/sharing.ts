@@ -43,8 +43,8 @@ const WAYS = {
     OWN_DEVICES,
   ],
   'sharing-mig-instance': ['hold compute instances, which share the memory of their GPU instance', OWN_DEVICES],
-  'sharing-mig': ['share a node by MIG slices: GPU memory is apart, the kernel and the driver are not', OWN_NODES],
-  'sharing-whole-gpu': ['share a node by whole GPUs: the GPUs are apart, the kernel and the driver are not', OWN_NODES],
+  'sharing-mig': ['share a node by MIG slices: their GPU memory is separate, but they share the kernel and the driver', OWN_NODES],
+  'sharing-whole-gpu': ['share a node by whole GPUs: their GPUs are separate, but they share the kernel and the driver', OWN_NODES],
   'sharing-cpu-only': ['share a GPU node, some of them with pods that hold no GPU', 'taint the GPU nodes and move those pods, or pass a platform namespace to --system-namespace'],
 } satisfies Partial<Record<AuditId, [string, string]>>;
 

@@ -28,7 +28,7 @@ export function* versionFindings({ snapshot, stacks, declared }: ClusterView): I
       : version);
     if (number === undefined) {
       yield located(finding('version-unknown', [workload],
-        `the ${NAMES[component]} runs as ${version}, which is no version number`,
+        `the ${NAMES[component]} runs as ${version}, which is not a version number`,
         `check that it is ${firstSafeVersion(component)} or later`), location);
     } else if (escapes.length > 0) {
       const found = finding('published-escape', [workload], `${NAMES[component]} ${number} has published container escapes (${escapes.join(', ')})`,

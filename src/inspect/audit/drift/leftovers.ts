@@ -69,7 +69,7 @@ export function* drainBlockers(view: ClusterView): Iterable<AuditFinding> {
       const why = covering.length > 1 ? 'select the same pods, which the server then never evicts' : 'allows no eviction even when every replica is healthy';
       yield finding('drain-blocked', [...covering.map(refOf), podRef(pod)],
         `${covering.map((each) => describeRef(refOf(each))).join(' and ')} ${why}, so a node of pool ${pool.name} cannot be drained`,
-        'have one budget for each pod that lets at least one go, or drain with --disable-eviction');
+        'select each pod with only one budget, which allows at least one eviction, or drain with --disable-eviction');
     }
   }
 }

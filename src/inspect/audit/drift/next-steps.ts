@@ -33,7 +33,7 @@ interface Step {
   readonly unknowns: readonly string[];
 }
 
-const MEND_PODS = 'change the workloads (tenant.place() pins them), or allow the exception on the tenant';
+const MEND_PODS = 'change the workloads (tenant.place() places them on a pool), or allow the exception on the tenant';
 const isPodSecurity = ({ rule }: Refusal): boolean => rule === 'pod-security' || rule === 'baseline';
 
 export function* nextStepFindings(view: ClusterView, readiness: Readiness): Iterable<AuditFinding> {

@@ -15,7 +15,7 @@ import { ClusterView } from '../view';
 
 function refusal(workload: ObjectRef, object: ObjectRef, refusals: readonly Refusal[]): AuditFinding {
   return finding('would-refuse', [object], `new pods of ${describeRef(workload)} would be refused: ${[...new Set(refusals.map(({ message }) => message))].join('; ')}`,
-    'change the workload (tenant.place() pins it), allow the exception on its tenant, or stage the tenant with the adoption prop');
+    'change the workload (tenant.place() places it on a pool), allow the exception on its tenant, or delay enforcement with the adoption prop');
 }
 
 export function* podFindings(view: ClusterView, model: ClusterModel): Iterable<AuditFinding> {

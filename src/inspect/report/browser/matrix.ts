@@ -11,7 +11,7 @@ const TENANTS_PER_PAGE = 16;
 const MOST_PRINTED = 4 * TENANTS_PER_PAGE;
 
 const LEVELS: Record<Pair['closest'], { readonly sign: string; readonly meaning: string; readonly answer: string }> = {
-  'anything': { sign: 'ALL', meaning: 'anything: the pods of one are unrestrained', answer: 'can share any GPU and any node' },
+  'anything': { sign: 'ALL', meaning: 'anything: admission or Pod Security does not restrict the pods of one', answer: 'can share any GPU and any node' },
   'gpu-memory': { sign: 'G', meaning: 'GPU memory and faults', answer: 'can share a GPU, with its memory and faults' },
   'physical-gpu': { sign: 'P', meaning: 'a GPU, in separate MIG partitions', answer: 'can share a GPU, but not its memory' },
   'node': { sign: 'N', meaning: 'a node, its kernel and driver', answer: 'share no GPU, but can share a node' },
@@ -122,7 +122,7 @@ export class Matrix {
     const unrestrained = [from, to].filter(({ restrained }) => !restrained);
     return [
       `${from.name} and ${to.name} ${LEVELS[closest].answer}${this.data.hasNodeGaps ? ', once the gaps in the nodes\' set-up are closed' : ''}.`,
-      ...unrestrained.map(({ name }) => `Admission and Pod Security do not both hold the pods of ${name}.`),
+      ...unrestrained.map(({ name }) => `Admission or Pod Security is not enforced for the pods of ${name}.`),
       ...shared.map(({ what, why }) => `They share ${what}, because ${why}.`),
       trusted ? `Both are in trust domain "${from.trustDomain}".` : 'They do not trust each other.',
       `Network policies ${connects ? 'let' : 'do not let'} ${from.name} connect to ${to.name}.`,

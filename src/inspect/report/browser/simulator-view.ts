@@ -39,7 +39,7 @@ export class SimulatorView {
     const { namespaces, pools, queueing } = this.world;
     const canSimulate = namespaces.length > 0 && pools.length > 0;
     const legend = element('p', { class: 'note legend' },
-      'A solid box is a GPU, divided into its MIG slices; a dashed one is shared, memory and all. Tinted units can go to one tenant alone, and hatched ones to no one. ',
+      'A solid box is a GPU, divided into its MIG slices; a dashed one is shared, including its memory. Tinted units can go to one tenant alone, and hatched ones to no one. ',
       element('span', { class: 'on-screen' },
         'Choose a pod to see its neighbours. The simulator follows grants, GPU quota and capacity. ',
         'Which node and GPU a pod takes is an example; CPU, memory and preemption are left out.',

@@ -25,7 +25,7 @@ export function statusOf({ verdict, gaps }: Report): Marked {
     case 'staged':
       return { tone: 'warn', text: `Partly enforced: the manifests match the declaration, which leaves some controls off.${unmet}` };
     case 'enforced':
-      return { tone: 'good', text: 'Enforced: the manifests hold what was declared, and every tenant has the isolation that it asked for.' };
+      return { tone: 'good', text: 'Enforced: the manifests match the declaration, and every tenant has the isolation that it asked for.' };
   }
 }
 
@@ -83,12 +83,12 @@ export function documentOf(report: Report): Document {
     {
       id: 'scheduling',
       title: 'Scheduling',
-      blocks: cards('Who gets a GPU. A grant is a cap; only a guarantee reserves. None of this separates tenants.', scheduling.pools.map(poolCard)),
+      blocks: cards('This section shows who gets a GPU. A grant is a limit, and only a guarantee reserves GPUs. Neither separates tenants.', scheduling.pools.map(poolCard)),
     },
     {
       id: 'isolation',
       title: 'Isolation',
-      blocks: cards('What that access can reach, least separated tenant first. An outsider is a tenant outside the trust domain.', weakestFirst.map(tenantCard)),
+      blocks: cards('This section shows what each tenant shares, starting with the least separated. An outsider is a tenant outside the trust domain.', weakestFirst.map(tenantCard)),
     },
     { id: 'exceptions', title: 'Exceptions', blocks: [table(['Taken by', 'Setting', 'What it opens'], exceptions.map(({ subject, setting, detail }) => [subject, setting, detail]))] },
     {
@@ -98,7 +98,7 @@ export function documentOf(report: Report): Document {
         [subject, id, reason === undefined ? { text: 'open', tone: 'warn' } : `acknowledged: ${reason}`, message]
       )))],
     },
-    { id: 'controls', title: 'Controls', blocks: cards('Evidence for an assessor. It claims no compliance and no certification.', controls.map(controlCard)) },
+    { id: 'controls', title: 'Controls', blocks: cards('This is evidence for an assessor. It does not claim compliance or certification.', controls.map(controlCard)) },
     { id: 'limits', title: 'What manifests cannot give', blocks: [{ kind: 'list', items: limits }] },
   ];
   return { ...summaryOf(report), sections: sections.filter(({ id }) => (id !== 'gaps' || gaps.length > 0) && (id !== 'stricter' || stricter.length > 0)) };
@@ -120,7 +120,7 @@ function poolCard(pool: PoolReport): Card {
       `Capacity ${unit.capacity}, granted ${unit.granted}, guaranteed ${unit.guaranteed}.`,
       ...(unit.oversubscribed > 0 ? [`Oversubscribed by ${describeAmount(unit.id, unit.oversubscribed)}: pods can wait while under quota.`] : []),
       ...(unit.takers.length > 0 ? [`Nothing keeps ${listSome(unit.takers)} from taking it beyond any grant.`] : []),
-      ...(unit.unreachable > 0 ? [`Out of everyone's reach: ${describeAmount(unit.id, unit.unreachable)}.`] : []),
+      ...(unit.unreachable > 0 ? [`No grant reaches ${describeAmount(unit.id, unit.unreachable)}.`] : []),
       ...(unit.grants.length > 0 ? [`Grants: ${unit.grants.map(describeGrant).join(', ')}.`] : []),
     ]]),
   };

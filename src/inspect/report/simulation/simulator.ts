@@ -171,7 +171,7 @@ export class Simulator {
     const { noun, perNode } = this.unitOf(request);
     const { pool, holders } = this.useOf(request);
     if (request.count > perNode) {
-      return { verdict: 'waits', cause: 'too-large', explanation: `A node of pool ${pool.name} has ${plural(perNode, noun)} and a pod cannot span nodes, so it waits for ever.` };
+      return { verdict: 'waits', cause: 'too-large', explanation: `A node of pool ${pool.name} has ${plural(perNode, noun)} and a pod cannot span nodes, so it waits forever.` };
     }
     const hasRoom = (node: number): boolean => this.freeSlots(request, node).length >= request.count;
     if (holders.size < pool.nodeCount || [...holders.keys()].some(hasRoom)) {
@@ -184,7 +184,7 @@ export class Simulator {
     }
     const lack = free === 0 ? `pool ${pool.name} has no free ${noun}` : `${has} and the pod needs ${request.count}`;
     const explanation = this.quotaOf(request)
-      ? `Under quota, but ${lack}. A quota caps; it does not reserve.`
+      ? `Under quota, but ${lack}. A quota is a limit, and reserves nothing.`
       : `No quota caps it, but ${lack}.`;
     return { verdict: 'waits', cause: 'pool-full', explanation };
   }

@@ -214,7 +214,7 @@ export class NetworkRound {
     if (isTenants || (await listAll(api, 'NetworkPolicy', { namespace })).length > 0) {
       const problem = isTenants ? 'belongs to a tenant' : 'has network policies';
       const fix = 'name another with --outside-namespace';
-      throw new PodError(`namespace ${namespace} ${problem}, so it cannot stand for the outside; ${fix}`);
+      throw new PodError(`namespace ${namespace} ${problem}, so it cannot represent the outside; ${fix}`);
     }
   }
 }
