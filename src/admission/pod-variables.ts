@@ -46,11 +46,11 @@ function requiresPool(inTerms: (test: string) => string): string {
       || ${inTerms('term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == \'In\' && e.values.all(v, v == label[1]))')})`;
 }
 
-// Terms are ORed, so an affinity pins only if every one of them does.
+// Terms are ORed, so an affinity keeps a pod on a pool only if every term does.
 const inEveryTerm = (test: string): string => `(size(variables.terms) > 0 && variables.terms.all(term, ${test}))`;
 const PINNED_TO_ONE = `variables.pools.filter(p, ${requiresPool(inEveryTerm)})`;
 
-/** A pod that can land only within one group counts as pinned to all its pools. */
+/** A pod that can land only within one group counts as placed on all its pools. */
 const GROUP_VARIABLES = {
   groups: `${tokenValues('group')}.map(names, variables.pools.filter(p, ${P.name} in names.split(',')))`,
   pinnedToOne: PINNED_TO_ONE,
@@ -83,7 +83,7 @@ function pinningVariables(model: ClusterModel): Record<string, string> {
   };
 }
 
-/** CEL for the pools that the pod's selector or affinity pins it to, leaving its tolerations aside. */
+/** CEL for the pools that the pod's selector or affinity restricts it to, without regard to its tolerations. */
 export const selectedPools = ({ settings }: ClusterModel): string => (settings.tolerationOnly ? 'variables.selected' : 'variables.pinned');
 
 /** The pools that a refusal suggests, best first: the one that the pod names, the tenant's home, any that can serve it. */

@@ -223,7 +223,7 @@ const DEFINITIONS = {
     clusterWide: true,
     when: () => '\'system:nodes\' in request.userInfo.groups',
   },
-  /** The owners of other namespaces are trusted, so this and the next guard against accidents only. */
+  /** The owners of other namespaces are trusted, so this policy and the next only prevent accidents. */
   'unmanaged-pods': {
     matches: [{ resources: ['pods'], operations: ['CREATE', 'UPDATE'] }],
     clusterWide: true,

@@ -7,7 +7,7 @@ import { SYSTEM_TAINTS } from '../model/pod-limits';
 import { ClusterModel } from '../model/types';
 import { unitsOf } from '../model/units';
 
-/** `tolerated` names the pools whose guard the pod tolerates, and `reachable` adds the untainted ones that have what it asks for. */
+/** `tolerated` names the pools whose taint the pod tolerates, and `reachable` adds the untainted ones that have what it asks for. */
 export function tolerationVariables({ settings, pools }: ClusterModel): Record<string, string> {
   // Our own taint names its pool. That of existing nodes may be on several pools.
   const guards = pools.filter(({ nodes }) => nodes.kind === 'existing').flatMap((pool) => {

@@ -50,7 +50,7 @@ export async function run([name, ...args]: string[], output: Output): Promise<Ex
   try {
     return await command.run(args, output);
   } catch (error) {
-    // Whatever went wrong, it must not pass for a verdict.
+    // An error exits with 2, so that a script never mistakes it for a verdict.
     const message = (error as Error).message.split('\n').map(printable).join('\n');
     output.note(`gpu-tenancy ${name}: ${message}${error instanceof UsageError ? `\n\n${command.usage}` : ''}`);
     return 2;

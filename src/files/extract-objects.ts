@@ -48,7 +48,7 @@ function isToolConfig({ apiVersion, kind }: Fields): boolean {
   return (isText(apiVersion) && TOOL_GROUP.test(apiVersion)) || (apiVersion === 'v1' && kind === 'Config');
 }
 
-/** Two of the marks of an object are enough, so that one with a slip in it is reported and not skipped. */
+/** Two of the marks of an object are enough, so that one with a mistake in it is reported and not skipped. */
 function isMeantAsObject(value: unknown): boolean {
   return isMap(value) && !isToolConfig(value) && ['apiVersion', 'kind', 'metadata', 'items'].filter(field => field in value).length >= 2;
 }

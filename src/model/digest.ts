@@ -3,7 +3,7 @@ import { sortedBy } from './collections';
 import { isPlainObject } from './input';
 import { ClusterModel } from './types';
 
-/** Equal for equal data, whatever the order of its keys. It shows a later edit; it is no signature. */
+/** Equal for equal data, whatever the order of its keys. It shows a later edit, but anyone can recompute it. */
 export function digestOf(data: unknown): string {
   const canonical = JSON.stringify(data ?? null, (_, value: unknown) => (
     isPlainObject(value) ? Object.fromEntries(sortedBy(Object.entries(value), ([key]) => key)) : value

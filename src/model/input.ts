@@ -36,7 +36,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 
 /** JavaScript callers get no compiler, and a misspelt prop would silently leave a default in force. */
 export function checkProps(where: string, props: unknown, knownNames: readonly string[]): void {
-  // A Map or a Promise has no entries of its own, so it would pass for an empty object.
+  // A Map or a Promise has no entries of its own, so it would be mistaken for an empty object.
   if (Object.prototype.toString.call(props) !== '[object Object]') {
     fail(where, 'invalid-value', `expected an object with any of ${knownNames.join(', ')}, got ${show(props)}`);
   }

@@ -26,17 +26,17 @@ export function nodeLabels(settings: ClusterSettings, pool: PoolModel): Labels {
   return { ...poolSelector(settings, pool), ...configLabels(settings, pool), ...pool.extraLabels };
 }
 
-/** The taint that keeps strangers out, and whose toleration admission guards. Existing nodes may have none. */
+/** The taint that keeps other pods off the pool. Admission checks who tolerates it. Existing nodes may have none. */
 export function guardTaint(settings: ClusterSettings, pool: PoolModel): Taint | undefined {
   if (pool.nodes.kind !== 'existing') {
     return { key: poolTaintKey(settings), value: pool.name, effect: 'NoSchedule' };
   }
-  // Charts tolerate nvidia.com/gpu as a matter of course, so any other taint is the better guard.
+  // Most charts tolerate nvidia.com/gpu, so any other taint protects the pool better.
   const repelling = pool.nodes.taints.filter(({ effect }) => effect !== 'PreferNoSchedule');
   return repelling.find(({ key }) => key !== NVIDIA.gpu) ?? repelling[0];
 }
 
-/** The keys of the taints that guard existing nodes. Unlike ours, such a key may be on the nodes of several pools. */
+/** The keys of the taints that protect existing nodes. Unlike ours, such a key may be on the nodes of several pools. */
 export function existingGuardKeys({ settings, pools }: ClusterModel): string[] {
   return sortedUnique(pools.flatMap((pool) => guardTaint(settings, pool)?.key ?? [])).filter((key) => key !== poolTaintKey(settings));
 }
@@ -50,7 +50,7 @@ function declaredTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
   return [...own, ...pool.extraTaints];
 }
 
-/** What pods tolerate. It includes a taint that is still staged, so that they are ready when it arrives. */
+/** What pods tolerate. It includes a taint that the nodes do not have yet, so that they are ready when it arrives. */
 export function toleratedTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
   const declared = declaredTaints(settings, pool);
   const isDeclared = declared.some(({ key, effect }) => key === GKE_TAINT.key && effect === GKE_TAINT.effect);

@@ -28,7 +28,7 @@ export function parseQuantity(quantity: string | number): number {
   return Number(suffix.length === 1 ? `${digits}e${3 * ('num kMGTPE'.indexOf(suffix) - 3)}` : digits + suffix);
 }
 
-/** The form in which the server stores a quantity. What is no quantity stays as it is. */
+/** The form in which the server stores a quantity. Any other value is returned unchanged. */
 export function canonicalQuantity(quantity: string): string {
   const amount = parseQuantity(quantity);
   if (Number.isNaN(amount)) {

@@ -31,7 +31,7 @@ export function deviceOf({ routes }: ProbeContext, test: (device: Device) => boo
   return routes.flatMap((route) => route.units.map((unit) => ({ route, unit }))).find((device) => device.unit.kind !== 'extra' && test(device));
 }
 
-/** Placed as `place` would, but pinned by its selector alone. */
+/** Placed as `place` would, but with only a selector to keep it on the pool. */
 export function placedPod({ tenant, namespace }: ProbeContext, route: Route | undefined, amounts: Array<{ unit: GrantedUnit; count: number }>): ProbePod {
   const settings = route && podSettings({ route, amounts }, tenant.runtimeClass);
   const claims = settings?.resourceClaims ?? [];

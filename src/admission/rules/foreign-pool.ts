@@ -22,7 +22,7 @@ function checks({ settings }: ClusterModel): Check[] {
       detail: suggest(', and to use a granted pool add to the pod\'s spec ', P.fix),
     },
     {
-      // After nodeTaintPrefix changes, a node keeps its taint under the earlier prefix until something marks it anew.
+      // After nodeTaintPrefix changes, a node keeps its taint under the earlier prefix until something taints it again.
       holds: cel`
         variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != ${taintKey}).all(t,
           t.?operator.orValue('Equal') == 'Equal' && ${isHeld(value)}

@@ -11,7 +11,7 @@ import { Check, defineRule } from '../rule';
 
 const NAME = lit(LABELS.namespaceName);
 
-/** Whether opening `o` covers `port`. A named port can stand for any number, and so does none. */
+/** Whether opening `o` covers `port`. A named or absent port can mean any number. */
 const COVERS_PORT = cel`
   (${O.ports} == '' || ${O.ports}.split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('')
     && (has(port.port) && type(port.port) == int

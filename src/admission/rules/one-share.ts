@@ -6,7 +6,7 @@ import { Check, defineRule } from '../rule';
 const ONE_SHARE = 'a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container';
 
 const anywhere: Check = {
-  // Before the pod is pinned, so that a gated one is refused now rather than on release.
+  // This does not wait for the pod to be placed, so a gated pod is refused when it is created.
   holds: `size(variables.asked) == 0 || size(variables.offering) == 0 || variables.offering.exists(p, ${TAKES_ONE_SHARE})`,
   message: ONE_SHARE,
 };

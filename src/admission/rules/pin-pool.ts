@@ -75,7 +75,7 @@ function groupIsLeft(context: ProbeContext): ProbeCase | undefined {
 export const pinPoolRule = defineRule({
   id: 'pin-pool',
   summary: 'GPU pods, and all pods of a NODE tenant, are placed on a granted pool',
-  refuses: 'A GPU pod, or any pod of a `NODE` tenant, that does not select and tolerate a granted pool',
+  refuses: 'A GPU pod, or any pod of a `NODE` tenant, that does not select a granted pool',
   wayOut: '`allowTolerationOnly`',
   checks: {
     'pods': (model) => [...unplacedChecks(model), ...checks(model)],

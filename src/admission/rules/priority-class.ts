@@ -13,7 +13,7 @@ export const PROBE_PRIORITY_CLASS = 'probe.gpu-tenancy';
 export const priorityClassRule = defineRule({
   id: 'priority-class',
   summary: 'only allowed priority classes',
-  refuses: 'Any other priority class',
+  refuses: 'A priority class that is not a granted pool\'s',
   wayOut: '`allowedPriorityClasses`; `defaultPriorityClass` for the cluster\'s global default',
   checks: {
     pods: (model) => [

@@ -1,4 +1,4 @@
-// A binding's role and a template's spec are immutable, so an object that took one of our names would fail the platform's apply for good.
+// A binding's role and a template's spec are immutable, so an object that took one of our names would make every apply by the platform fail.
 import { CLAIM_TEMPLATE_PREFIX, extraBindingName, KUEUE, RESERVED_NAMES } from '../../model/names';
 import { IS_PLATFORM, list, lit } from '../cel';
 import { roleBinding } from '../probes/ordinary-objects';

@@ -18,14 +18,14 @@ Changes nothing, unless --run-pods is given.
   --tenant NAME           only this tenant, and none of the rules on the whole cluster (repeatable)
   --against DIR           take the declaration from these manifests; the cluster's own records,
                           the default, do not name a tenant whose quota was deleted
-  --concurrency N         tenants to probe at once (${DEFAULTS.concurrency})
+  --concurrency N         tenants to probe at once; ${DEFAULTS.concurrency} by default
   --run-pods              also run short-lived pods, to try the network plugin and the container runtime
-  --image IMAGE           their image, with sh, sleep, httpd, stat, mknod and nc -z -w (${DEFAULTS.image})
-  --timeout SECONDS       how long one may take to start (${DEFAULTS.timeout})
-  --outside-namespace NS  a namespace without network policies, for pods outside the tenants (${DEFAULTS['outside-namespace']})
+  --image IMAGE           their image, with sh, sleep, httpd, stat, mknod and nc -z -w; ${DEFAULTS.image} by default
+  --timeout SECONDS       how long one may take to start; ${DEFAULTS.timeout} by default
+  --outside-namespace NS  a namespace without network policies, for pods outside the tenants; "${DEFAULTS['outside-namespace']}" by default
 ${CLUSTER_USAGE}
 
-Exits with 2 if any result is unknown, otherwise with 1 if a rule failed, and otherwise with 0.`;
+Exits with 2 if anything could not be checked, otherwise with 1 if a rule failed, and otherwise with 0.`;
 
 function wholeNumber(flag: string, value: string, most: number): number {
   if (!/^[1-9]\d*$/.test(value) || Number(value) > most) {

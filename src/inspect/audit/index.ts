@@ -71,7 +71,7 @@ export function auditFiles(survey: Survey, options: FileOptions = {}): Outcome {
   return withGaps({ ...result, scope, skipped, findings: locatedByObject(result.findings, survey.objects) }, gaps);
 }
 
-/** A finding stands whatever else is unknown. The lack of one does not show that all is well. */
+/** Findings remain valid when something was not checked. A result without findings is then incomplete, not clean. */
 function withGaps(outcome: Outcome, more: readonly string[]): Outcome {
   const gaps = [...more, ...outcome.gaps];
   return { ...outcome, gaps, status: gaps.length > 0 && outcome.status === 'clean' ? 'incomplete' : outcome.status };

@@ -43,7 +43,7 @@ export function isRepository({ objects, hasFolder }: Survey): boolean {
   return !objects.some(hasStatus) && (hasFolder || !objects.some(isLive));
 }
 
-/** In a dump, a kind counts as known if there is an object of it. A repository has what it has. */
+/** In a dump, a kind counts as known if there is an object of it. In a repository, every kind counts as known. */
 export function readFiles(survey: Survey, snapshot: Snapshot): void {
   const understood = readRepository(survey, snapshot);
   const unread: KubeObject[] = [];

@@ -125,7 +125,7 @@ export class ClusterView {
     ));
   }
 
-  /** A GPU namespace's DaemonSet is no node agent: it is the easiest way onto every node. */
+  /** A DaemonSet in a GPU namespace is not trusted as a node agent, since it is the easiest way onto every node. */
   private isPlatform({ namespace, workload }: PodFacts): boolean {
     return this.isSystem(namespace) || ((workload.kind === 'DaemonSet' || workload.kind === 'Node')
       && !this.gpuNamespaces.has(namespace) && !this.isMarkedAsTenant(namespace));

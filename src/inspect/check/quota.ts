@@ -20,7 +20,7 @@ export interface Demand {
   readonly replicas: number;
 }
 
-/** These end, and wait for each other. All other workloads hold their quota for good. */
+/** These workloads finish, so they can take turns. All others hold their quota permanently. */
 const ENDING_KINDS = /Job$|^JobSet$|Workflow|^TrainingRuntime$/;
 
 function ends({ object, template }: Demand): boolean {

@@ -81,12 +81,12 @@ function problemsOf({ rule, message, faults }: Refusal, template: ReadTemplate |
   return [{ ...problem, message: problem.message + culprit, container, field: fieldOf(template, container, inContainer ?? 'name') }];
 }
 
-/** A rule's later checks take the earlier ones for granted. Only those of the baseline are independent. */
+/** A rule's later checks assume that the earlier ones passed. Only those of the baseline are independent. */
 function firstOfEachRule(refusals: readonly Refusal[]): Refusal[] {
   return refusals.filter(({ rule }, index) => rule === 'baseline' || refusals[index - 1]?.rule !== rule);
 }
 
-/** What only draws a warning, as in a staged tenant, is a note. */
+/** What only gets a warning, as where admission is not yet enforced, is a note. */
 export function refusalProblems({ refusals, warnings }: Verdict, template?: ReadTemplate): Problem[] {
   return [
     ...firstOfEachRule(refusals).flatMap((refusal) => problemsOf(refusal, template)),

@@ -1,4 +1,4 @@
-// Role bindings: ours, and those that give a stranger rights in a tenant, or a tenant rights outside itself.
+// Role bindings: ours, and those that give someone undeclared rights in a tenant, or a tenant rights outside itself.
 import { Comparison, Context, Deviation, namesOf } from './difference';
 import { Power, powerOf } from './roles';
 import { Rendered } from '../../manifests/render';

@@ -14,7 +14,7 @@ export type Effect = 'looser' | 'stricter' | 'unknown';
  * What isolation rests on.
  * - Of a tenant: its new pods are judged (`pod-rules`), it has no way at all onto what it was not granted (`restraint`),
  *   and it cannot widen its own network policies (`network-lock`).
- * - Of a pool: a taint keeps strangers out (`taint`), and it has the declared nodes, divided as declared (`set-up`).
+ * - Of a pool: a taint keeps other pods out (`taint`), and it has the declared nodes, divided as declared (`set-up`).
  */
 export type Safeguard = 'pod-rules' | 'restraint' | 'network-lock' | 'taint' | 'set-up';
 

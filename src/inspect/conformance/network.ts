@@ -25,7 +25,7 @@ function* compare({ object }: Rendered, found: KubeObject): Iterable<Deviation> 
     yield* pathDeviations('looser', 'opens', (direction) => uncovered(pathsOfPolicy(found, direction), pathsOfPolicy(object, direction)));
     yield* pathDeviations('stricter', 'closes', (direction) => uncovered(pathsOfPolicy(object, direction), pathsOfPolicy(found, direction)));
   } else if (DIRECTIONS.some((direction) => pathsOf([found], direction).length > 0)) {
-    // It is all that is left once the tenant is removed, so the policy beside it cannot stand in.
+    // This is the only policy left once the tenant is removed, so the other one cannot replace it.
     yield { field: 'spec', found: found.spec, effect: 'looser', problem: `has the spec ${JSON.stringify(found.spec)}` };
   }
 }

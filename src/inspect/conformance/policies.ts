@@ -48,7 +48,7 @@ const UPHELD: Record<PolicyId, Upheld> = {
 
 export const isPolicyKind = (kind: string): boolean => /^(Validating|Mutating)AdmissionPolicy(Binding)?$/.test(kind);
 
-/** Undefined for the mutating policy and the one that warns of templates. A binding for staged tenants has the mode after a dot. */
+/** Undefined for the mutating policy and the one that warns of templates. A binding that only warns or audits has its mode after a dot. */
 export function policyIdOf(name: string): PolicyId | undefined {
   return (Object.keys(POLICIES) as PolicyId[]).find((id) => policyName(id) === name.split('.')[0]);
 }
@@ -64,7 +64,7 @@ function purpose({ object: { metadata: { name } } }: Rendered, { tenants }: Clus
   return { promise, whenMissing: 'looser', upholds: Object.fromEntries(safeguards.map((safeguard) => [safeguard, names])) };
 }
 
-/** All of a policy that decides, which its messages do not. */
+/** The parts of a policy that decide its verdict, which leaves out its messages. */
 export function logicOf({ spec }: KubeObject): unknown {
   return { ...mapAt(spec), validations: listAt(spec, 'validations').map((validation) => at(validation, 'expression')) };
 }

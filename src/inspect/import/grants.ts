@@ -98,7 +98,7 @@ export class GrantFinder {
     return parts.filter(({ amount }) => amount > 0);
   }
 
-  /** Our own quotas do not name their pools. The tenant's record, which one of them carries, does. */
+  /** Our own quotas do not name their pools, so these come from the tenant's record on one of them. */
   private recorded(namespace: string): ImportedGrant[] | undefined {
     const { records } = this.view;
     return records && indexOf(records).tenantsByNamespace.get(namespace)?.grants.flatMap((grant) => {

@@ -27,7 +27,7 @@ export interface ImportedTenant {
   readonly grants: readonly ImportedGrant[];
   /** What a person has to decide. */
   readonly decisions: readonly string[];
-  /** Its namespace enforces Pod Security already, and staging that would loosen it. */
+  /** Its namespace enforces Pod Security already, and not enforcing it here would loosen it. */
   readonly keepsPodSecurity: boolean;
 }
 

@@ -31,7 +31,7 @@ export interface Reply {
   readonly warnings: readonly string[];
 }
 
-/** Whatever carries requests to one API server. A refusal is a reply; only a broken carrier throws. */
+/** Sends requests to one API server. A refusal is returned as a reply, and only a failure to send throws. */
 export interface Api {
   send(request: ApiRequest): Promise<Reply>;
 }

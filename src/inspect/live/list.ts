@@ -6,7 +6,7 @@ import { KubeObject } from '../../files';
 /** Large, because each page costs a start of kubectl. A page of pods is about 15 MB. */
 export const PAGE_SIZE = 2000;
 
-/** Refusals that pass: HTTP 503, 429 and 504. */
+/** Temporary refusals: HTTP 503, 429 and 504. */
 const BUSY = ['ServiceUnavailable', 'TooManyRequests', 'ServerTimeout', 'Timeout'];
 /** HTTP 410: the server no longer has the state that the earlier pages came from. */
 const EXPIRED = ['Expired', 'Gone'];

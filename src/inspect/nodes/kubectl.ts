@@ -23,7 +23,7 @@ function section({ settings, pool, labels, taints }: Marked, given: readonly str
   const command = (verb: string, marks: string[]): string[] => (
     marks.length === 0 ? [] : [`kubectl ${verb} nodes ${[...target, ...marks].map(quote).join(' ')} --overwrite`]
   );
-  // Taints first, so that a node is guarded before its label draws pods.
+  // Taints first, so that a node is protected before its label attracts pods.
   const commands = [...command('taint', taintSpecs(isAdopted ? pool.extraTaints : taints)), ...command('label', keyValuePairs(ownLabels))];
   const notes = [
     ...(commands.length === 0 ? ['its nodes already have all that they need'] : []),

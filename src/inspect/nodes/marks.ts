@@ -21,14 +21,14 @@ export interface Provisioner {
   /** Printed once, above the first pool. */
   readonly header: string;
   readonly canSetLabel: (key: string) => boolean;
-  /** Why it would refuse or lose some of these taints. They stay in the output, since one may be what guards the pool. */
+  /** Why it would refuse or lose some of these taints. They stay in the output, since one may be what protects the pool. */
   readonly taintProblems?: (taints: readonly Taint[]) => string[];
   /** Whether its output tells an external stack how to divide the GPUs. */
   readonly dividesGpus?: boolean;
   readonly section: (marked: Marked) => Section;
 }
 
-/** Records come from files, and what is printed gets run. Checked again, no name can pass for an option, a list or a removal. */
+/** Records come from files, and users run what is printed. Names are checked again, so that none is read as an option, a list or a removal. */
 export function checkedMarks(settings: ClusterSettings, pool: PoolModel): Marked {
   const where = `the record of pool '${dnsLabel('a pool\'s record', 'its name', pool.name)}'`;
   return {

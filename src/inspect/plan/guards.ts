@@ -26,7 +26,7 @@ export function* guardChanges(before: Conformance, after: Conformance): Iterable
     if (!next && isLasting(guard)) {
       yield change('guard-removed', identity, 'is removed, so its rules are no longer enforced');
     }
-    // Another release's digest shows no edit that was stamped anew, but a change that the declaration does not explain does.
+    // In another release's output, an edit with a recomputed digest looks genuine. It shows only as a change that the declaration does not explain.
     if (was && is && from === to && to !== RELEASE && same(guard, next) && !same(logicOf(was), logicOf(is)) && !isListed(after, identity)) {
       yield change('guard-changed', identity, 'changes although the declaration does not, so review the difference');
     }
@@ -49,7 +49,7 @@ function plainly(markdown: string): string {
   return markdown.replace(/^[A-Z]/, (initial) => initial.toLowerCase()).replaceAll('`', '');
 }
 
-/** Bindings for staged tenants, and the guards of Namespaces that something else creates, come and go with those tenants. */
+/** Bindings that only warn or audit, and the policies for Namespaces that something else creates, are added and removed with their tenants. */
 function isLasting({ kind, metadata: { name }, spec }: KubeObject): boolean {
   const refuses = kind !== 'ValidatingAdmissionPolicyBinding' || listAt(spec, 'validationActions').includes('Deny');
   return refuses && !policiesOf(namespaceDriftRule).some((id) => id === policyIdOf(name));

@@ -12,7 +12,7 @@ import { nodeCount } from '../../model/units';
 import { paired, same, without } from '../compare';
 import { describeTaint } from '../node-setup';
 
-/** Nodes that go the same way. Without names, they are those of a pool whose nodes something else provides. */
+/** Nodes that undergo the same change. Without names, they are those of a pool whose nodes something else provides. */
 interface Move {
   readonly from?: PoolModel;
   readonly to?: PoolModel;

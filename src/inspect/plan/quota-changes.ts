@@ -66,7 +66,7 @@ export function* capChanges(from: TenantModel, to: TenantModel): Iterable<Change
   }
 }
 
-/** What the pods of a grant that stays must state anew. A second pool with the same resource name is enough to cause this. */
+/** The fields that the pods of a remaining grant must change. A second pool with the same resource name is enough to cause this. */
 export function* placementChanges(before: ClusterModel, after: ClusterModel, from: TenantModel, to: TenantModel): Iterable<Change> {
   const routes = (model: ClusterModel, tenant: TenantModel): Map<string, Route> => new Map(routesOf(model, tenant, tenant.name).map((route) => [route.pool, route]));
   for (const [old, current, pool] of paired(routes(before, from), routes(after, to))) {

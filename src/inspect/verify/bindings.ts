@@ -16,7 +16,7 @@ export interface Installed {
   readonly bindings: ReadonlyMap<string, KubeObject>;
 }
 
-/** A failure for each of these rules that a missing policy or binding carries. Being bound is never a pass. */
+/** A failure for each of these rules that a missing policy or binding carries. A binding that is present does not count as a pass. */
 export function unboundRules({ policies, bindings }: Installed, model: ClusterModel, tenant: TenantModel | undefined, rules: Iterable<VerifiedRule>): ProbeResult[] {
   return [...rules].flatMap((id) => ruleNamed(id) ?? []).flatMap((definition) => {
     const rule = definition.id;

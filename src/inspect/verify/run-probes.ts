@@ -39,7 +39,7 @@ export class ProbeRunner {
     return results;
   }
 
-  /** The table builds every probe from a tenant, so the first lends its context. */
+  /** Every probe is built from a tenant, so the first tenant is used for the rules on the cluster. */
   public async probeCluster(): Promise<ProbeResult[]> {
     const trials = this.model.tenants.slice(0, 1).flatMap((tenant) => trialsIn(probeContext(this.model, { ...tenant, suspended: undefined })))
       .filter(({ probe }) => isClusterWide(probe.rule));

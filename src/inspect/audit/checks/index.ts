@@ -24,7 +24,7 @@ import { ClusterView } from '../view';
 export interface Check {
   /** What stays unknown when it cannot run. */
   readonly topic: string;
-  /** Without these it would report what is not so, and does not run. */
+  /** The check does not run without these, since it would report false findings. */
   readonly needs: readonly Kind[];
   /** Without these it may miss something. */
   readonly wants?: readonly Kind[];

@@ -14,7 +14,7 @@ import { AuditFinding, finding, guess } from '../findings';
 import { namespaceRef, Snapshot } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 
-/** The tenant as the cluster has it. A control that it has staged is reported once, as a note. */
+/** The tenant as the cluster has it. A control that is not yet enforced for it is reported once, as a note. */
 function recordOf({ records }: ClusterView, namespace: string): TenantModel | undefined {
   return records && indexOf(records).tenantsByNamespace.get(namespace);
 }

@@ -107,7 +107,7 @@ function configProblem(view: ClusterView, pod: PodFacts): string | undefined {
   return undefined;
 }
 
-/** The kubelet keeps a resource for a while after its plugin has gone, and for good if it was patched in by hand. */
+/** The kubelet keeps a resource for a while after its plugin has gone, and permanently if it was patched in by hand. */
 export function* staleResourceFindings(view: ClusterView): Iterable<AuditFinding> {
   for (const node of view.gpuNodes.values()) {
     const { offers } = node.hardware;

@@ -19,7 +19,7 @@ export function steeringOf({ nodeSelector, affinity, tolerations = [] }: PodSpec
   };
 }
 
-/** The taints that keep pods out for good. */
+/** The taints that keep pods out permanently. */
 export function repelling(taints: readonly NodeTaint[]): NodeTaint[] {
   return taints.filter(({ key = '', effect }) => effect !== 'PreferNoSchedule' && !TRANSIENT.test(key));
 }

@@ -21,7 +21,7 @@ export class Pager {
     return this.indexes(items.length).map((index) => items[index]);
   }
 
-  /** Nothing if the list fits one page. Turning past either end wraps round. */
+  /** Nothing if the list fits one page. Turning past either end continues at the other. */
   public controls(total: number): HTMLElement | undefined {
     const [shown, pages] = [this.indexes(total), Math.ceil(total / this.size)];
     const turn = (label: string, sign: string, step: number): HTMLElement => button(sign, () => {

@@ -91,7 +91,7 @@ export class SimulatorView {
     this.chooseUnit();
   }
 
-  /** What was said of the last request would pass for the answer to this one. */
+  /** The answer to the previous request must not be mistaken for the answer to this one. */
   private chooseUnit(): void {
     this.map.reveal(this.request.pool);
     this.announce(INVITATION);

@@ -23,7 +23,7 @@ export function fillGrants(simulator: Simulator, { namespaces }: World, most: nu
   while (turns.length > 0 && added.length < most) {
     turns = turns.filter(admit);
   }
-  // Shares go round the GPUs too. Placed in the same turns, two tenants on two GPUs would never meet.
+  // Shares are spread over the GPUs in turn too. If tenants took the same turns, two tenants on two GPUs would never meet.
   for (const pods of groupBy(added, ({ namespace }) => namespace).values()) {
     pods.forEach((pod) => simulator.bind(pod));
   }

@@ -246,7 +246,7 @@ function known<T>(items: ReadonlyMap<string, T>, name: string): T {
   return item;
 }
 
-/** Shares go round the GPUs, as the device plugin spreads them. Whole GPUs and slices are taken in order. */
+/** Shares are spread over the GPUs in turn, as the device plugin does. Whole GPUs and slices are taken in order. */
 function handOutOrder({ gpus, units }: SimPool): Map<string, number[]> {
   const slots = gpus.flatMap((gpu) => gpu.map(({ unit }, round) => ({ unit, round }))).map((slot, index) => ({ ...slot, index }));
   return new Map(units.map(({ id, shared }) => [

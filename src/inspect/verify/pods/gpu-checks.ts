@@ -100,7 +100,7 @@ export class GpuCheck {
     return [hidden, exact, await attempt(() => this.apart(holder, second, exact))];
   }
 
-  /** Without a holder to show that the node has a GPU to see, seeing none proves nothing, and the verdict is `control`. */
+  /** Seeing no GPU proves nothing unless a holder shows that the node has one. Without a holder, the verdict is `control`. */
   private async hidden(variables: KubeObject, control: Holder | Verdict): Promise<Verdict> {
     const { context, route } = this.grant;
     const holder = 'pod' in control ? control : undefined;

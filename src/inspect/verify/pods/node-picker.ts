@@ -1,5 +1,5 @@
 // A pod cannot ask the scheduler not to preempt for it. But the scheduler evicts only pods of lower priority, so ours are
-// pinned to nodes that run none.
+// restricted to nodes that run none.
 import { RUN_LABEL } from './check-pods';
 import { PodError } from './pod-error';
 import { KubeObject } from '../../../files';
@@ -61,7 +61,7 @@ export class NodePicker {
     for (const node of candidates) {
       const { name } = node.metadata;
       const known = this.lastSeen.get(name);
-      // A node that was busy is not asked about again, and one that was not always is.
+      // A node that was found busy is remembered. Any other node is checked again each time.
       const obstacle =
         (known && obstacleOn(node, known, spec, copies)) ?? obstacleOn(node, await this.loadOf(name), spec, copies);
       if (obstacle) {

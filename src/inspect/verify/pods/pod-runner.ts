@@ -46,7 +46,7 @@ export class PodRunner {
     this.picker = new NodePicker(kubectl, options.run);
   }
 
-  /** The first candidate that admission accepts and a node has room for, pinned there. It throws the last reason. */
+  /** The first candidate that admission accepts and a node has room for, restricted to that node. It throws the last reason. */
   public async place<T extends Candidate>(candidates: readonly T[]): Promise<T> {
     const admitted = new Map<ProbePod, Promise<KubeObject>>();
     let reason: unknown;

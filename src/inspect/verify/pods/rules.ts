@@ -30,9 +30,9 @@ export const POD_RULES = {
   },
   'gpu-hidden': {
     summary: 'a pod without a request sees no GPU',
-    detail: 'Nor does its init container, or a second container of a pod that holds a GPU, and it cannot open the '
-      + 'holder\'s device. They get `NVIDIA_VISIBLE_DEVICES=all`, as from a CUDA image, and the `nvidia` '
-      + 'runtime class where that is allowed.',
+    detail: 'The same holds for its init container, and for a second container of a pod that has a GPU. It cannot '
+      + 'open that pod\'s device either. These containers get `NVIDIA_VISIBLE_DEVICES=all`, as from a CUDA '
+      + 'image, and the `nvidia` runtime class where that is allowed.',
     fix: HARDEN_TOOLKIT,
   },
   'gpu-exact': {

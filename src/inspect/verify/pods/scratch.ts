@@ -98,7 +98,7 @@ export class Scratch {
   }
 }
 
-/** The name is ours and random, and would only set equal causes apart. */
+/** The name is random, and would make equal causes look different. */
 function withoutName(reply: Reply): Reply {
   return { ...reply, error: reply.error.replace(/^\w+ "[^"]+" is forbidden: /, '') };
 }
