@@ -1,8 +1,9 @@
 import { Finding, render } from '../../src/inspect/outcome';
 
-function rendered(format: 'text' | 'json' | 'sarif', where: Partial<Finding>) {
+function rendered(format: 'text' | 'json' | 'sarif', where: Partial<Finding>, detail?: string) {
   const finding = { id: 'x', level: 'error' as const, message: 'wrong', fix: 'mend it', objects: [], ...where };
-  return render({ command: 'audit', status: 'findings', scope: '', findings: [finding], gaps: [], descriptions: { x: { summary: 'X' } } }, format);
+  const descriptions = { x: { summary: 'X', detail } };
+  return render({ command: 'audit', status: 'findings', scope: '', findings: [finding], gaps: [], descriptions }, format);
 }
 const sarifLocation = (where: Partial<Finding>) => JSON.parse(rendered('sarif', where)).runs[0].results[0].locations[0].physicalLocation;
 
@@ -18,4 +19,11 @@ test('SARIF places a finding that has no file in the artifact', () => {
   for (const where of [{}, { file: 'standard input', line: 3 }]) {
     expect(sarifLocation(where)).toEqual({ artifactLocation: { uri: 'cluster' }, region: { startLine: 1 } });
   }
+});
+
+test('SARIF describes each rule, in full where the id has more than a summary', () => {
+  const rules = (detail?: string) => JSON.parse(rendered('sarif', {}, detail)).runs[0].tool.driver.rules;
+  expect(rules()).toEqual([{ id: 'x', shortDescription: { text: 'X' } }]);
+  expect(rules('More.')).toEqual([{ id: 'x', shortDescription: { text: 'X' }, fullDescription: { text: 'X. More.' } }]);
+  expect(JSON.parse(rendered('json', {}, 'More.'))).not.toHaveProperty('descriptions');
 });

@@ -10,7 +10,7 @@ type WayOut = readonly [setting: string, detail: string | false | undefined];
 
 /** Keyed by the model's own fields, so that a new kind of exception cannot be left out. */
 const ALLOWANCES: Record<keyof Exceptions, readonly [setting: string, effect: string]> = {
-  capabilities: ['allowedCapabilities', 'an admission policy replaces Pod Security, and containers may add'],
+  capabilities: ['allowedCapabilities', 'an admission policy stands in for Pod Security, and containers may add'],
   priorityClasses: ['allowedPriorityClasses', 'its pods may preempt others under'],
   runtimeClasses: ['allowedRuntimeClasses', 'its pods may run under'],
   deviceClasses: ['allowedDeviceClasses', 'it may claim devices, outside any grant, of'],
