@@ -52,7 +52,12 @@ const STAND_INS: Record<string, () => unknown> = {
 function shell(command: string): Promise<{ ok: boolean; output: string }> {
   const home = dirname(plane.kubeconfig);
   const env = {
-    PATH: `${plane.binaries}:${process.env.PATH}`, HOME: home, KUBECONFIG: plane.kubeconfig, npm_config_offline: 'true',
+    PATH: `${plane.binaries}:${process.env.PATH}`,
+    HOME: home,
+    KUBECONFIG: plane.kubeconfig,
+    npm_config_offline: 'true',
+    // test/package checks the types of this app.
+    TS_NODE_TRANSPILE_ONLY: 'true',
   };
   const script = `exec 2>&1; trap 'printf %s "$PWD" > ~/folder' EXIT; ${command}`;
   return new Promise((resolve) => execFile('bash', ['-c', script], { cwd: folder, env, timeout: 120_000 }, (error, stdout) => {
