@@ -79,3 +79,9 @@ test('no page sends the reader to a pointer', () => {
   const pointers = PAGES.filter(isPointer);
   expect(PAGES.filter((page) => linksOf(page).some(({ target }) => pointers.includes(target)))).toEqual([]);
 });
+
+test('the pages have at most 15,000 words that are not generated', () => {
+  const written = PAGES.map((page) => read(page).replace(/<!-- Generated[^]*?<!-- End.*?-->/g, ''));
+  expect(written.filter((text) => text.includes('<!-- Generated'))).toEqual([]);
+  expect(written.join('\n').match(/\S+/g)!.length).toBeLessThanOrEqual(15_000);
+});
