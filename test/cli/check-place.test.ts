@@ -25,7 +25,7 @@ test('JSON and SARIF carry the line', async () => {
   const [json, sarif] = await Promise.all(['json', 'sarif'].map(async (format) => JSON.parse((await gpuTenancy('check', stock, ...flags, '--format', format)).stdout)));
   expect(json).toMatchObject({ command: 'check', status: 'findings', findings: [{ id: 'pin-pool', file: stock, line: 11, container: 'main' }] });
   expect(sarif.runs[0].results).toMatchObject([{ ruleId: 'pin-pool', locations: [{ physicalLocation: { region: { startLine: 11 } } }] }]);
-  expect(sarif.runs[0].tool.driver.rules[0].shortDescription.text).toContain('pinned');
+  expect(sarif.runs[0].tool.driver.rules[0].shortDescription.text).toContain('placed on a granted pool');
 });
 
 test('place prints the values for a chart', async () => {
