@@ -2,6 +2,7 @@
 import { cel, list, lit } from './cel';
 import { hasToken, P } from './facts';
 import { OFFERS_ALL_ASKED, selectedPools, TAKES_ONE_SHARE } from './pod-variables';
+import { keyValuePairs } from '../model/collections';
 import { HOSTNAME_LABEL, knownLabels } from '../model/discovered-labels';
 import { hasGroups } from '../model/groups';
 import { poolLabelKey } from '../model/names';
@@ -9,6 +10,11 @@ import { ClusterModel, PoolModel } from '../model/types';
 
 /** Well inside the limits on one expression and on one object. */
 const MAX_TABLE_LENGTH = 40_000;
+
+function thatFit(rows: readonly string[]): string[] {
+  let room = MAX_TABLE_LENGTH;
+  return rows.filter(({ length }) => (room -= length) >= 0);
+}
 
 /** In a large fleet the host names are left out first. So are isolated tenants' pools, so that adding one changes no policy. */
 function knownLabelsTable({ settings, pools }: ClusterModel): string {
@@ -18,16 +24,27 @@ function knownLabelsTable({ settings, pools }: ClusterModel): string {
   };
   const shared = pools.filter(({ owner }) => owner === undefined);
   const full = shared.map((pool) => row(pool, true));
-  let room = MAX_TABLE_LENGTH;
-  const rows = full.join().length <= room ? full : shared.map((pool) => row(pool, false)).filter(({ length }) => (room -= length) >= 0);
+  const rows = full.join().length <= MAX_TABLE_LENGTH ? full : thatFit(shared.map((pool) => row(pool, false)));
   return `dyn({${rows.join(', ')}})`;
+}
+
+/** The keys by which the pod's selector names one pool: the host name of one of its nodes, or all the labels of existing nodes. */
+function namingKeys({ pools }: ClusterModel): string {
+  const host = lit(HOSTNAME_LABEL);
+  const selectors = pools.flatMap(({ nodes, owner }) => (nodes.kind === 'existing' && owner === undefined ? [list(keyValuePairs(nodes.labels))] : []));
+  return cel`
+    variables.selector.filter(key,
+      (key == ${host} && variables.knownLabels.exists(name, variables.selector[key] in variables.knownLabels[name][?${host}].orValue([])))
+      || dyn([${thatFit(selectors).join(', ')}]).exists(pairs, key + '=' + variables.selector[key] in pairs
+        && pairs.all(pair, variables.selector.exists(other, other + '=' + variables.selector[other] == pair))))`;
 }
 
 /** CEL that is true if `test` holds of the known labels of the pool in `p`, which it reads as `known`. */
 const ofKnown = (test: string): string => `[variables.knownLabels[?${P.name}].orValue({})].all(known, ${test})`;
 
+// A node is in one pool only, so what names another pool is not on this one's. Of a pool without a row, nothing is known.
 const MAY_MATCH = ofKnown(cel`
-  variables.selector.all(key, !(key in known) || variables.selector[key] in known[key])
+  variables.selector.all(key, key in known ? variables.selector[key] in known[key] : size(known) == 0 || !(key in variables.namingKeys))
   && (size(variables.terms) == 0 || variables.terms.exists(term, term.?matchExpressions.orValue([]).all(e, !(e.key in known) || (
     e.operator in ['In', 'NotIn'] ? known[e.key].exists(v, (v in e.values) == (e.operator == 'In')) : e.operator != 'DoesNotExist'))))`);
 
@@ -36,6 +53,7 @@ export function choiceVariables(model: ClusterModel): Record<string, string> {
   const host = lit(HOSTNAME_LABEL);
   return {
     knownLabels: knownLabelsTable(model),
+    namingKeys: namingKeys(model),
     wantedKeys: cel`
       variables.selector.map(key, key) + variables.terms.map(term, term.?matchExpressions.orValue([])
         .filter(e, e.operator in ['In', 'Exists']).map(e, e.key).join(',')).join(',').split(',')`,

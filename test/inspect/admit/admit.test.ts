@@ -54,6 +54,19 @@ test('mutation saves a pod that only asks for a GPU', () => {
   expect([false, true].map(refusals).map(rulesOf)).toEqual([['pin-pool'], []]);
 });
 
+test.each<[object, string[]]>([
+  [{ rack: 'rented', zone: 'b' }, ['pin-pool']],
+  [{ zone: 'b' }, []],
+  [{ 'kubernetes.io/hostname': 'named-1' }, ['pin-pool']],
+  [{ 'kubernetes.io/hostname': 'unknown' }, []],
+])('mutation pins no pod to its own pool whose selector names another: %j', (nodeSelector, expected) => {
+  const cluster = newCluster({ mutation: true });
+  wholePool(cluster, 'named');
+  wholePool(cluster, 'rented', { nodes: Nodes.existing({ count: 1, labels: { rack: 'rented', zone: 'b' } }), tainted: false });
+  wholePool(cluster, 'own', { nodes: Nodes.provisioned(1) }).grant(team(cluster), { gpus: 1 });
+  expect(rulesOf(new Admission(outputOf(cluster)).admit(asking('team', 1, { nodeSelector }), TENANT_ADMIN).refusals.slice(0, 1))).toEqual(expected);
+});
+
 test('a staged tenant is only warned', () => {
   const cluster = newCluster();
   team(cluster, 'staged', { adoption: { admission: Enforcement.WARN, podSecurity: Enforcement.WARN } });
