@@ -34,6 +34,7 @@ new WholeGpuPool(cluster, 'l40s', {
   gpusPerNode: 4,
   nodes: Nodes.karpenter({
     maxNodes: 2,
+    instanceTypes: [],
     instanceFamilies: ['g6e'],
     nodeClass: { group: nodeClass.apiGroup, kind: nodeClass.kind, name: nodeClass.name },
   }),

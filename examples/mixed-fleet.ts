@@ -1,6 +1,6 @@
 // A research institute's cluster with three GPU models, which keeps the labels, taints and habits that it already had.
 import { App, Chart } from 'cdk8s';
-import { GpuCluster, GpuModel, GpuQueueing, GpuTenant, Nodes, PoolGroup, TaintEffect, WholeGpuPool } from 'cdk8s-gpu-tenancy';
+import { Cores, GpuCluster, GpuModel, GpuQueueing, GpuTenant, Nodes, PoolGroup, TaintEffect, WholeGpuPool } from 'cdk8s-gpu-tenancy';
 import * as kplus from 'cdk8s-plus-33';
 
 export const app = new App();
@@ -42,7 +42,7 @@ const notebooks = new GpuTenant(cluster, 'notebooks', {
   adminGroups: ['instructors'],
   memberGroups: ['students'],
   namespaceAnnotations: { 'openshift.io/display-name': 'Course notebooks' },
-  quota: { cpu: kplus.Cpu.units(32) },
+  quota: { cpu: Cores.of(kplus.Cpu.units(32)) },
 });
 l4.grant(notebooks, { gpus: 4 });
 l4.acknowledge('pool-oversubscribed', 'Notebooks may wait while inference overflows to these nodes.');

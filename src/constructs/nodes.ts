@@ -67,9 +67,10 @@ export interface KarpenterNodesOptions {
   readonly nodeClass: NodeClassReference;
   /**
    * The instance types to choose from. On AWS and Azure, only those with the pool's GPU model and count are started.
-   * @default - any that `instanceFamilies` and `requirements` allow
+   *
+   * An empty list leaves the choice to `instanceFamilies` and `requirements`.
    */
-  readonly instanceTypes?: string[];
+  readonly instanceTypes: string[];
   /**
    * The instance families to choose from, such as `g6` on AWS or `N` on Azure.
    * @default - any that `instanceTypes` and `requirements` allow

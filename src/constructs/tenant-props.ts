@@ -1,5 +1,5 @@
 import { Size } from 'cdk8s';
-import { ICpuAmount, IRoleSubject } from './cdk8s-plus-types';
+import { IRoleSubject } from './cdk8s-plus-types';
 import { DrainBlocker, Enforcement, Isolation, PodSecurity } from './isolation';
 
 /** A service account, usually of a CI system or a GitOps controller. */
@@ -16,13 +16,13 @@ export interface ServiceAccountReference {
 /** Caps on things other than GPUs. Each applies to each of the tenant's namespaces. */
 export interface TenantQuota {
   /**
-   * The sum of its pods' CPU requests, in cores or as a cdk8s-plus `Cpu`.
+   * The sum of its pods' CPU requests, in cores. `Cores.of` gives those of a cdk8s-plus `Cpu`.
    *
    * A cap on CPU or memory comes with a LimitRange, so that a container without a request, such as an injected sidecar,
    * gets a default instead of being refused.
    * @default - no cap
    */
-  readonly cpu?: number | ICpuAmount;
+  readonly cpu?: number;
   /**
    * The sum of its pods' memory requests.
    * @default - no cap
@@ -52,7 +52,7 @@ export interface TenantQuota {
    * With a `cpu` cap, the request of a container that states none, in cores.
    * @default 0.1
    */
-  readonly defaultCpuRequest?: number | ICpuAmount;
+  readonly defaultCpuRequest?: number;
   /**
    * With a `memory` cap, the request of a container that states none.
    * @default Size.mebibytes(128)

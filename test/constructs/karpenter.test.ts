@@ -11,7 +11,7 @@ const AZURE = { group: 'karpenter.azure.com', kind: 'AKSNodeClass', name: 'gpu' 
 const OTHER = { group: 'example.com', kind: 'NodeClass', name: 'gpu' };
 const CUSTOM = GpuModel.custom({ name: 'Mine', memoryGb: 24 });
 
-const karpenter = (options: Partial<KarpenterNodesOptions>) => Nodes.karpenter({ maxNodes: 10, nodeClass: AWS, ...options });
+const karpenter = (options: Partial<KarpenterNodesOptions>) => Nodes.karpenter({ maxNodes: 10, nodeClass: AWS, instanceTypes: [], ...options });
 const specOf = (cluster: GpuCluster) => find(synth(cluster), 'NodePool', 'pool').spec;
 const warningsOf = (cluster: GpuCluster) => cluster.warnings.filter(({ id }) => id !== 'hardening-unverified');
 

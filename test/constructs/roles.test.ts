@@ -1,7 +1,7 @@
 import { Chart, JsonPatch } from 'cdk8s';
 import * as kplus28 from 'cdk8s-plus-28';
 import * as kplus from 'cdk8s-plus-33';
-import { GpuQueueing, GpuTenant, GpuTenantProps, NetworkPeer, Port } from '../../src';
+import { Cores, GpuQueueing, GpuTenant, GpuTenantProps, NetworkPeer, Port } from '../../src';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 function objectsOf(props: GpuTenantProps, more = (_: GpuTenant) => {}) {
@@ -42,7 +42,7 @@ test('values of cdk8s-plus give the same objects as ours', () => {
   const theirs = objectsOf({
     admins: [kplus.Group.fromName(chart, 'leads', 'leads'), kplus28.ServiceAccount.fromServiceAccountName(chart, 'ci', 'ci', { namespaceName: 'build' })],
     members: [kplus.User.fromName(chart, 'ada', 'ada')],
-    quota: { cpu: kplus.Cpu.units(8), defaultCpuRequest: kplus28.Cpu.millis(250) },
+    quota: { cpu: Cores.of(kplus.Cpu.units(8)), defaultCpuRequest: Cores.of(kplus28.Cpu.millis(250)) },
   }, (tenant) => {
     const namespaces = kplus.Namespaces.select(chart, 'web', { names: ['web'] });
     tenant.allowIngressFrom(kplus.Pods.select(chart, 'proxy', { namespaces, labels: { app: 'proxy' } }), [kplus.NetworkPolicyPort.tcp(80)]);
@@ -54,6 +54,10 @@ test('values of cdk8s-plus give the same objects as ours', () => {
     tenant.allowIngressFrom(NetworkPeer.namespace('web', { app: 'proxy' }), [Port.tcp(80)]);
     tenant.allowEgressTo(NetworkPeer.cidr('10.1.0.0/16', ['10.1.1.0/24']), [Port.udp(1, 65535)]);
   }));
+});
+
+test.each([8, undefined, { amount: 'many' }])('%j is no Cpu', (value) => {
+  expect(() => Cores.of(value as any)).toThrow('[invalid-value]');
 });
 
 test('a peer of cdk8s-plus that could select more than it names is refused', () => {

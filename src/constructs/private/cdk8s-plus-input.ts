@@ -2,18 +2,12 @@
 import type { k8s, NetworkPolicyPeerConfig, SubjectConfiguration } from 'cdk8s-plus-28';
 import { internalOf } from './shared-input';
 import { checkCidr } from '../../model/cidr';
-import { fail, isPlainObject, listOf, oneOf, setOf, wholeNumber } from '../../model/input';
-import { parseQuantity } from '../../model/quantity';
+import { fail, listOf, oneOf, setOf, wholeNumber } from '../../model/input';
 import { dnsLabel, labels } from '../../model/syntax';
 import { PeerModel, PortModel } from '../../model/types';
-import { ICpuAmount, IPolicyPeer, IPolicyPort, IRoleSubject } from '../cdk8s-plus-types';
+import { IPolicyPeer, IPolicyPort, IRoleSubject } from '../cdk8s-plus-types';
 
 const has = (value: unknown, member: string): boolean => typeof value === 'object' && value !== null && member in value;
-
-/** A `Cpu` in cores. Anything else is returned as it is. */
-export function asCores(value: unknown): unknown {
-  return has(value, 'amount') && !isPlainObject(value) ? parseQuantity((value as ICpuAmount).amount) : value;
-}
 
 export const isRoleSubject = (value: unknown): value is IRoleSubject => has(value, 'toSubjectConfiguration');
 

@@ -1,4 +1,4 @@
-import { sortedBy } from '../../model/collections';
+import { sortedBy, unlessEmpty } from '../../model/collections';
 import { isWrittenByOthers, selectorProblem } from '../../model/discovered-labels';
 import { fail, listOf, mapOf, setOf, show } from '../../model/input';
 import { CAPACITY_TYPE, INSTANCE_TYPE, PROVIDERS } from '../../model/karpenter';
@@ -30,7 +30,8 @@ export function distinctTaints(where: string, taints: Taint[]): Taint[] {
 }
 
 export function requirementsInput(where: string, options: KarpenterNodesOptions): NodeRequirement[] {
-  const { instanceTypes, instanceFamilies, requirements, nodeClass: { group } } = options;
+  const { instanceFamilies, requirements, nodeClass: { group } } = options;
+  const instanceTypes = unlessEmpty(setOf(where, 'instanceTypes', options.instanceTypes, labelValue));
   if ((instanceTypes ?? instanceFamilies ?? requirements) === undefined) {
     fail(where, 'invalid-value', 'nothing says which machines to start; give instanceTypes, instanceFamilies or requirements');
   }

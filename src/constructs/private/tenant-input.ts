@@ -1,4 +1,4 @@
-import { asCores, isRoleSubject, roleSubjects } from './cdk8s-plus-input';
+import { isRoleSubject, roleSubjects } from './cdk8s-plus-input';
 import { exceptionsInput } from './exceptions-input';
 import { ENFORCEMENT_MODES, foreignAnnotations, foreignLabels, kibibytes } from './shared-input';
 import { isEmpty, sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
@@ -104,8 +104,7 @@ function clusterRole(where: string, prop: string, value: unknown): string {
   return /^[A-Za-z][-\w.:]{0,149}$/.test(name) ? name : fail(where, 'invalid-name', `${prop} is ${show(name)}; use the name of a ClusterRole`);
 }
 
-function cores(where: string, prop: string, given: unknown): number {
-  const value = asCores(given);
+function cores(where: string, prop: string, value: unknown): number {
   if (typeof value !== 'number' || !(value >= 0.001 && value <= 1e9)) {
     fail(where, 'invalid-count', `${prop} is ${show(value)}; use a positive number of cores, such as 0.5 or 64`);
   }
