@@ -1,8 +1,7 @@
 // No Kueue runs here: these tests make its requests, under its rights.
-import { ControlPlane, Identity, KubeObject, pod, ref, Result, startControlPlane } from './harness';
-import { deploy } from './support';
+import { ControlPlane, Identity, KubeObject, pod, ref, startControlPlane } from './harness';
+import { deploy, outcome } from './support';
 import { CpuPool, GpuQueueing, Nodes, WholeGpuPool } from '../../src';
-import { ruleInMessage } from '../../src/admission/rules';
 import { adminOf, newCluster, team, wholePool } from '../support/declare';
 import { loadExample } from '../support/examples';
 
@@ -42,7 +41,6 @@ beforeAll(async () => {
   queueObjects = (await deploy(plane, cluster)).objects.filter(({ apiVersion }) => apiVersion.startsWith('kueue.'));
 });
 
-const outcome = ({ ok, message }: Result) => (ok ? 'allowed' : ruleInMessage(message) ?? message);
 const creating = async (object: KubeObject, as: Identity) => outcome(await plane.try.create(object, { as, dryRun: true }));
 const patching = async (object: KubeObject, patch: object, as: Identity) => outcome(await plane.try.patch(object, patch, { as, dryRun: true }));
 

@@ -1,5 +1,6 @@
-import { addNode, ControlPlane, NodeSpec } from './harness';
+import { addNode, ControlPlane, NodeSpec, Result } from './harness';
 import { GpuCluster, GpuPool, Pool, TaintEffect } from '../../src';
+import { ruleInMessage } from '../../src/admission/rules';
 import { readModel } from '../../src/model/records';
 import { nodeCount, unitsOf } from '../../src/model/units';
 import { synth } from '../support/declare';
@@ -8,6 +9,11 @@ const GKE_TAINT = { key: 'nvidia.com/gpu', value: 'present', effect: TaintEffect
 
 export function runtimeClass(name: string) {
   return { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', metadata: { name }, handler: 'runc' };
+}
+
+/** `allowed`, the rule that refused, `quota`, or else the server's own words. */
+export function outcome({ ok, message }: Result): string {
+  return ok ? 'allowed' : ruleInMessage(message) ?? (message.includes('exceeded quota') ? 'quota' : message);
 }
 
 export interface Deployed {
