@@ -111,7 +111,8 @@ test('in random valid declarations, each way leads to a granted pool, and no pod
     }
   };
   for (const [index, mode] of MODES.entries()) {
-    await fc.assert(fc.asyncProperty(declarationsIn(mode), exactly(100, attempts), holdsIn), { seed: SEED * MODES.length + index, numRuns: 1, unbiased: true, endOnFailure: true });
+    const property = fc.asyncProperty(declarationsIn(mode), exactly(100, attempts), holdsIn);
+    await fc.assert(property, { seed: SEED * MODES.length + index, numRuns: 1, unbiased: true, endOnFailure: true });
   }
 
   expect(totals.onPools).toBeGreaterThan(20);
