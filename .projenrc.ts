@@ -2,6 +2,8 @@ import { cdk8s, javascript, JsonFile } from 'projen';
 import { RELEASE } from './src/model/release';
 
 const moduleNameMapper = { '^cdk8s-gpu-tenancy$': '<rootDir>/src/index.ts' };
+// A global is slow to look up inside jest's sandbox.
+const sandboxInjectedGlobals = ['Array', 'BigInt', 'Boolean', 'JSON', 'Map', 'Math', 'Number', 'Object', 'RegExp', 'Set', 'String'];
 // Tests run on the sources, but the report's page and the CEL library are bundled.
 const bundle = '<rootDir>/projenrc/bundle.ts';
 
@@ -39,8 +41,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     junitReporting: false,
     jestConfig: {
       collectCoverage: false,
-      // A global is slow to look up inside jest's sandbox, and the MIG planner's solver reads these in its inner loops.
-      sandboxInjectedGlobals: ['Math', 'Number'],
+      sandboxInjectedGlobals,
       globalSetup: bundle,
       // These folders need more than Node, so each has a task of its own.
       testPathIgnorePatterns: ['/node_modules/', '/test/cluster/', '/test/nodes/', '/test/tools/', '/test/package/'],
@@ -99,6 +100,7 @@ function addSuite(name: string, description: string, config: object, jest = ['je
       rootDir: '../..',
       testMatch: [`<rootDir>/test/${name}/**/*.test.ts`],
       moduleNameMapper,
+      sandboxInjectedGlobals,
       transform: { '^.+\\.ts$': ['ts-jest', { tsconfig: 'test/tsconfig.json' }] },
       testTimeout: 180_000,
       ...config,

@@ -1,14 +1,17 @@
+import { memoize, memoizeText } from '../model/collections';
 import { MARK } from '../model/names';
+
+const unwrapped = memoize((strings: TemplateStringsArray) => ({ raw: strings.raw.map((text) => text.replace(/\s*\n\s*/g, ' ')) }));
 
 /** A CEL expression written over several lines, as one line. Backslashes stay as typed. */
 export function cel(strings: TemplateStringsArray, ...parts: string[]): string {
-  return String.raw({ raw: strings.raw.map((text) => text.replace(/\s*\n\s*/g, ' ')) }, ...parts).trim();
+  return String.raw(unwrapped(strings), ...parts).trim();
 }
 
 /** A string literal: text stays text, whatever it holds. */
-export function lit(text: string): string {
-  return `'${JSON.stringify(text).slice(1, -1).replace(/\\"|\\\\|'/g, (match) => (match === '\\"' ? '"' : match === "'" ? "\\'" : match))}'`;
-}
+export const lit = memoizeText((text) => (
+  `'${JSON.stringify(text).slice(1, -1).replace(/\\"|\\\\|'/g, (match) => (match === '\\"' ? '"' : match === "'" ? "\\'" : match))}'`
+));
 
 export function list(items: readonly string[]): string {
   return `[${items.map(lit).join(', ')}]`;

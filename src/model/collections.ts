@@ -71,3 +71,14 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     return cache.get(key) as V;
   };
 }
+
+/** Computes once for each text, and never forgets. It is for the text of policies, which hardly differs between declarations. */
+export function memoizeText<V>(compute: (text: string) => V): (text: string) => V {
+  const cache = new Map<string, V>();
+  return (text) => {
+    if (!cache.has(text)) {
+      cache.set(text, compute(text));
+    }
+    return cache.get(text) as V;
+  };
+}

@@ -1,6 +1,7 @@
 // CEL for the pod that a workload's template will become. CEL cannot edit a map, so each field that changes on the
 // way has a variable of its own, and a node selector that something adds is stated as the equivalent node affinity.
 import { patchesAsLists, replaceCode, VARIABLE, Variables } from './rewrite';
+import { memoizeText } from '../../model/collections';
 import { hasGroups } from '../../model/groups';
 import { KUEUE, NVIDIA, poolObjectName } from '../../model/names';
 import { DAEMON_TOLERATIONS } from '../../model/pod-limits';
@@ -16,7 +17,12 @@ type Phase = 'created' | 'final';
 const CHANGING_FIELDS = /variables\.spec(?=\.\??(tolerations|priorityClassName|runtimeClassName|schedulingGates)\b)/;
 
 /** Points CEL that was written for a pod at the future pod. Its variables get the prefix, so that several sets fit in one policy. */
-export function onFuturePod(expression: string, prefix: string, phase: Phase): string {
+export const onFuturePod = (expression: string, prefix: string, phase: Phase): string => rewriters[phase](prefix)(expression);
+
+const rewriterIn = (phase: Phase) => memoizeText((prefix) => memoizeText((expression) => rewrite(expression, prefix, phase)));
+const rewriters = { created: rewriterIn('created'), final: rewriterIn('final') };
+
+function rewrite(expression: string, prefix: string, phase: Phase): string {
   const direct = expression
     .replaceAll(labelOf('object', KUEUE.queueLabel), `@${phase}Queue`)
     .replaceAll(labelOf('object', KUEUE.admittedQueueLabel), '@admittedQueue')

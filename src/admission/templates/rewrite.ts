@@ -1,4 +1,5 @@
 // Edits to the text of our own CEL. String literals are left as they are, since they can hold users' text.
+import { memoizeText } from '../../model/collections';
 
 export type Variables = Readonly<Record<string, string>>;
 
@@ -11,16 +12,18 @@ export function replaceCode(expression: string, pattern: RegExp, replace: (match
   ));
 }
 
-export const withoutLiterals = (expression: string): string => expression.replace(new RegExp(LITERAL, 'g'), '');
+export const withoutLiterals = memoizeText((expression) => expression.replace(new RegExp(LITERAL, 'g'), ''));
 
 export const VARIABLE = /\bvariables\.(\w+)/;
+
+const namesIn = memoizeText((expression) => [...withoutLiterals(expression).matchAll(new RegExp(VARIABLE, 'g'))].map(([, name]) => name));
 
 /** The variables that these expressions read, directly or through other variables. */
 export function variablesRead(expressions: readonly string[], variables: Variables): Set<string> {
   const read = new Set<string>();
   const pending = [...expressions];
   for (const expression of pending) {
-    for (const [, name] of withoutLiterals(expression).matchAll(new RegExp(VARIABLE, 'g'))) {
+    for (const name of namesIn(expression)) {
       if (!read.has(name)) {
         read.add(name);
         pending.push(variables[name] ?? '');
