@@ -1,4 +1,5 @@
-import { GpuModel, PoolGroup } from '../../src';
+import { changesOf } from './plan/support';
+import { GpuModel, Nodes, PoolGroup } from '../../src';
 import { parseManifests } from '../../src/files';
 import { checkManifests, Team } from '../../src/inspect/check';
 import { placeManifests } from '../../src/inspect/place';
@@ -25,4 +26,13 @@ test.each([[undefined, ['big', 'alt']], ['any', ['big', 'alt']], ['alt', ['alt']
 test('a plan names a change to a group\'s cap once', () => {
   const [before, after] = [6, 5].map((gpus) => output(gpus).model.tenants[0]);
   expect([...grantChanges(before, after)].map(({ message }) => message)).toEqual([expect.stringContaining('on group any goes from 6 GPUs to 5')]);
+});
+
+test('the first node to move into an empty pool, or the last to leave one, is planned like any other', () => {
+  const changes = changesOf((cluster, after) => {
+    const [full, empty] = [Nodes.named(['node-1']), Nodes.none()];
+    const pools = [wholePool(cluster, 'green', { nodes: after ? full : empty }), wholePool(cluster, 'blue', { nodes: after ? empty : full })];
+    new PoolGroup(cluster, 'either', { pools }).grant(team(cluster), { gpus: 2 });
+  });
+  expect(changes.map(({ id }) => id)).toEqual(['nodes-change-hands']);
 });

@@ -19,6 +19,9 @@ interface Move {
   readonly names?: readonly string[];
 }
 
+/** Whether the declaration says which nodes the pool has, as it does for one that has none. */
+const isListed = (pool: PoolModel): boolean => 'names' in pool.nodes || nodeCount(pool) === 0;
+
 export function* nodeChanges(before: ClusterModel, after: ClusterModel): Iterable<Change> {
   for (const [from, to] of paired(indexOf(before).pools, indexOf(after).pools)) {
     if (from && to) {
@@ -48,12 +51,11 @@ function fateOfNodes({ nodes }: PoolModel): string {
 }
 
 function movesOf(before: ClusterModel, after: ClusterModel): Move[] {
-  const isNamed = (pool?: PoolModel): boolean => pool !== undefined && 'names' in pool.nodes;
   const poolsByNode = ({ pools }: ClusterModel): Map<string, PoolModel> => (
     new Map(pools.flatMap((pool) => ('names' in pool.nodes ? pool.nodes.names.map((name) => [name, pool] as const) : [])))
   );
   const unnamed = [...paired(indexOf(before).pools, indexOf(after).pools)].flatMap(([from, to]) => (
-    from && to && !(isNamed(from) && isNamed(to)) ? [{ from, to }] : !from && to?.nodes.kind === 'existing' ? [{ to }] : []
+    from && to && !(isListed(from) && isListed(to)) ? [{ from, to }] : !from && to?.nodes.kind === 'existing' ? [{ to }] : []
   ));
   const named = groupBy(paired(poolsByNode(before), poolsByNode(after)), ([from, to]) => `${from?.name ?? ''} ${to?.name ?? ''}`);
   return [...unnamed, ...[...named.values()].map((group) => ({ from: group[0][0], to: group[0][1], names: group.map(([, , name]) => name) }))];
@@ -110,7 +112,7 @@ function* markChanges(before: ClusterModel, after: ClusterModel, from: PoolModel
     const moves = [...(lost.length > 0 ? [`lose ${listSome(lost)}`] : []), ...(gained.length > 0 ? [`need ${listSome(gained)}`] : [])];
     yield change('nodes-remarked', subject, `its nodes ${moves.join(' and ')}; synthesize and roll out its workloads again`);
   }
-  if (from.nodes.kind !== to.nodes.kind) {
+  if (from.nodes.kind !== to.nodes.kind && nodeCount(from) > 0 && !(nodeCount(to) === 0 && 'names' in from.nodes)) {
     yield change('nodes-remarked', subject, `its nodes go from Nodes.${from.nodes.kind} to Nodes.${to.nodes.kind}; of the old ones, ${fateOfNodes(from)}`);
   }
   if (from.tainted && !to.tainted) {
@@ -123,7 +125,7 @@ function* markChanges(before: ClusterModel, after: ClusterModel, from: PoolModel
 function* sizeChanges(from: PoolModel, to: PoolModel): Iterable<Change> {
   const subject = aboutPool(to);
   const [old, current] = [nodeCount(from), nodeCount(to)];
-  if (old !== current && !('names' in from.nodes && 'names' in to.nodes)) {
+  if (old !== current && !(isListed(from) && isListed(to))) {
     yield change(current < old ? 'nodes-removed' : 'nodes-added', subject, `goes from ${plural(old, 'node')} to ${current}`);
   }
   const hardware = ({ gpu, gpusPerNode, extraResources }: PoolModel): unknown => [gpu?.name, gpusPerNode, extraResources];
