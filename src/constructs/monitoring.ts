@@ -1,10 +1,10 @@
 import { ApiObject, Duration, Size } from 'cdk8s';
 import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
+import { pathOf } from './private/common-props';
 import { Declaration } from './private/declaration';
 import { monitoringErrors, monitoringInput } from './private/monitoring-input';
 import { oversized } from './private/output-checks';
-import { pathOf } from './private/shared-input';
 import { writeYaml } from './private/write-yaml';
 import { alertsManifest, dashboardManifest, declarationPartManifest, metricsManifest, ruleGroups } from '../manifests/monitoring';
 import { partCount, poolFacts, tenantFacts } from '../manifests/monitoring/facts';

@@ -1,7 +1,7 @@
 import { isIP } from 'net';
 import { IPolicyPeer, IPolicyPort } from './cdk8s-plus-types';
 import { IGpuTenant } from './placement';
-import { internalOf, peerRules } from './private/shared-input';
+import { internalOf, peerRules } from './private/common-props';
 import { checkCidr, cidrContains } from '../model/cidr';
 import { uniqueBy } from '../model/collections';
 import { fail, listOf, setOf, show, wholeNumber } from '../model/input';

@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
 import { IPool } from './placement';
 import { PoolGroup } from './pool-group';
-import { pathOf } from './private/shared-input';
+import { pathOf } from './private/common-props';
 import { GpuTenant } from './tenant';
 import { sortedUnique } from '../model/collections';
 import { isGpuName } from '../model/devices';

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
-import { pathOf } from './private/shared-input';
+import { pathOf } from './private/common-props';
 import { choices } from './private/tenant-file/decoder';
 import { TenantReader } from './private/tenant-file/reader';
 import { GpuTenant } from './tenant';

@@ -4,7 +4,7 @@ import { describeAmounts, describeHardware, describeSetUp, describeTrust } from 
 import { describeDifference } from '../inspect/plan/differences';
 import { outsidePaths } from '../inspect/plan/network';
 import { exposureOf, EXPOSURES } from '../inspect/plan/sharing';
-import { exceptionsOf } from '../inspect/plan/tenant-changes';
+import { allowancesOf } from '../inspect/plan/tenant-changes';
 import { ObjectRef } from '../inspect/references';
 import { roleOf, subjectsOf } from '../inspect/role-bindings';
 import { isEmpty, keyValuePairs, sortedBy } from '../model/collections';
@@ -77,7 +77,7 @@ function tenantLines(conformance: Conformance, tenant: TenantModel): string[] {
     ...grants,
     ...fact('caps', keyValuePairs(tenant.caps)),
     ...fact('runtime class', tenant.runtimeClass ? [tenant.runtimeClass] : []),
-    ...exceptionsOf(tenant).flatMap(([what, allowed]) => fact(`allowed ${what}`, allowed)),
+    ...allowancesOf(tenant).flatMap(([what, allowed]) => fact(`allowed ${what}`, allowed)),
     ...fact('not enforced', stagedControls(tenant)),
     ...outsidePaths(conformance, tenant).map((path) => `  ${path}`),
   ];

@@ -1,10 +1,10 @@
 // A description of a tenant's grants as a small cluster, so that the real validation and routing apply to it.
+import { internalOf } from './common-props';
 import type { GpuModel } from '../gpu-model';
 import { clusterSettings } from './cluster-input';
 import { amountsInput, grantModel } from './grant-input';
 import { distinctTaints } from './node-input';
 import { MAX_GPUS_PER_NODE, MAX_TIME_SLICES } from './pool-input';
-import { internalOf } from './shared-input';
 import { tenantModel } from './tenant-input';
 import { GpuSpec, MigLayout, MPS_MAX_REPLICAS } from '../../hardware/gpu-spec';
 import { isEmpty, sortedBy, unlessEmpty } from '../../model/collections';

@@ -1,6 +1,6 @@
 // Reads the values of cdk8s-plus as ours.
 import type { k8s, NetworkPolicyPeerConfig, SubjectConfiguration } from 'cdk8s-plus-28';
-import { internalOf } from './shared-input';
+import { internalOf } from './common-props';
 import { checkCidr } from '../../model/cidr';
 import { fail, listOf, oneOf, setOf, wholeNumber } from '../../model/input';
 import { dnsLabel, labels } from '../../model/syntax';

@@ -1,3 +1,4 @@
+import { ENFORCEMENT_MODES, foreignLabels, nodeKeyPrefix, peerRules, priorityClass } from './common-props';
 import { versionInValues } from '../../manifests/user-values';
 import { Values } from '../../manifests/values-merge';
 import { sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
@@ -10,7 +11,6 @@ import { ClusterSettings, OperatorModel, Pin } from '../../model/types';
 import { atLeast, isBefore, parseVersion } from '../../model/versions';
 import { GpuClusterProps, OperatorOptions, VersionPin } from '../cluster-props';
 import { NetworkPeer } from '../network-peer';
-import { ENFORCEMENT_MODES, foreignLabels, nodeKeyPrefix, peerRules, priorityClass } from './shared-input';
 
 const PROPS: Array<keyof GpuClusterProps> = [
   'kubernetesVersion', 'region', 'enforcement', 'mutation', 'poolRuntimeHandler', 'gpuStack', 'allocation', 'operatorNamespace', 'operator',

@@ -1,6 +1,6 @@
 // Pools and tenants as arguments. They are referred to by name, which another cluster may use too.
+import { internalOf } from './common-props';
 import { Declaration } from './declaration';
-import { internalOf } from './shared-input';
 import { fail, show } from '../../model/input';
 import { PoolModel, TenantModel } from '../../model/types';
 import type { Pool } from '../pool';

@@ -1,5 +1,5 @@
 import { isIP } from 'net';
-import { priorityClass } from './shared-input';
+import { priorityClass } from './common-props';
 import { fail, flag, oneOf, setOf, show, text } from '../../model/input';
 import { DEVICE_CLASS_SUFFIX } from '../../model/names';
 import {

@@ -1,4 +1,4 @@
-import { extraResources } from './shared-input';
+import { extraResources } from './common-props';
 import { profileProblem } from '../../hardware/mig-geometry';
 import { isEmpty, sortedBy, sum } from '../../model/collections';
 import { checkProps, fail, flag, isPlainObject, mapOf, show, text, wholeNumber } from '../../model/input';

@@ -1,5 +1,5 @@
 import { Duration } from 'cdk8s';
-import { foreignLabels, internalOf, kibibytes } from './shared-input';
+import { foreignLabels, internalOf, kibibytes } from './common-props';
 import { ALERT_NAMES } from '../../manifests/monitoring/rules';
 import { EXPORTER_FIELDS } from '../../manifests/monitoring/sources';
 import { indexOf } from '../../model/holdings';

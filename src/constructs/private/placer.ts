@@ -1,7 +1,7 @@
 // `place` and `placement`, for declared and imported tenants alike.
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { extraResources, internalOf, kibibytes } from './shared-input';
+import { extraResources, internalOf, kibibytes } from './common-props';
 import { FindingId } from '../../model/findings';
 import { checkProps, fail, listOf, optional, show, text, wholeNumber } from '../../model/input';
 import { KUEUE } from '../../model/names';

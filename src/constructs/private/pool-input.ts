@@ -1,7 +1,7 @@
+import { extraResources, internalOf } from './common-props';
 import type { GpuModel } from '../gpu-model';
 import type { Nodes } from '../nodes';
 import { checkNodeLabels, distinctTaints, taintsInput } from './node-input';
-import { extraResources, internalOf } from './shared-input';
 import { GpuSpec, MigLayout } from '../../hardware/gpu-spec';
 import { layoutProblem } from '../../hardware/mig-geometry';
 import { isEmpty, uniqueBy } from '../../model/collections';

@@ -1,6 +1,6 @@
 import { isRoleSubject, roleSubjects } from './cdk8s-plus-input';
+import { ENFORCEMENT_MODES, foreignAnnotations, foreignLabels, kibibytes } from './common-props';
 import { exceptionsInput } from './exceptions-input';
-import { ENFORCEMENT_MODES, foreignAnnotations, foreignLabels, kibibytes } from './shared-input';
 import { isEmpty, sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
 import { checkProps, fail, flag, listOf, mapOf, oneOf, optional, setOf, show, text, wholeNumber } from '../../model/input';
 import { MAX_LABEL_LENGTH } from '../../model/names';

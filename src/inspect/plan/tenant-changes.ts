@@ -26,7 +26,7 @@ const EXCEPTION_NAMES: Record<keyof Exceptions, string> = {
 };
 
 /** What a tenant may do beyond the closed defaults, by the kind of thing. */
-export function exceptionsOf(tenant?: TenantModel): Array<[string, readonly string[]]> {
+export function allowancesOf(tenant?: TenantModel): Array<[string, readonly string[]]> {
   const listed = (value: boolean | readonly string[] = false): readonly string[] => (value === true ? ['any'] : value || []);
   return [
     ...Object.entries(EXCEPTION_NAMES).map(([key, name]): [string, readonly string[]] => [name, listed(tenant?.allowed[key as keyof Exceptions])]),
@@ -104,8 +104,8 @@ function* controlChanges(from: TenantModel | undefined, to: TenantModel): Iterab
       ? change('access-revoked', subject, 'is suspended: nothing new is admitted, and its people can only read and delete; its running pods stay')
       : change('access-granted', subject, 'is no longer suspended');
   }
-  const earlier = new Map(exceptionsOf(from));
-  for (const [what, allowed] of exceptionsOf(to)) {
+  const earlier = new Map(allowancesOf(from));
+  for (const [what, allowed] of allowancesOf(to)) {
     yield* allowances(subject, what, earlier.get(what) ?? [], allowed);
   }
 }

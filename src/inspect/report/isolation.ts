@@ -1,6 +1,6 @@
-import { Circle, Member } from './circle';
 import { Paths, pathsByTenant } from './paths';
 import { risksOf } from './risks';
+import { TenantSet, Member } from './tenant-set';
 import { BASES, Basis, Layer, Report, Sharing, TenantReport } from './types';
 import { groupBy, isEmpty, sortedUnique } from '../../model/collections';
 import { holdersOf, holdingsOf, isConfined } from '../../model/holdings';
@@ -43,12 +43,12 @@ export function isolationOf(conformance: Conformance): Report['isolation'] {
     ...adminGroups(model.tenants),
   ].filter(({ members }) => members.length > 1);
   const memberships = groupBy(groups.flatMap((group) => {
-    const circle = new Circle(group.members);
-    return group.members.map(({ name }) => ({ name, group, circle }));
+    const set = new TenantSet(group.members);
+    return group.members.map(({ name }) => ({ name, group, set }));
   }), ({ name }) => name);
 
-  const all = new Circle(everyone);
-  const unrestrained = new Circle(model.tenants.filter((tenant) => !isRestrained(conformance, tenant)));
+  const all = new TenantSet(everyone);
+  const unrestrained = new TenantSet(model.tenants.filter((tenant) => !isRestrained(conformance, tenant)));
   const paths = pathsByTenant(conformance);
 
   const tenants = model.tenants.map((tenant): TenantReport => {
@@ -58,7 +58,7 @@ export function isolationOf(conformance: Conformance): Report['isolation'] {
     const exposure = exposureTo(restrained, (restrained ? unrestrained : all).seenBy(tenant));
     const sharing = [
       ...exposure,
-      ...(memberships.get(tenant.name) ?? []).map(({ group: { layer, what }, circle }): Sharing => ({ layer, what, ...circle.seenBy(tenant) })),
+      ...(memberships.get(tenant.name) ?? []).map(({ group: { layer, what }, set }): Sharing => ({ layer, what, ...set.seenBy(tenant) })),
       ...connections,
     ].filter(({ trusted, outsiders }) => trusted.count + outsiders.count > 0);
     const isHeldApart = restrained && exposure[0].outsiders.count === 0 && holdingsOf(model, tenant).every(({ pool }) => conformance.keeps('set-up', pool.name));
@@ -81,12 +81,12 @@ export function isolationOf(conformance: Conformance): Report['isolation'] {
   return { tenants, groups: groups.map((group) => ({ ...group, members: group.members.map(({ name }) => name) })) };
 }
 
-function exposureTo(restrained: boolean, company: Pick<Sharing, 'trusted' | 'outsiders'>): Sharing[] {
+function exposureTo(restrained: boolean, others: Pick<Sharing, 'trusted' | 'outsiders'>): Sharing[] {
   const cause = restrained ? 'open to unrestrained pods' : 'open to its unrestrained pods';
   return [
-    { layer: 'gpu-memory', what: `every GPU, ${cause}`, ...company },
-    { layer: 'node', what: `every node, ${cause}`, ...company },
-    { layer: 'network', what: `every node's own network, ${cause}`, ...company },
+    { layer: 'gpu-memory', what: `every GPU, ${cause}`, ...others },
+    { layer: 'node', what: `every node, ${cause}`, ...others },
+    { layer: 'network', what: `every node's own network, ${cause}`, ...others },
   ];
 }
 

@@ -66,7 +66,7 @@ export interface SharingGroup {
 }
 
 /** Some of the tenants that one tenant has to do with. */
-export interface Company {
+export interface TenantSample {
   readonly count: number;
   /** The first few. */
   readonly names: readonly string[];
@@ -75,8 +75,8 @@ export interface Company {
 export interface Sharing {
   readonly layer: Layer | 'network';
   readonly what: string;
-  readonly trusted: Company;
-  readonly outsiders: Company;
+  readonly trusted: TenantSample;
+  readonly outsiders: TenantSample;
 }
 
 export interface TenantNetwork {

@@ -6,7 +6,7 @@ import { FieldPath } from '../../../files';
 import { fail, isPlainObject, show } from '../../../model/input';
 import { GpuCluster } from '../../cluster';
 import { GpuTenant } from '../../tenant';
-import { DECLARED_AT } from '../shared-input';
+import { DECLARED_AT } from '../common-props';
 import { tenantModel } from '../tenant-input';
 
 type Fields = Record<string, unknown>;

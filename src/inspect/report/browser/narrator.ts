@@ -2,7 +2,7 @@
 import { groupBy, listSome, plural, sum } from '../../../model/collections';
 import { PageData, PageGrant } from '../page-data';
 import { nodeName, Simulator } from '../simulation/simulator';
-import { Outcome, Pod, SimPool } from '../simulation/types';
+import { PodOutcome, Pod, SimPool } from '../simulation/types';
 
 export interface Announcement {
   readonly tone?: 'good' | 'warn' | 'bad';
@@ -46,7 +46,7 @@ export class Narrator {
     return names.length > 0 ? `Also on that card: ${listSome(names)}.` : 'No other pod is on that card.';
   }
 
-  public added({ verdict, explanation }: Outcome, pod?: Pod): Announcement {
+  public added({ verdict, explanation }: PodOutcome, pod?: Pod): Announcement {
     if (!pod) {
       return { tone: 'bad', title: '✕ Refused', lines: [explanation] };
     }

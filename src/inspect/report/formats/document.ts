@@ -4,7 +4,7 @@ import { proofSection, proofStatus } from './proof';
 import { groupBy, listSome, plural, sum } from '../../../model/collections';
 import { RELEASE } from '../../../model/release';
 import { describeAmount } from '../../../model/units';
-import { BASES, Company, ControlReport, Evidence, PoolReport, Report, Sharing, TenantReport, UnitReport } from '../types';
+import { BASES, TenantSample, ControlReport, Evidence, PoolReport, Report, Sharing, TenantReport, UnitReport } from '../types';
 import { BASIS_WORDS, describePool } from '../wording';
 
 const LAYERS: Record<Sharing['layer'], string> = {
@@ -161,7 +161,7 @@ function basisMark(tenant: TenantReport): Marked {
 }
 
 function describeSharing({ layer, what, trusted, outsiders }: Sharing): Cell {
-  const spell = (kind: string, { count, names }: Company): string[] => (
+  const spell = (kind: string, { count, names }: TenantSample): string[] => (
     count === 0 ? [] : [`${plural(count, kind)} (${names.join(', ')}${count > names.length ? ` and ${count - names.length} more` : ''})`]
   );
   const text = `${what}: ${[...spell('outsider', outsiders), ...spell('trusted tenant', trusted)].join(' and ')}`;

@@ -1,5 +1,5 @@
 // Admission, quota and scheduling of GPU pods, in the order in which Kubernetes applies them. It runs in the page and in Node.
-import { Outcome, Pod, PodRequest, SimNamespace, SimPool, SimQuota, SimUnit, World } from './types';
+import { PodOutcome, Pod, PodRequest, SimNamespace, SimPool, SimQuota, SimUnit, World } from './types';
 import { plural, sum } from '../../../model/collections';
 
 export interface QuotaUse {
@@ -43,12 +43,12 @@ export class Simulator {
   }
 
   /** What would become of a new pod. */
-  public judge(request: PodRequest): Outcome {
+  public judge(request: PodRequest): PodOutcome {
     return this.refusalOf(request) ?? this.overQuota(request, request.count) ?? this.chanceOf(request);
   }
 
   /** What a waiting pod waits for, or that it can run now. */
-  public explain(pod: Pod): Outcome {
+  public explain(pod: Pod): PodOutcome {
     return this.overQuota(pod, pod.count - pod.charged) ?? this.chanceOf(pod);
   }
 
@@ -78,7 +78,7 @@ export class Simulator {
   }
 
   /** Admits a pod and runs it if it can. */
-  public submit(request: PodRequest): { outcome: Outcome; pod?: Pod } {
+  public submit(request: PodRequest): { outcome: PodOutcome; pod?: Pod } {
     const outcome = this.judge(request);
     const pod = outcome.verdict === 'refused' ? undefined : this.admit(request);
     if (pod && outcome.verdict === 'runs') {
@@ -137,7 +137,7 @@ export class Simulator {
     return uses.sort((a, b) => (a.hard - a.used) - (b.hard - b.used))[0];
   }
 
-  private refusalOf(request: PodRequest): Outcome | undefined {
+  private refusalOf(request: PodRequest): PodOutcome | undefined {
     const { name, judged } = known(this.namespaces, request.namespace);
     const { noun, shared } = this.unitOf(request);
     if (!Number.isInteger(request.count) || request.count < 1) {
@@ -153,7 +153,7 @@ export class Simulator {
     return undefined;
   }
 
-  private overQuota(target: Target, amount: number): Outcome | undefined {
+  private overQuota(target: Target, amount: number): PodOutcome | undefined {
     const quota = this.quotaOf(target);
     if (!quota || amount === 0 || quota.used + amount <= quota.hard) {
       return undefined;
@@ -167,7 +167,7 @@ export class Simulator {
     };
   }
 
-  private chanceOf(request: PodRequest): Outcome {
+  private chanceOf(request: PodRequest): PodOutcome {
     const { noun, perNode } = this.unitOf(request);
     const { pool, holders } = this.useOf(request);
     if (request.count > perNode) {

@@ -68,7 +68,7 @@ export interface PodRequest {
   readonly count: number;
 }
 
-export interface Outcome {
+export interface PodOutcome {
   readonly verdict: 'runs' | 'waits' | 'refused';
   readonly cause: 'room' | 'no-grant' | 'one-share' | 'quota' | 'pool-full' | 'fragmentation' | 'too-large';
   readonly explanation: string;

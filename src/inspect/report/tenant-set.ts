@@ -1,4 +1,4 @@
-import { Company, Sharing } from './types';
+import { TenantSample, Sharing } from './types';
 import { groupBy } from '../../model/collections';
 import { trustKey } from '../../model/holdings';
 import { TenantModel } from '../../model/types';
@@ -8,7 +8,7 @@ const NAMES_SHOWN = 6;
 export type Member = Pick<TenantModel, 'name' | 'trustDomain'>;
 
 /** Some tenants, which any tenant can have split into those it trusts and outsiders without a walk over all of them. */
-export class Circle {
+export class TenantSet {
   private readonly byTrust: ReadonlyMap<string, readonly Member[]>;
   private readonly names: ReadonlySet<string>;
 
@@ -19,7 +19,7 @@ export class Circle {
 
   public seenBy(tenant: Member): Pick<Sharing, 'trusted' | 'outsiders'> {
     const own = this.byTrust.get(trustKey(tenant)) ?? [];
-    const trusted: Company = {
+    const trusted: TenantSample = {
       count: own.length - Number(this.names.has(tenant.name)),
       names: own.slice(0, NAMES_SHOWN + 1).map(({ name }) => name).filter((name) => name !== tenant.name).slice(0, NAMES_SHOWN),
     };
