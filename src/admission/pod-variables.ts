@@ -27,6 +27,8 @@ function askedResources(model: ClusterModel): string {
   return model.settings.allocation === 'DRA' ? `${resources} + ${templates}` : resources;
 }
 
+export const NO_DEVICES = 'size(variables.asked) == 0';
+
 export const OFFERS_ALL_ASKED = `variables.asked.all(r, r in ${P.offers}.split(','))`;
 
 export const TAKES_ONE_SHARE = cel`

@@ -3,7 +3,7 @@ import { cel, isMarked, labelOf, list, lit, REQUESTED_GRACE } from './cel';
 import { TOKENS_VARIABLE } from './facts';
 import { POD_BASICS, podVariables, suggestionVariable } from './pod-variables';
 import { existingGuardKeys } from '../model/membership';
-import { KUEUE, LABELS, poolTaintKey } from '../model/names';
+import { KUEUE, LABELS, poolTaintKey, RBAC_GROUP } from '../model/names';
 import { writtenBefore } from '../model/release';
 import { ClusterModel, ClusterSettings } from '../model/types';
 
@@ -160,7 +160,7 @@ const DEFINITIONS = {
     matches: [
       { resources: ['configmaps', 'limitranges', 'resourcequotas'], operations },
       { group: 'networking.k8s.io', resources: ['networkpolicies'], operations },
-      { group: 'rbac.authorization.k8s.io', resources: ['rolebindings'], operations },
+      { group: RBAC_GROUP, resources: ['rolebindings'], operations },
       { group: 'resource.k8s.io', version: '*', resources: ['resourceclaimtemplates'], operations },
       { group: 'kueue.x-k8s.io', version: '*', resources: ['localqueues'], operations },
     ],
@@ -172,7 +172,7 @@ const DEFINITIONS = {
     matches: [
       { resources: ['limitranges', 'resourcequotas'], operations: ['CREATE'] },
       { group: 'networking.k8s.io', resources: ['networkpolicies'], operations: ['CREATE'] },
-      { group: 'rbac.authorization.k8s.io', resources: ['rolebindings'], operations: ['CREATE', 'UPDATE'] },
+      { group: RBAC_GROUP, resources: ['rolebindings'], operations: ['CREATE', 'UPDATE'] },
       { group: 'resource.k8s.io', version: '*', resources: ['resourceclaimtemplates'], operations: ['CREATE'] },
       { group: 'kueue.x-k8s.io', version: '*', resources: ['localqueues'], operations: ['CREATE'] },
     ],

@@ -1,17 +1,15 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { Manifest } from './manifest';
 import { inNamespace, TenantScope } from './tenant-scope';
-import { adminsBindingName, DEBUG_ROLE, extraBindingName, membersBindingName, viewersBindingName } from '../model/names';
+import { adminsBindingName, DEBUG_ROLE, extraBindingName, membersBindingName, RBAC_GROUP, viewersBindingName } from '../model/names';
 import { writtenBefore } from '../model/release';
 import { ClusterSettings, Subjects } from '../model/types';
-
-const RBAC = 'rbac.authorization.k8s.io';
 
 /** What `kubectl debug` and in-place resize need, and the built-in admin role lacks. Aggregating it would reach other namespaces too. */
 export function debugRole(settings: ClusterSettings): Manifest[] {
   const rules: k8s.PolicyRule[] = [{ apiGroups: [''], resources: ['pods/ephemeralcontainers', 'pods/resize'], verbs: ['get', 'patch', 'update'] }];
   return writtenBefore(settings, '0.2.0') ? [] : [
-    { id: 'DebugRole', apiVersion: `${RBAC}/v1`, kind: 'ClusterRole', name: DEBUG_ROLE, stage: 'guards', fields: { rules: () => rules } },
+    { id: 'DebugRole', apiVersion: `${RBAC_GROUP}/v1`, kind: 'ClusterRole', name: DEBUG_ROLE, stage: 'guards', fields: { rules: () => rules } },
   ];
 }
 
@@ -32,12 +30,12 @@ export function accessManifests(scope: TenantScope): Manifest[] {
 
 function binding(scope: TenantScope, id: string, name: string, role: string, { groups, users, serviceAccounts }: Subjects): Manifest[] {
   const subjects: k8s.Subject[] = [
-    ...groups.map((group) => ({ apiGroup: RBAC, kind: 'Group', name: group })),
-    ...users.map((user) => ({ apiGroup: RBAC, kind: 'User', name: user })),
+    ...groups.map((group) => ({ apiGroup: RBAC_GROUP, kind: 'Group', name: group })),
+    ...users.map((user) => ({ apiGroup: RBAC_GROUP, kind: 'User', name: user })),
     ...serviceAccounts.map((account) => ({ kind: 'ServiceAccount', ...account })),
   ];
-  const roleRef: k8s.RoleRef = { apiGroup: RBAC, kind: 'ClusterRole', name: role };
+  const roleRef: k8s.RoleRef = { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: role };
   return subjects.length === 0 ? [] : [
-    { ...inNamespace(scope, id), apiVersion: `${RBAC}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects: () => subjects } },
+    { ...inNamespace(scope, id), apiVersion: `${RBAC_GROUP}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects: () => subjects } },
   ];
 }

@@ -2,7 +2,7 @@ import { dump } from 'js-yaml';
 import { Manifest, Producer } from './manifest';
 import { uniqueBy } from '../model/collections';
 import { indexOf } from '../model/holdings';
-import { CLUSTER_RECORD, LABELS, MIG_CONFIG_MAP, PLUGIN_CONFIG_MAP, poolObjectName } from '../model/names';
+import { CLUSTER_RECORD, LABELS, MIG_CONFIG_MAP, MIG_FILE_KEY, PLUGIN_CONFIG_MAP, poolObjectName } from '../model/names';
 import { divisionsOf, MIG_DISABLED, migConfig, NodeConfig, pluginConfig, UNSHARED } from '../model/node-configs';
 import { clusterRecord, poolRecord, RECORD_KEY } from '../model/records';
 import { ClusterModel, ClusterSettings, Labels, PoolModel } from '../model/types';
@@ -27,7 +27,7 @@ function pluginConfigData(model: ClusterModel): Labels {
 
 function migConfigData(model: ClusterModel): Labels {
   const configs = byKey([MIG_DISABLED, ...divisionsOf(model).map(migConfig)], model.settings.operator.extraMigConfigs);
-  return { 'config.yaml': toYaml({ 'version': 'v1', 'mig-configs': Object.fromEntries(configs) }) };
+  return { [MIG_FILE_KEY]: toYaml({ 'version': 'v1', 'mig-configs': Object.fromEntries(configs) }) };
 }
 
 /** The configs that the operator's device plugin and MIG manager select from. */

@@ -1,12 +1,11 @@
 import { Manifest } from './manifest';
 import { inNamespace, TenantScope } from './tenant-scope';
 import { grantedUnits } from '../model/holdings';
-import { claimTemplateName, deviceClassName } from '../model/names';
+import { claimTemplateName, deviceClassName, NVIDIA } from '../model/names';
 import { ClusterSettings, PoolModel } from '../model/types';
 import { Unit, unitsOf } from '../model/units';
 
 const API_VERSION = 'resource.k8s.io/v1';
-const DRIVER = 'gpu.nvidia.com';
 
 /** The name of the one request in each claim template. */
 const REQUEST = 'gpu';
@@ -16,7 +15,7 @@ const isDevice = ({ kind }: Unit): boolean => kind !== 'extra';
 /** A class cannot select nodes. It is per pool so that quota is, and admission pins its pods to the pool. */
 export function deviceClasses({ allocation }: ClusterSettings, pool: PoolModel): Manifest[] {
   return allocation !== 'DRA' ? [] : unitsOf(pool).filter(isDevice).map((unit) => {
-    const attributes = `device.attributes['${DRIVER}']`;
+    const attributes = `device.attributes['${NVIDIA.draDriver}']`;
     const type = unit.kind === 'slice' ? `${attributes}.type == 'mig' && ${attributes}.profile == '${unit.id}'` : `${attributes}.type == 'gpu'`;
     return {
       id: `DeviceClass-${unit.id}`,
@@ -24,7 +23,7 @@ export function deviceClasses({ allocation }: ClusterSettings, pool: PoolModel):
       kind: 'DeviceClass',
       name: deviceClassName(pool.name, unit.id),
       stage: 'guards',
-      fields: { spec: () => ({ selectors: [{ cel: { expression: `device.driver == '${DRIVER}' && ${type}` } }] }) },
+      fields: { spec: () => ({ selectors: [{ cel: { expression: `device.driver == '${NVIDIA.draDriver}' && ${type}` } }] }) },
     };
   });
 }

@@ -6,7 +6,7 @@ import { ClusterModel, Labels } from '../model/types';
 /** An object's place in Argo CD's order: that of a stage, between the stages, or after the user's own objects. */
 export type Wave = Stage | 'limits' | 'last';
 
-const WAVE_KEY = 'argocd.argoproj.io/sync-wave';
+export const WAVE_KEY = 'argocd.argoproj.io/sync-wave';
 
 // The user's own objects are in Argo CD's default wave, which is 0.
 const WAVES: Record<Wave, string> = { guards: '-20', limits: '-15', access: '-10', last: '10' };

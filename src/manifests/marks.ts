@@ -1,18 +1,16 @@
 // How admission sees that a tenant is active, and that the quotas of its pools have arrived.
 import { Manifest, Producer } from './manifest';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
-import { MARK, markBindingName, quotasMarkName } from '../model/names';
+import { MARK, markBindingName, quotasMarkName, RBAC_GROUP } from '../model/names';
 import { poolQuotasDigest } from '../model/quotas';
 import { writtenBefore } from '../model/release';
 import { ClusterSettings } from '../model/types';
-
-const RBAC = 'rbac.authorization.k8s.io';
 
 const isMarking = (settings: ClusterSettings): boolean => settings.enforcement !== 'OFF' && !writtenBefore(settings, '0.2.0');
 
 export function markRole(settings: ClusterSettings): Manifest[] {
   const rules = [{ apiGroups: [MARK.group], resources: [MARK.resource], verbs: [MARK.verb] }];
-  const role = { id: 'MarkRole', apiVersion: `${RBAC}/v1`, kind: 'ClusterRole', name: MARK.role };
+  const role = { id: 'MarkRole', apiVersion: `${RBAC_GROUP}/v1`, kind: 'ClusterRole', name: MARK.role };
   return isMarking(settings) ? [{ ...role, stage: 'guards', fields: { rules: () => rules } }] : [];
 }
 
@@ -35,7 +33,7 @@ export function beforeMainQuota({ tenant }: TenantScope): Partial<Manifest> {
 
 function mark(scope: TenantScope, id: string, name: string, account: Producer<string | undefined>): Manifest[] {
   const subjects: Producer<unknown> = (model) => account(model) && [{ kind: 'ServiceAccount', name: account(model), namespace: MARK.namespace }];
-  const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name: MARK.role };
-  const binding = { ...inNamespace(scope, id), apiVersion: `${RBAC}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects } };
+  const roleRef = { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: MARK.role };
+  const binding = { ...inNamespace(scope, id), apiVersion: `${RBAC_GROUP}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects } };
   return isMarking(scope.settings) ? [binding] : [];
 }

@@ -1,12 +1,14 @@
 // The node labels that NVIDIA's agents and Node Feature Discovery write, and what a pool's config does to them.
 import { configLabels, poolSelector } from './membership';
-import { NVIDIA } from './names';
+import { CONFIG_LABELS, NVIDIA } from './names';
 import { ClusterSettings, Labels, PoolModel } from './types';
 import { unitsOf } from './units';
 import { gpuOfProduct, isProductOf } from '../hardware/catalogue';
 import { migResourceName } from '../hardware/mig-geometry';
 
 export const PRODUCT_LABEL = 'nvidia.com/gpu.product';
+/** The start of the labels by which GKE describes a node. */
+export const GKE_LABEL = 'cloud.google.com/gke-';
 const SHARED_SUFFIX = '-SHARED';
 
 /** These report progress, or follow the driver. */
@@ -16,7 +18,6 @@ const DESCRIBING = [
   /^nvidia\.com\/(mig-|mig\.(capable|strategy)$|mps\.capable$|vgpu\.(present|host-))/,
   /^feature\.node\.kubernetes\.io\/(cpu|kernel|memory|network|pci|storage|system|usb)-/,
 ];
-const CONFIG_LABELS: readonly string[] = [NVIDIA.pluginConfigLabel, NVIDIA.migConfigLabel, NVIDIA.workloadLabel];
 
 /** Whether something else would overwrite this label if it were set on the pool's nodes. */
 export function isWrittenByOthers({ gpuStack }: ClusterSettings, key: string): boolean {
@@ -57,7 +58,7 @@ function settledLabels(pool: PoolModel, product = ''): Labels {
 
 /** Why a label that existing nodes carry cannot select the pool, if it cannot. */
 export function selectorProblem(settings: ClusterSettings, pool: PoolModel, key: string, value: string): string | undefined {
-  if (PASSING.test(key) || key.startsWith('nvidia.com/gpu.deploy.')) {
+  if (PASSING.test(key) || key.startsWith(NVIDIA.deployLabelPrefix)) {
     return 'the GPU Operator changes it during an upgrade or a change of config';
   }
   const card = key === PRODUCT_LABEL ? gpuOfProduct(value) : undefined;

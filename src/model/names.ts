@@ -47,11 +47,26 @@ export const NVIDIA = {
   passthroughGpu: 'nvidia.com/pgpu',
   pluginConfigLabel: 'nvidia.com/device-plugin.config',
   migConfigLabel: 'nvidia.com/mig.config',
+  migStateLabel: 'nvidia.com/mig.config.state',
   workloadLabel: 'nvidia.com/gpu.workload.config',
+  /** The operator puts labels with this prefix on the nodes that it manages. */
+  deployLabelPrefix: 'nvidia.com/gpu.deploy.',
+  draDriver: 'gpu.nvidia.com',
   runtimeClass: 'nvidia',
   runtimeClasses: ['nvidia', 'nvidia-cdi', 'nvidia-legacy'],
   deviceClasses: ['gpu.nvidia.com', 'mig.nvidia.com'],
 } as const;
+
+/** The node labels by which NVIDIA's agents choose a node's set-up. */
+export const CONFIG_LABELS: readonly string[] = [NVIDIA.pluginConfigLabel, NVIDIA.migConfigLabel, NVIDIA.workloadLabel];
+
+/** The key of the one file in the MIG manager's ConfigMap. */
+export const MIG_FILE_KEY = 'config.yaml';
+
+export const RBAC_GROUP = 'rbac.authorization.k8s.io';
+
+/** The user name of one of Kubernetes' own controllers, such as `job`. */
+export const controllerUser = (name: string): string => `system:serviceaccount:kube-system:${name}-controller`;
 
 export const POD_SECURITY = {
   prefix: 'pod-security.kubernetes.io/',

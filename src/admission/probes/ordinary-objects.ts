@@ -2,6 +2,7 @@
 import { PROBE_NAME } from './ordinary-pod';
 import { creating, Probe, ProbeContext } from './probe';
 import { KubeObject } from '../../model/kube-object';
+import { RBAC_GROUP } from '../../model/names';
 
 export function objectIn({ namespace }: ProbeContext, apiVersion: string, kind: string, fields: object, name = PROBE_NAME): KubeObject {
   return { apiVersion, kind, metadata: { name, namespace }, ...fields };
@@ -16,6 +17,6 @@ export const service = (context: ProbeContext, spec: object): KubeObject => obje
 export const exposing = (spec: object): Probe['build'] => (context) => creating(service(context, {}), service(context, spec));
 
 export function roleBinding(context: ProbeContext, subjects: object[], name?: string): KubeObject {
-  const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' };
-  return objectIn(context, 'rbac.authorization.k8s.io/v1', 'RoleBinding', { roleRef, subjects }, name);
+  const roleRef = { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: 'view' };
+  return objectIn(context, `${RBAC_GROUP}/v1`, 'RoleBinding', { roleRef, subjects }, name);
 }

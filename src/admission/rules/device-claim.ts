@@ -1,6 +1,6 @@
 // Only the platform's templates, and the claims that Kubernetes makes from them, may name a pool's device class.
 import { KubeObject } from '../../model/kube-object';
-import { DEVICE_CLASS_SUFFIX } from '../../model/names';
+import { controllerUser, DEVICE_CLASS_SUFFIX } from '../../model/names';
 import { atLeast } from '../../model/versions';
 import { cel, IS_PLATFORM, lit } from '../cel';
 import { hasToken } from '../facts';
@@ -8,7 +8,7 @@ import { objectIn } from '../probes/ordinary-objects';
 import { creating, Probe } from '../probes/probe';
 import { Check, defineRule } from '../rule';
 
-const CLAIM_CONTROLLER = 'system:serviceaccount:kube-system:resource-claim-controller';
+const CLAIM_CONTROLLER = controllerUser('resource-claim');
 
 function checks(): Check[] {
   const variables = {

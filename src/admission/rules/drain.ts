@@ -3,13 +3,13 @@ import { DrainBlockerId, MAX_GRACE_SECONDS } from '../../model/pod-limits';
 import { ClusterModel } from '../../model/types';
 import { cel, lit, ofDaemonSet, REQUESTED_GRACE } from '../cel';
 import { hasToken } from '../facts';
+import { NO_DEVICES } from '../pod-variables';
 import { PROBE_NAME, ProbePod, withMetadata, withSpec, withToleration } from '../probes/ordinary-pod';
 import { changingGpuPod, pendingPod } from '../probes/pod-attempts';
 import { Probe, ProbeContext, ProbeRequest } from '../probes/probe';
 import { Check, defineRule } from '../rule';
 
 const CORDON = 'node.kubernetes.io/unschedulable';
-const NO_DEVICES = 'size(variables.asked) == 0';
 
 const allows = (blocker: DrainBlockerId): string => hasToken('drain', lit(blocker));
 const isAllowed = ({ tenant }: ProbeContext, blocker: DrainBlockerId): boolean => tenant.allowed.drainBlockers.includes(blocker);

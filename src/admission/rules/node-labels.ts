@@ -1,7 +1,7 @@
 // NodeRestriction lets a kubelet rewrite any label outside kubernetes.io, and is not on everywhere.
 import { sortedUnique } from '../../model/collections';
 import { existingGuardKeys, poolSelector } from '../../model/membership';
-import { NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
+import { CONFIG_LABELS, NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 import { cel, list } from '../cel';
 import { patch, Probe, ProbeRequest } from '../probes/probe';
@@ -10,8 +10,7 @@ import { Check, defineRule } from '../rule';
 function checks(model: ClusterModel): Check[] {
   const { settings, pools } = model;
   const labels = sortedUnique([
-    poolLabelKey(settings), NVIDIA.pluginConfigLabel, NVIDIA.migConfigLabel, NVIDIA.workloadLabel,
-    ...pools.flatMap((pool) => Object.keys(poolSelector(settings, pool))),
+    poolLabelKey(settings), ...CONFIG_LABELS, ...pools.flatMap((pool) => Object.keys(poolSelector(settings, pool))),
   ]);
   const guards = (node: string): string => `dyn(${node}).?spec.?taints.orValue([]).filter(t, t.key in ${list([poolTaintKey(settings), ...existingGuardKeys(model)])})`;
   return [

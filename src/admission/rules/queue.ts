@@ -1,19 +1,17 @@
 // Keeps GPU pods from bypassing their queue on their way to a node, and admitted ones within Kueue's reach, so that a loan can be reclaimed.
-import { KUEUE } from '../../model/names';
+import { controllerUser, KUEUE } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 import { cel, labelOf, list, lit, mayEverywhere, REQUESTED_GRACE } from '../cel';
 import { hasToken, P } from '../facts';
-import { suggest } from '../pod-variables';
+import { NO_DEVICES, suggest } from '../pod-variables';
 import { withMetadata } from '../probes/ordinary-pod';
 import { changingGpuPod } from '../probes/pod-attempts';
 import { Check, defineRule } from '../rule';
 
 const KUEUE_PREFIX = 'kueue.x-k8s.io/';
 
-const controller = (name: string): string => `system:serviceaccount:kube-system:${name}-controller`;
-
 /** Kueue admits these controllers' pods one by one, so they must arrive gated. Other controllers' pods were admitted with their job. */
-const REPLICA_CONTROLLERS = ['daemon-set', 'replicaset', 'replication', 'statefulset'].map(controller);
+const REPLICA_CONTROLLERS = ['daemon-set', 'replicaset', 'replication', 'statefulset'].map(controllerUser);
 
 const QUEUE = labelOf('object', KUEUE.queueLabel);
 const ADMITTED_BY = labelOf('object', KUEUE.admittedQueueLabel);
@@ -30,15 +28,13 @@ function isPoolQueue({ tenants }: ClusterModel, queue: string): string {
   return `${POOLS}.exists(p, ${P.queue} in ['', ${queue}]${tenants.some(({ defaultQueue }) => defaultQueue) ? orDefault : ''})`;
 }
 
-const NO_DEVICES = 'size(variables.asked) == 0';
-
 function checksOnCreate(model: ClusterModel): Check[] {
   const { queueing } = model.settings;
   const orUnqueued = queueing?.pools ? ` || ${POOLS}.all(p, ${P.queue} == '')` : '';
   return !queueing ? [] : [
     {
       // Kueue gates a pod with the queue label unless it manages its owner. Its mark alone will do only from a Job, where it cannot be forged.
-      holds: `${NO_DEVICES} || ${isPoolQueue(model, QUEUE)} || (request.userInfo.username == ${lit(controller('job'))} && ${isPoolQueue(model, ADMITTED_BY)})`,
+      holds: `${NO_DEVICES} || ${isPoolQueue(model, QUEUE)} || (request.userInfo.username == ${lit(controllerUser('job'))} && ${isPoolQueue(model, ADMITTED_BY)})`,
       message: 'a pod that asks for devices must name its pool\'s queue',
       detail: suggest(`: add the label ${KUEUE.queueLabel}: `, P.queue),
     },
@@ -132,7 +128,7 @@ function checksOnJobs(): Check[] {
     {
       variables,
       // The CronJob controller copies what a tenant wrote.
-      holds: `!variables.forgesMark || (request.userInfo.username != 'system:serviceaccount:kube-system:cronjob-controller' && ${onEveryJob('update')})`,
+      holds: `!variables.forgesMark || (request.userInfo.username != ${lit(controllerUser('cronjob'))} && ${onEveryJob('update')})`,
       message: `this Job would look as if Kueue had admitted it; remove the label ${KUEUE.admittedQueueLabel} from its template`,
     },
     {

@@ -1,21 +1,19 @@
 import { KubeObject } from '../../model/kube-object';
-import { LABELS } from '../../model/names';
+import { LABELS, RBAC_GROUP } from '../../model/names';
 import { mayEverywhere } from '../cel';
 import { PROBE_NAME, withMetadata } from '../probes/ordinary-pod';
 import { creating, ProbeCase, ProbeContext } from '../probes/probe';
 import { defineRule } from '../rule';
 
-const RBAC = 'rbac.authorization.k8s.io';
-
 function labellingNewNamespace({ tenant }: ProbeContext): ProbeCase {
-  const object = (kind: string, fields: object): KubeObject => ({ apiVersion: `${RBAC}/v1`, kind, metadata: { name: PROBE_NAME }, ...fields });
+  const object = (kind: string, fields: object): KubeObject => ({ apiVersion: `${RBAC_GROUP}/v1`, kind, metadata: { name: PROBE_NAME }, ...fields });
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: PROBE_NAME } };
   const labels = { [LABELS.tenant]: tenant.name, [LABELS.admission]: 'off' };
   const given = [
     object('ClusterRole', { rules: [{ apiGroups: [''], resources: ['namespaces'], verbs: ['create'] }] }),
     object('ClusterRoleBinding', {
-      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: PROBE_NAME },
-      subjects: [{ apiGroup: RBAC, kind: 'User', name: PROBE_NAME }],
+      roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: PROBE_NAME },
+      subjects: [{ apiGroup: RBAC_GROUP, kind: 'User', name: PROBE_NAME }],
     }),
   ];
   return { ...creating(namespace, withMetadata<KubeObject>(namespace, { labels }), given), as: { user: PROBE_NAME } };

@@ -1,4 +1,5 @@
 import { Permission } from './cel';
+import { controllerUser } from '../../model/names';
 
 /** Who sends a request. */
 export interface Requester {
@@ -13,7 +14,7 @@ export const TENANT_ADMIN: Requester = { username: 'tenant-admin', groups: ['sys
 /** One of Kubernetes' own controllers that make pods, such as `job` or `daemon-set`. */
 export function podController(name: string): Requester {
   return {
-    username: `system:serviceaccount:kube-system:${name}-controller`,
+    username: controllerUser(name),
     groups: ['system:authenticated', 'system:serviceaccounts', 'system:serviceaccounts:kube-system'],
     may: ({ resource, subresource }) => resource === 'pods' && subresource === undefined,
   };

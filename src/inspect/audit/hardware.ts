@@ -8,17 +8,16 @@ import { PluginConfig, sharingIn } from './stack/plugin-config';
 import { CATALOGUE, gpuOfProduct, isProductOf } from '../../hardware/catalogue';
 import { GpuSpec } from '../../hardware/gpu-spec';
 import { plural } from '../../model/collections';
+import { GKE_LABEL, PRODUCT_LABEL } from '../../model/discovered-labels';
 import { NVIDIA } from '../../model/names';
 import { Labels } from '../../model/types';
 import { GPUS } from '../../model/units';
 import { Typed } from '../shapes';
 
-export const DRA_DRIVER = 'gpu.nvidia.com';
-const GKE = 'cloud.google.com/gke-';
 const CLOUD_GPU = ['eks.amazonaws.com/instance-gpu', 'karpenter.k8s.aws/instance-gpu', 'karpenter.azure.com/sku-gpu'];
-const NAME_LABELS = [`${GKE}accelerator`, 'k8s.amazonaws.com/accelerator', ...CLOUD_GPU.map((prefix) => `${prefix}-name`)];
-const COUNT_LABELS = [`${GKE}accelerator-count`, ...CLOUD_GPU.map((prefix) => `${prefix}-count`)];
-const VENDOR_LABELS = [`${GKE}accelerator`, 'k8s.amazonaws.com/accelerator', 'kubernetes.azure.com/accelerator', ...CLOUD_GPU.map((prefix) => `${prefix}-manufacturer`)];
+const NAME_LABELS = [`${GKE_LABEL}accelerator`, 'k8s.amazonaws.com/accelerator', ...CLOUD_GPU.map((prefix) => `${prefix}-name`)];
+const COUNT_LABELS = [`${GKE_LABEL}accelerator-count`, ...CLOUD_GPU.map((prefix) => `${prefix}-count`)];
+const VENDOR_LABELS = [`${GKE_LABEL}accelerator`, 'k8s.amazonaws.com/accelerator', 'kubernetes.azure.com/accelerator', ...CLOUD_GPU.map((prefix) => `${prefix}-manufacturer`)];
 
 /** No node holds more cards of several models than this, and no card more MIG slices than the next. */
 const MOST_MIXED_CARDS = 8;
@@ -68,7 +67,7 @@ export function hardwareOf(
   const draDevices = new Map(slices.flatMap(({ spec }) => spec?.devices ?? []).map(({ name = '', basic, attributes = basic?.attributes }) => (
     [name, { unit: attributes?.profile?.string ?? GPUS, product: attributes?.productName?.string?.replaceAll(' ', '-') }]
   )));
-  const discovered = labels[`${NVIDIA.gpu}.product`] ?? [...draDevices.values()][0]?.product;
+  const discovered = labels[PRODUCT_LABEL] ?? [...draDevices.values()][0]?.product;
   const labelled = labels[`${NVIDIA.gpu}.present`] === 'true' || VENDOR_LABELS.some((key) => labels[key]?.startsWith('nvidia'));
   if (resources.length + draDevices.size === 0 && !discovered && !labelled && !node.registration) {
     return undefined;
@@ -125,7 +124,7 @@ function sliceOf(resource: string, labels: Labels): Offer['slice'] {
   if (isMigResource(resource)) {
     return { reason: 'its name' };
   }
-  const key = labels[`${NVIDIA.gpu}.product`]?.includes('-MIG-') ? `${NVIDIA.gpu}.product` : `${GKE}gpu-partition-size`;
+  const key = labels[PRODUCT_LABEL]?.includes('-MIG-') ? PRODUCT_LABEL : `${GKE_LABEL}gpu-partition-size`;
   return labels[key] ? { reason: `${key}=${labels[key]}` } : undefined;
 }
 
@@ -133,11 +132,11 @@ function sharingOf(resource: string, labels: Labels, config: PluginConfig | unde
   const base = unshared(resource);
   const label = (key: string): string => `${key}=${labels[key]}`;
   const configured = sharingIn(config, base)?.block;
-  const strategy = labels[`${GKE}gpu-sharing-strategy`] ?? labels[`${base}.sharing-strategy`];
+  const strategy = labels[`${GKE_LABEL}gpu-sharing-strategy`] ?? labels[`${base}.sharing-strategy`];
   const mode = (strategy ? strategy === 'mps' : labels['nvidia.com/mps.capable'] === 'true' || configured === 'mps') ? 'mps' : 'time-slicing';
   const replicas = labels[`${base}.replicas`];
   const reason = [
-    labels[`${GKE}gpu-sharing-strategy`] && label(`${GKE}gpu-sharing-strategy`),
+    labels[`${GKE_LABEL}gpu-sharing-strategy`] && label(`${GKE_LABEL}gpu-sharing-strategy`),
     Number(replicas) > 1 && label(`${base}.replicas`),
     labels[`${base}.product`]?.endsWith('-SHARED') && label(`${base}.product`),
     base !== resource && 'its name',

@@ -7,7 +7,7 @@ import { LABELS } from '../../model/names';
 import { mapLimited } from '../live/concurrency';
 import { asListed, Kind, ListedKind } from '../live/kinds';
 import { Api } from '../live/kubectl';
-import { ListError, ListOptions, listPages } from '../live/list';
+import { ListError, ListOptions, listPages, UNFINISHED } from '../live/list';
 import { Synthesized } from '../synthesized';
 
 const ALWAYS: Kind[] = ['Pod', 'Node', 'Namespace', 'ResourceQuota', 'NetworkPolicy', 'DaemonSet', 'ClusterPolicy'];
@@ -45,7 +45,7 @@ export async function readLive(api: Api, snapshot: Snapshot, { against, pageSize
   const ours = { labelSelector: LABELS.stage };
   const compared = (against ? kindsToCompare(against) : []).filter(({ kind }) => ![...ALWAYS, 'ConfigMap'].includes(kind));
   await mapLimited<Listing, void>([
-    ...ALWAYS.map((kind) => [kind, kind === 'Pod' ? { fieldSelector: 'status.phase!=Succeeded,status.phase!=Failed' } : {}] as const),
+    ...ALWAYS.map((kind) => [kind, kind === 'Pod' ? { fieldSelector: UNFINISHED } : {}] as const),
     ['ConfigMap', ours],
     ...compared.map((kind) => [kind] as const),
   ], LISTS_AT_ONCE, read);

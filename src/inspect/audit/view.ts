@@ -1,6 +1,6 @@
 // A snapshot with its parts joined: what the checks share.
 import { isGpuResource } from './accelerators';
-import { DRA_DRIVER, Hardware, hardwareOf } from './hardware';
+import { Hardware, hardwareOf } from './hardware';
 import { SCHEMES } from './schemes';
 import { PodFacts } from './snapshot/pods';
 import { hasLabels } from './snapshot/scheduling';
@@ -62,7 +62,7 @@ export class ClusterView {
     ]);
     this.declaredResources = new Set(this.declared?.pools.flatMap((pool) => unitsOf(pool)).filter(({ kind }) => kind !== 'extra').map(({ resource }) => resource));
 
-    const slices = groupBy(snapshot.all('ResourceSlice').filter(({ spec }) => spec?.driver === DRA_DRIVER), ({ spec }) => spec?.nodeName ?? '');
+    const slices = groupBy(snapshot.all('ResourceSlice').filter(({ spec }) => spec?.driver === NVIDIA.draDriver), ({ spec }) => spec?.nodeName ?? '');
     for (const node of snapshot.nodes.values()) {
       const hardware = hardwareOf(snapshot, this.stack, node, slices.get(node.name) ?? [], this.isGpu);
       if (hardware) {
@@ -120,7 +120,7 @@ export class ClusterView {
   /** The allocations of NVIDIA's DRA driver, whose pools are named after their nodes. */
   public claimedDevices(): Array<{ namespace: string; claim: string; node: string; device: string; adminAccess: boolean }> {
     return this.snapshot.all('ResourceClaim').flatMap(({ metadata: { namespace = 'default', name }, status }) => (
-      (this.isSystem(namespace) ? [] : status?.allocation?.devices?.results ?? []).filter(({ driver }) => driver === DRA_DRIVER)
+      (this.isSystem(namespace) ? [] : status?.allocation?.devices?.results ?? []).filter(({ driver }) => driver === NVIDIA.draDriver)
         .map(({ pool = '', device = '', adminAccess = false }) => ({ namespace, claim: name, node: pool, device, adminAccess }))
     ));
   }

@@ -5,7 +5,7 @@ import { Rendered } from '../../manifests/render';
 import { keyValuePairs } from '../../model/collections';
 import { KubeObject } from '../../model/kube-object';
 import { configLabels } from '../../model/membership';
-import { NVIDIA, PLUGIN_CONFIG_MAP } from '../../model/names';
+import { MIG_FILE_KEY, NVIDIA, PLUGIN_CONFIG_MAP } from '../../model/names';
 import { ClusterModel, ClusterSettings, Division, PoolModel } from '../../model/types';
 import { same } from '../compare';
 import { at, mapAt, textAt, textMapAt } from '../fields';
@@ -24,7 +24,7 @@ export function configsIn(configMap: KubeObject): Map<string, unknown> | undefin
   if (configMap.metadata.name === PLUGIN_CONFIG_MAP) {
     return new Map(Object.entries(textMapAt(configMap, 'data')).map(([key, text]) => [`${NVIDIA.pluginConfigLabel}=${key}`, parseOwnConfig(text) ?? text]));
   }
-  const file = parseOwnConfig(textAt(configMap, 'data', 'config.yaml'));
+  const file = parseOwnConfig(textAt(configMap, 'data', MIG_FILE_KEY));
   const configs = Object.entries(mapAt(file, 'mig-configs')).map(([key, config]) => [`${NVIDIA.migConfigLabel}=${key}`, config] as const);
   return at(file, 'version') === 'v1' ? new Map(configs) : undefined;
 }

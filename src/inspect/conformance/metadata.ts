@@ -1,6 +1,6 @@
 // The labels and annotations that every one of our objects has.
 import { Deviation } from './difference';
-import { gitOpsAnnotations } from '../../manifests/gitops';
+import { gitOpsAnnotations, WAVE_KEY } from '../../manifests/gitops';
 import { Rendered } from '../../manifests/render';
 import { KubeObject } from '../../model/kube-object';
 import { DOMAIN, LABELS } from '../../model/names';
@@ -9,9 +9,8 @@ import { Labels } from '../../model/types';
 import { changedKeys } from '../compare';
 import { isOurs } from '../objects';
 
-const WAVE = 'argocd.argoproj.io/sync-wave';
 /** With one of these, a GitOps tool applies the object at another time, or not at all. */
-const DELIVERY_KEYS = [WAVE, 'argocd.argoproj.io/hook', 'kustomize.toolkit.fluxcd.io/reconcile', 'kustomize.toolkit.fluxcd.io/ssa'];
+const DELIVERY_KEYS = [WAVE_KEY, 'argocd.argoproj.io/hook', 'kustomize.toolkit.fluxcd.io/reconcile', 'kustomize.toolkit.fluxcd.io/ssa'];
 
 const PRUNERS: Record<string, (annotations: Labels) => boolean> = {
   'Argo CD': (annotations) => !annotations['argocd.argoproj.io/sync-options']?.includes('Prune=false'),

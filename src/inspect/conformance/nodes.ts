@@ -6,13 +6,11 @@ import { Rendered } from '../../manifests/render';
 import { listSome, sortedUnique } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { KubeObject } from '../../model/kube-object';
-import { LABELS, NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
+import { CONFIG_LABELS, LABELS, poolLabelKey, poolTaintKey } from '../../model/names';
 import { ClusterModel, Labels, PoolModel } from '../../model/types';
 import { changedKeys, same, without } from '../compare';
 import { at, listAt, textAt, textMapAt } from '../fields';
 import { describeTaint } from '../node-setup';
-
-const CONFIG_LABELS: readonly string[] = [NVIDIA.pluginConfigLabel, NVIDIA.migConfigLabel, NVIDIA.workloadLabel];
 
 interface Marks {
   readonly labels: Labels;

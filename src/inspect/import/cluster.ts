@@ -2,10 +2,11 @@
 import { ImportedOperator, operatorOf } from './operator';
 import { ImportedPool, poolsOf, SetUpNode } from './pools';
 import { Reading } from './reading';
-import { GKE_LABEL, Setup, setupOf } from './setup';
+import { Setup, setupOf } from './setup';
 import { ImportedTenant, tenantsOf } from './tenants';
 import { InputError } from '../../files';
 import { groupBy, listSome, sortedUnique, unlessEmpty } from '../../model/collections';
+import { GKE_LABEL } from '../../model/discovered-labels';
 import { DOMAIN, NVIDIA } from '../../model/names';
 import { atLeast, parseVersion } from '../../model/versions';
 import { isOtherAccelerator } from '../audit/accelerators';

@@ -1,7 +1,7 @@
 // Sorts nodes into pools of like ones, and finds what tells each pool's nodes from all others.
-import { asPool, GKE_LABEL, Setup } from './setup';
+import { asPool, Setup } from './setup';
 import { groupBy, sortedBy } from '../../model/collections';
-import { PRODUCT_LABEL } from '../../model/discovered-labels';
+import { GKE_LABEL, PRODUCT_LABEL } from '../../model/discovered-labels';
 import { INSTANCE_TYPE } from '../../model/karpenter';
 import { DOMAIN, poolLabelKey, poolTaintKey } from '../../model/names';
 import { dnsLabel, inDomain, keyPrefix, labels as checkLabels } from '../../model/syntax';

@@ -1,19 +1,20 @@
 // Reads a cluster as the audit does, and keeps the few further facts that a declaration needs.
 import { WaysOut } from './ways-out';
 import { InputError, KubeObject, Survey } from '../../files';
+import { NVIDIA } from '../../model/names';
 import { atLeast, parseVersion } from '../../model/versions';
 import { holesIn, isRepository, readFiles } from '../audit/read-dump';
 import { LiveOptions, readLive } from '../audit/read-live';
 import { Snapshot } from '../audit/snapshot/snapshot';
 import { at, textAt } from '../fields';
-import { Kind, kindOf, ListedKind, resourceName } from '../live/kinds';
+import { Kind, kindOf, ListedKind, resourceName, SERVICE } from '../live/kinds';
 import { Api } from '../live/kubectl';
 import { ListError, listPages } from '../live/list';
 import { groupOf } from '../objects';
 
 const FURTHER_KINDS: ReadonlyArray<Kind | ListedKind> = [
   'RoleBinding',
-  { kind: 'Service', plural: 'services', group: '', versions: ['v1'] },
+  SERVICE,
   { kind: 'PriorityClass', plural: 'priorityclasses', group: 'scheduling.k8s.io', versions: ['v1'] },
 ];
 
@@ -81,7 +82,7 @@ export function readClusterDump(survey: Survey, none: readonly Kind[]): Reading 
   }
   none.forEach((kind) => reading.known.add(kind));
   const labels = [...reading.nodes.values()].flatMap((node) => Object.keys(node.labels));
-  const hasOperator = labels.some((key) => key.startsWith('nvidia.com/gpu.deploy.'));
+  const hasOperator = labels.some((key) => key.startsWith(NVIDIA.deployLabelPrefix));
   const needed: Kind[] = ['Pod', 'Namespace', 'ResourceQuota', 'RoleBinding', ...(hasOperator ? ['ClusterPolicy'] as const : [])];
   for (const kind of needed.filter((one) => !reading.known.has(one))) {
     reading.unread.push(`the dump has no ${kind}; add ${resourceName(kind)} to it, or pass --none ${kind} if the cluster has none`);

@@ -5,6 +5,7 @@ import { awsHardware } from '../../hardware/cloud-instances';
 import { GpuSpec, MPS_MAX_REPLICAS } from '../../hardware/gpu-spec';
 import { migResourceName } from '../../hardware/mig-geometry';
 import { uniqueBy } from '../../model/collections';
+import { GKE_LABEL, PRODUCT_LABEL } from '../../model/discovered-labels';
 import { INSTANCE_TYPE } from '../../model/karpenter';
 import { NVIDIA } from '../../model/names';
 import { Division, NodeSource, PoolModel } from '../../model/types';
@@ -13,8 +14,6 @@ import { isMigResource, unshared } from '../audit/accelerators';
 import { isMigSelected, pluginConfigOf, pluginOf } from '../audit/stack';
 import { sharingIn } from '../audit/stack/plugin-config';
 import { ClusterView, GpuNode } from '../audit/view';
-
-export const GKE_LABEL = 'cloud.google.com/gke-';
 
 /** GKE's names that leave out what tells two cards apart. It offers one card under each. */
 const GKE_CARDS = new Map([
@@ -74,7 +73,7 @@ function obstacleIn({ registration, hardware: { offers, draDevices } }: GpuNode)
 }
 
 function cardOf({ labels, hardware: { cards, product } }: GpuNode): GpuSpec | string {
-  const discovered = labels[`${NVIDIA.gpu}.product`];
+  const discovered = labels[PRODUCT_LABEL];
   const named = [
     awsHardware(labels[INSTANCE_TYPE] ?? '')?.card,
     GKE_CARDS.get(labels[`${GKE_LABEL}accelerator`]),
@@ -124,7 +123,7 @@ function migSetups(view: ClusterView, node: GpuNode, gpu: GpuSpec): Setup[] {
   const replicas = replicasOf(view, node, first) ?? NaN;
   // Under the single strategy, and on GKE, a label names the one profile.
   const labelled = node.labels[`${GKE_LABEL}gpu-partition-size`]
-    ?? /-MIG-(.+?)(-SHARED)?$/.exec(node.labels[`${NVIDIA.gpu}.product`] ?? '')?.[1];
+    ?? /-MIG-(.+?)(-SHARED)?$/.exec(node.labels[PRODUCT_LABEL] ?? '')?.[1];
   const slices: Record<string, number> = {};
   for (const [resource, { count }] of sliced) {
     const name = isMigResource(resource) ? unshared(resource) : migResourceName(labelled ?? '');

@@ -1,4 +1,5 @@
 import { KubeObject } from '../../model/kube-object';
+import { RBAC_GROUP } from '../../model/names';
 import { groupOf } from '../objects';
 
 /** Where a kind is served. */
@@ -13,7 +14,7 @@ export interface ServedKind {
 }
 
 const core = (plural: string): ServedKind => ({ plural, group: '', versions: ['v1'] });
-const rbac = (plural: string): ServedKind => ({ plural, group: 'rbac.authorization.k8s.io', versions: ['v1'] });
+const rbac = (plural: string): ServedKind => ({ plural, group: RBAC_GROUP, versions: ['v1'] });
 const dra = (plural: string): ServedKind => ({ plural, group: 'resource.k8s.io', versions: ['v1', 'v1beta2', 'v1beta1'], optional: true });
 const kueue = (plural: string): ServedKind => ({ plural, group: 'kueue.x-k8s.io', versions: ['v1beta2', 'v1beta1'], optional: true });
 const admission = (plural: string): ServedKind => ({ plural, group: 'admissionregistration.k8s.io', versions: ['v1', 'v1beta1'], optional: true });
@@ -53,6 +54,9 @@ export function kindOf({ apiVersion, kind }: { readonly apiVersion: string; read
 export interface ListedKind extends ServedKind {
   readonly kind: string;
 }
+
+/** Listed for a few checks, but no dump needs it. */
+export const SERVICE: ListedKind = { kind: 'Service', ...core('services') };
 
 export function listedKindOf(object: Pick<KubeObject, 'apiVersion' | 'kind'>): ListedKind {
   const { apiVersion, kind } = object;

@@ -12,6 +12,9 @@ const BUSY = ['ServiceUnavailable', 'TooManyRequests', 'ServerTimeout', 'Timeout
 const EXPIRED = ['Expired', 'Gone'];
 const RETRIES = 3;
 
+/** A field selector for the pods that have not finished. */
+export const UNFINISHED = 'status.phase!=Succeeded,status.phase!=Failed';
+
 /** A list that could not be read to its end. */
 export class ListError extends Error {}
 

@@ -1,8 +1,9 @@
 // Without its inputs an alert is silent, which looks like health. These say what is missing in the label `missing`.
 import { Alert, notSystem, withOwner } from './alert';
-import { hasExporter, hasGpuQuotas, hasGpuResources, hasMigManager, hasRefusals, membershipKeys, MIG_STATE_LABEL, UNMEASURED_KINDS } from './coverage';
+import { hasExporter, hasGpuQuotas, hasGpuResources, hasMigManager, hasRefusals, membershipKeys, UNMEASURED_KINDS } from './coverage';
 import { factGroups } from './facts';
 import { anyOf, DEVICE, kubeLabel, SERIES, setLabel, union } from './promql';
+import { NVIDIA } from '../../model/names';
 import { ClusterModel, MonitoringModel } from '../../model/types';
 
 const missing = (what: string, vector: string): string => setLabel(vector, 'missing', what);
@@ -32,7 +33,7 @@ function clusterGaps(model: ClusterModel, { disabledAlerts }: MonitoringModel): 
     ...metrics.map((metric) => missing(metric, `absent(${metric})`)),
     missing('honorLabels', 'group(kube_pod_info{exported_namespace!=""}) unless group(kube_pod_info{exported_namespace=""})'),
     ...membershipKeys(model).map((key) => label(key, SERIES.strayNode)),
-    ...(hasMigManager(model) ? [label(MIG_STATE_LABEL, `(${SERIES.node} and on (pool) ${SERIES.pool}{kind=~".*mig"})`)] : []),
+    ...(hasMigManager(model) ? [label(NVIDIA.migStateLabel, `(${SERIES.node} and on (pool) ${SERIES.pool}{kind=~".*mig"})`)] : []),
   ];
 }
 

@@ -1,13 +1,11 @@
 // What can be observed of each kind of pool.
 import { sortedUnique } from '../../model/collections';
 import { guardTaint } from '../../model/membership';
-import { NVIDIA, poolLabelKey } from '../../model/names';
+import { poolLabelKey } from '../../model/names';
 import { ClusterModel, ClusterSettings, Division, PoolModel, Taint } from '../../model/types';
 import { Unit, unitsOf } from '../../model/units';
 
 export type PoolKind = Division['kind'] | 'time-sliced-mig' | 'sandboxed';
-
-export const MIG_STATE_LABEL = `${NVIDIA.migConfigLabel}.state`;
 
 export function kindOf({ division, gpu, sandboxRuntimeClass }: PoolModel): PoolKind {
   if (gpu && sandboxRuntimeClass) {

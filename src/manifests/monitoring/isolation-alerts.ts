@@ -1,10 +1,10 @@
 // What the declaration says should never be seen.
 import { Alert, BUSY_RATIO, DEVICE_IN_WORDS, NOT_IN_SANDBOXES, notSystem, withOwner } from './alert';
 import { BOUND, FINISHED_PODS } from './cluster-records';
-import { expectedTaint, hasExporter, hasGpuResources, hasMigManager, hasRefusals, MIG_STATE_LABEL } from './coverage';
+import { expectedTaint, hasExporter, hasGpuResources, hasMigManager, hasRefusals } from './coverage';
 import { allocatedWithGroups } from './groups';
 import { DEVICE, kubeLabel, lookUp, lookUpIfKnown, promql, SERIES, union } from './promql';
-import { policyName } from '../../model/names';
+import { NVIDIA, policyName } from '../../model/names';
 
 export const ISOLATION_ALERTS: readonly Alert[] = [
   {
@@ -184,7 +184,7 @@ export const ISOLATION_ALERTS: readonly Alert[] = [
       limits: 'An external stack and DRA have no MIG manager, so they are not covered.',
     },
     applies: hasMigManager,
-    expr: () => withOwner(`${SERIES.node} and on (node) kube_node_labels{${kubeLabel(MIG_STATE_LABEL)}="failed"}`),
+    expr: () => withOwner(`${SERIES.node} and on (node) kube_node_labels{${kubeLabel(NVIDIA.migStateLabel)}="failed"}`),
   },
   {
     name: 'GpuAdmissionRefusals',

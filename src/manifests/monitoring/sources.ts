@@ -1,5 +1,5 @@
 // The settings that the rules assume of the DCGM exporter, kube-state-metrics and Prometheus.
-import { gpuUnitsOf, hasMigManager, kindOf, membershipKeys, MIG_STATE_LABEL } from './coverage';
+import { gpuUnitsOf, hasMigManager, kindOf, membershipKeys } from './coverage';
 import { sortedBy, sortedUnique, unlessEmpty } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import { DOMAIN, NVIDIA } from '../../model/names';
@@ -56,7 +56,7 @@ export function exporterValues(model: ClusterModel, metrics: string, monitorLabe
 }
 
 export function kubeStateMetricsValues(model: ClusterModel): Values {
-  const keys = [...membershipKeys(model), ...(hasMigManager(model) ? [MIG_STATE_LABEL] : [])];
+  const keys = [...membershipKeys(model), ...(hasMigManager(model) ? [NVIDIA.migStateLabel] : [])];
   return { metricLabelsAllowlist: keys.length > 0 ? [`nodes=[${keys.join(',')}]`] : [] };
 }
 

@@ -3,11 +3,11 @@ import { configSources, isIncomplete, namesakeOf } from './config-maps';
 import { toolkitOn, toolkitsOf } from './exposure';
 import { mayDenyOtherwise } from './namespaces';
 import { listSome, sortedUnique } from '../../../model/collections';
+import { NVIDIA } from '../../../model/names';
 import { unitsOf } from '../../../model/units';
 import { describeRef, refOf } from '../../references';
 import { isOtherAccelerator } from '../accelerators';
 import { AuditId } from '../findings';
-import { DRA_DRIVER } from '../hardware';
 import { configMapOf } from '../stack';
 import { ClusterView } from '../view';
 
@@ -40,7 +40,7 @@ function* otherAccelerators({ snapshot, declared }: ClusterView): Iterable<strin
   }
   const drivers = sortedUnique(snapshot.all('ResourceSlice').map(({ spec }) => spec?.driver ?? ''))
     .filter((driver) => (
-      driver !== DRA_DRIVER && !driver.startsWith('compute-domain.') && isOtherAccelerator(`${driver}/device`)
+      driver !== NVIDIA.draDriver && !driver.startsWith('compute-domain.') && isOtherAccelerator(`${driver}/device`)
     ));
   if (drivers.length > 0) {
     yield `the devices of the DRA drivers ${listSome(drivers)}, which look like accelerators`;

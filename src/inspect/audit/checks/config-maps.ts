@@ -11,7 +11,9 @@ import { looksLikeMigFile } from '../stack/mig-config';
 import { looksLikePluginConfig } from '../stack/plugin-config';
 import { ClusterView } from '../view';
 
-export const sourceRef = ({ namespace, configMap = '' }: ConfigSource): ObjectRef => ({
+export const ADD_OR_RELABEL = 'add that config, or label the node with one that exists';
+
+const sourceRef = ({ namespace, configMap = '' }: ConfigSource): ObjectRef => ({
   kind: 'ConfigMap',
   namespace,
   name: configMap,

@@ -1,19 +1,16 @@
 // The MIG manager's configs: whether it finds them, accepts them, and has applied them.
-import { absentMapFindings, isIncomplete, unreadConfigs } from './config-maps';
+import { absentMapFindings, ADD_OR_RELABEL, isIncomplete, unreadConfigs } from './config-maps';
 import { cardsOfEntry, entriesProblem, profilesOf, singleStrategyProblem, unknownProfiles } from './mig-layouts';
 import { plural, sortedUnique } from '../../../model/collections';
-import { NVIDIA } from '../../../model/names';
+import { MIG_FILE_KEY, NVIDIA } from '../../../model/names';
 import { describeRef, ObjectRef, refOf } from '../../references';
 import { isMigResource } from '../accelerators';
 import { AuditFinding, finding, guess, located, locatedIn } from '../findings';
 import { nodeRef } from '../snapshot/snapshot';
 import { configMapOf, isMigSelected, migConfigMapOf, migFileOf, pluginConfigOf, pluginOf, Stack } from '../stack';
 import { ConfigMap } from '../stack/installs';
-import { entriesOf, looksLikeMigFile, MIG_FILE_KEY, MigEntry, migRefusalsOf, parseMigFile } from '../stack/mig-config';
+import { entriesOf, looksLikeMigFile, MigEntry, migRefusalsOf, parseMigFile } from '../stack/mig-config';
 import { ClusterView, GpuNode } from '../view';
-
-const MIG_STATE = `${NVIDIA.migConfigLabel}.state`;
-const ADD_OR_RELABEL = 'add that config, or label the node with one that exists';
 
 export function* migConfigFindings(view: ClusterView): Iterable<AuditFinding> {
   const { snapshot } = view;
@@ -74,7 +71,7 @@ function* fileFindings(map: ConfigMap, key: string, nodes: readonly ObjectRef[])
 
 function nodeFindings(view: ClusterView, stack: Stack, node: GpuNode): AuditFinding[] {
   const problems = [...labelFindings(view, stack, node)];
-  const { [MIG_STATE]: state, [NVIDIA.migConfigLabel]: key } = node.labels;
+  const { [NVIDIA.migStateLabel]: state, [NVIDIA.migConfigLabel]: key } = node.labels;
   if (state === 'failed' && !problems.some(({ level }) => level === 'error')) {
     problems.push(finding('mig-failed', [nodeRef(node)], `the MIG manager failed to apply ${key}`,
       'read the MIG manager\'s log; if the GPUs were busy, drain the node and set the label again'));
@@ -87,7 +84,7 @@ function nodeFindings(view: ClusterView, stack: Stack, node: GpuNode): AuditFind
 }
 
 function* labelFindings({ snapshot }: ClusterView, stack: Stack, node: GpuNode): Iterable<AuditFinding> {
-  const { [MIG_STATE]: state, [NVIDIA.migConfigLabel]: key } = node.labels;
+  const { [NVIDIA.migStateLabel]: state, [NVIDIA.migConfigLabel]: key } = node.labels;
   const subject = `${NVIDIA.migConfigLabel}=${key}`;
   if (stack.operator && !stack.migManager && isMigSelected(node) && !state) {
     yield finding('config-ignored', [nodeRef(node)], `${subject} has no effect, since the MIG manager is off`,

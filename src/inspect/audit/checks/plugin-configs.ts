@@ -1,5 +1,5 @@
 // The device plugin's configs: whether it finds them, accepts them, and has loaded them.
-import { absentMapFindings, isIncomplete, unreadConfigs } from './config-maps';
+import { absentMapFindings, ADD_OR_RELABEL, isIncomplete, unreadConfigs } from './config-maps';
 import { groupBy } from '../../../model/collections';
 import { NVIDIA } from '../../../model/names';
 import { isOurs } from '../../objects';
@@ -11,8 +11,6 @@ import { configMapOf, defaultKeyOf, pluginConfigOf, pluginConfigs, pluginOf, Sta
 import { ConfigMap, PluginInstall } from '../stack/installs';
 import { ignoredIn, looksLikePluginConfig, PluginConfig, refusalsOf, sharingIn } from '../stack/plugin-config';
 import { ClusterView, GpuNode } from '../view';
-
-const ADD_OR_RELABEL = 'add that config, or label the node with one that exists';
 
 /** Who gets a config. */
 interface Audience {

@@ -1,5 +1,6 @@
 import { possibleConfigs } from './requests';
 import { groupBy, listSome, sortedUnique } from '../../../model/collections';
+import { PRODUCT_LABEL } from '../../../model/discovered-labels';
 import { isConfined, trustKey } from '../../../model/holdings';
 import { NVIDIA } from '../../../model/names';
 import { TenantModel } from '../../../model/types';
@@ -139,7 +140,7 @@ function softwareGroups(holders: readonly Use[]): Group[] {
 function instanceGroups({ labels }: GpuNode, holders: readonly Use[]): Group[] {
   const parts = holders.flatMap((use) => {
     const part = use.isSlice
-      ? computeInstanceIn((use.resource === NVIDIA.gpu ? labels[`${NVIDIA.gpu}.product`] : use.resource) ?? '')
+      ? computeInstanceIn((use.resource === NVIDIA.gpu ? labels[PRODUCT_LABEL] : use.resource) ?? '')
       : undefined;
     return part ? [{ ...part, use }] : [];
   });

@@ -5,7 +5,7 @@ import { KubeObject } from '../../../model/kube-object';
 import { Admission } from '../../admit';
 import { podController, TENANT_ADMIN } from '../../admit/requesters';
 import { at, listAt, textAt } from '../../fields';
-import { KINDS, ListedKind } from '../../live/kinds';
+import { KINDS, ListedKind, SERVICE } from '../../live/kinds';
 import { distinctKind, isOurs } from '../../objects';
 import { describeRef, refOf } from '../../references';
 import { selectsLabels } from '../../selectors';
@@ -16,7 +16,7 @@ import { ClusterView } from '../view';
 
 /** Listed for these checks alone. */
 export const LEFTOVER_KINDS: readonly ListedKind[] = [
-  { kind: 'Service', plural: 'services', group: '', versions: ['v1'] },
+  SERVICE,
   { kind: 'PodDisruptionBudget', plural: 'poddisruptionbudgets', group: 'policy', versions: ['v1'] },
   { ...KINDS.ResourceClaim, kind: 'ResourceClaim' },
   { ...KINDS.ResourceClaim, kind: 'ResourceClaimTemplate', plural: 'resourceclaimtemplates' },

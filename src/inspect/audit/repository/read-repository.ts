@@ -4,6 +4,7 @@ import { ReleaseFinder, releaseOfFile } from './releases';
 import { templateOfValues } from './templates';
 import { InputError, KubeObject, locateBy, locationOf, SkippedFile, Survey } from '../../../files';
 import { listSome, sortedUnique } from '../../../model/collections';
+import { MIG_FILE_KEY } from '../../../model/names';
 import { textAt, textMapAt } from '../../fields';
 import { groupOf } from '../../objects';
 import { describeRef, refOf } from '../../references';
@@ -12,7 +13,7 @@ import { conform } from '../../shapes/shape';
 import { mentionsGpus } from '../accelerators';
 import { Release, Snapshot } from '../snapshot/snapshot';
 import { ConfigMap } from '../stack/installs';
-import { looksLikeMigFile, MIG_FILE_KEY } from '../stack/mig-config';
+import { looksLikeMigFile } from '../stack/mig-config';
 import { looksLikePluginConfig } from '../stack/plugin-config';
 
 /** Charts that share or hand out accelerators in ways that their values alone do not show. */

@@ -3,10 +3,10 @@ import {
   BUILT_IN_MIG_MAP, ConfigMap, ConfigSource, operandSource, Operator, operatorOfPolicy, operatorOfRelease, PluginInstall,
   pluginOfOperator, pluginOfRelease, pluginsOfDaemonSet,
 } from './installs';
-import { MIG_FILE_KEY, parseMigFile } from './mig-config';
+import { parseMigFile } from './mig-config';
 import { parsePluginConfig, PluginConfig } from './plugin-config';
 import { memoize } from '../../../model/collections';
-import { MIG_CONFIG_MAP, NVIDIA, PLUGIN_CONFIG_MAP } from '../../../model/names';
+import { MIG_CONFIG_MAP, MIG_FILE_KEY, NVIDIA, PLUGIN_CONFIG_MAP } from '../../../model/names';
 import { MIG_DISABLED } from '../../../model/node-configs';
 import { ClusterModel } from '../../../model/types';
 import { selects } from '../snapshot/scheduling';

@@ -1,13 +1,12 @@
 // The file that NVIDIA's MIG manager reads, and what mig-parted refuses in it (api/spec/v1 in its source).
 import { Flaw, parseConfig, Parsed } from './parsed';
 import { FieldPath } from '../../../files';
+import { MIG_FILE_KEY } from '../../../model/names';
 import { Of } from '../../shapes/shape';
 
 const ENTRY = { 'device-filter': 'any', 'devices': 'any', 'mig-enabled': 'flag', 'mig-devices': { '*': 'number' } } as const;
 const FILE = { 'version': 'text', 'mig-configs': { '*': [ENTRY] } } as const;
 const PROFILE = /^(\d+c\.)?\d+g\.\d+gb([+-][a-z\d.,+-]+)?$/;
-
-export const MIG_FILE_KEY = 'config.yaml';
 
 export type MigEntry = Of<typeof ENTRY>;
 export type MigFile = Of<typeof FILE>;

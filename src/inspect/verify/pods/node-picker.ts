@@ -7,7 +7,7 @@ import { parseQuantity } from '../../../model/quantity';
 import { devicesOf } from '../../audit/snapshot/pods';
 import { selects, steeringOf, untolerated } from '../../audit/snapshot/scheduling';
 import { Api } from '../../live/kubectl';
-import { listAll } from '../../live/list';
+import { listAll, UNFINISHED } from '../../live/list';
 import { NodeTaint, PodSpec } from '../../shapes';
 
 interface Node extends KubeObject {
@@ -83,7 +83,7 @@ export class NodePicker {
   }
 
   private async read(node: string): Promise<Load> {
-    const fieldSelector = `spec.nodeName=${node},status.phase!=Succeeded,status.phase!=Failed`;
+    const fieldSelector = `spec.nodeName=${node},${UNFINISHED}`;
     const pods = await listAll(this.api, 'Pod', { fieldSelector, labelSelector: `${RUN_LABEL}!=${this.run}` });
     const specs = pods.map(({ spec }) => spec as AdmittedSpec);
     const used = new Map([['pods', specs.length]]);
