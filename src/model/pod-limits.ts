@@ -1,14 +1,26 @@
 // What tenants' pods may not use, and how far the platform may relax that.
+import { DOMAIN } from './names';
 import { atLeast } from './versions';
 
 /** Annotations that make a runtime or one of its plugins inject devices or mounts, or reconfigure a sandbox. */
 export const DEVICE_ANNOTATIONS = /^(([^/]+\.)?(cdi\.k8s\.io|nri\.io|noderesource\.dev)|devices\.gke\.io)([/]|$)|^io\.katacontainers\.|^io\.kubernetes\.cri-o\./;
+
+/** Those among them that reconfigure a sandbox or CRI-O, and inject no device. */
+export const isGrantableAnnotation = (key: string): boolean => /^io\.(katacontainers|kubernetes\.cri-o)\./.test(key) && !key.endsWith('Devices');
 
 /** Inline volumes that Pod Security's baseline allows although the node fetches them, with its own network and credentials. */
 export const NODE_FETCHED_VOLUMES = [
   'awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'fc', 'flexVolume', 'gcePersistentDisk', 'gitRepo',
   'glusterfs', 'iscsi', 'nfs', 'portworxVolume', 'rbd', 'vsphereVolume',
 ];
+
+/** A gitRepo volume runs git as root on the node. */
+export const GRANTABLE_VOLUMES = NODE_FETCHED_VOLUMES.filter((type) => type !== 'gitRepo');
+
+/** The priority classes of the cluster's own pods, and those of pools. */
+export const isReservedPriorityClass = (name: string): boolean => name.startsWith('system-') || name.startsWith(`${DOMAIN}-`);
+
+export const APP_ARMOR_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
 
 /** What Pod Security's baseline lets a container add. */
 export const BASELINE_CAPABILITIES = [
@@ -18,13 +30,18 @@ export const BASELINE_CAPABILITIES = [
 /** An allow-list: the others (SYS_ADMIN, SYS_MODULE, SYS_RAWIO, DAC_READ_SEARCH, BPF, PERFMON, ...) reach the host or every process on it. */
 export const GRANTABLE_CAPABILITIES = ['IPC_LOCK', 'IPC_OWNER', 'LEASE', 'NET_ADMIN', 'NET_BROADCAST', 'NET_RAW', 'SYS_NICE', 'SYS_PTRACE', 'SYS_RESOURCE'];
 
-/** Taints of nodes that run a control plane or a cloud's system pods. */
+/** What the server adds to every pod that lacks them. */
+export const DEFAULT_TOLERATIONS = ['not-ready', 'unreachable'].map((name) => (
+  { key: `node.kubernetes.io/${name}`, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300 }
+));
+
 /** What the DaemonSet controller adds to each of its pods. */
 export const DAEMON_TOLERATIONS = [
   ...['not-ready', 'unreachable'].map((name) => ({ name, effect: 'NoExecute' })),
   ...['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'].map((name) => ({ name, effect: 'NoSchedule' })),
 ].map(({ name, effect }) => ({ key: `node.kubernetes.io/${name}`, operator: 'Exists', effect }));
 
+/** Taints of nodes that run a control plane or a cloud's system pods. */
 export const SYSTEM_TAINTS = [
   ...['control-plane', 'controlplane', 'etcd', 'infra', 'master'].map((role) => `node-role.kubernetes.io/${role}`),
   'CriticalAddonsOnly',

@@ -7,6 +7,9 @@ import { migResourceName } from '../hardware/mig-geometry';
 export const GPUS = 'gpus';
 export const SHARES = 'shares';
 
+export const MAX_GPUS_PER_NODE = 64;
+export const MAX_TIME_SLICES = 1000;
+
 /** One kind of thing that a pool hands out. */
 export interface Unit {
   /** The key in a grant's amounts: `gpus`, `shares`, a MIG profile or an extended resource's name. */

@@ -3,6 +3,7 @@ import { cpuPod, Device, deviceOf, gpuPod, ProbePod, withMetadata, withSpec, wit
 import { creating, patch, Probe, ProbeContext, ProbeRequest } from './probe';
 import { tolerationOf } from '../../model/membership';
 import { poolTaintKey } from '../../model/names';
+import { DEFAULT_TOLERATIONS } from '../../model/pod-limits';
 
 const FOREIGN_POOL = 'not-granted';
 /** Tenants times pools would be too many requests where each tenant has a pool. `verify` also reads the Namespace's list. */
@@ -41,9 +42,8 @@ export const pendingPod = (context: ProbeContext): ProbePod => neverScheduled(cp
 /** A list in a merge patch replaces the old one, which must survive whole. */
 export function addingToleration(toleration: (context: ProbeContext) => object): Probe['build'] {
   return (context) => {
-    const defaults = ['not-ready', 'unreachable'].map((name) => ({ key: `node.kubernetes.io/${name}`, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300 }));
     const pod = pendingPod(context);
-    const adding = (added: object): ProbeRequest => patch(pod, { spec: { tolerations: [...withToleration(pod, added).spec.tolerations, ...defaults] } });
+    const adding = (added: object): ProbeRequest => patch(pod, { spec: { tolerations: [...withToleration(pod, added).spec.tolerations, ...DEFAULT_TOLERATIONS] } });
     return { given: [pod], allowed: adding({ key: 'example.com/spot', operator: 'Exists' }), refused: adding(toleration(context)) };
   };
 }

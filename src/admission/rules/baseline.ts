@@ -1,8 +1,8 @@
 // Stands in for Pod Security where a tenant may add a capability, for which Pod Security has no exemption. Pod Security's probes try it.
 import { NO_PROBE_HOST } from './probe-host';
-import { allowedAsOf, BASELINE_CAPABILITIES, SELINUX_TYPES, SYSCTLS } from '../../model/pod-limits';
+import { allowedAsOf, APP_ARMOR_PREFIX, BASELINE_CAPABILITIES, SELINUX_TYPES, SYSCTLS } from '../../model/pod-limits';
 import { atLeast } from '../../model/versions';
-import { cel, list } from '../cel';
+import { cel, list, lit } from '../cel';
 import { hasToken } from '../facts';
 import { Check, defineRule } from '../rule';
 
@@ -25,7 +25,7 @@ function checks(version: string): Check[] {
     check('variables.containers.all(c, c.?ports.orValue([]).all(port, port.?hostPort.orValue(0) == 0))', 'remove hostPort'),
     check(confined('seccompProfile'), 'set seccompProfile.type to RuntimeDefault or Localhost'),
     check(cel`
-      ${confined('appArmorProfile')} && variables.annotations.all(key, !key.startsWith('container.apparmor.security.beta.kubernetes.io/')
+      ${confined('appArmorProfile')} && variables.annotations.all(key, !key.startsWith(${lit(APP_ARMOR_PREFIX)})
         || variables.annotations[key] in ['', 'runtime/default'] || variables.annotations[key].startsWith('localhost/'))`,
     'set the AppArmor profile to RuntimeDefault or Localhost'),
     check(cel`

@@ -4,7 +4,6 @@ import type { GpuModel } from '../gpu-model';
 import { clusterSettings } from './cluster-input';
 import { amountsInput, grantModel } from './grant-input';
 import { distinctTaints } from './node-input';
-import { MAX_GPUS_PER_NODE, MAX_TIME_SLICES } from './pool-input';
 import { tenantModel } from './tenant-input';
 import { GpuSpec, MigLayout, MPS_MAX_REPLICAS } from '../../hardware/gpu-spec';
 import { isEmpty, sortedBy, unlessEmpty } from '../../model/collections';
@@ -13,7 +12,7 @@ import { poolLabelKey, poolTaintKey } from '../../model/names';
 import { findingsOf } from '../../model/rules';
 import { dnsLabel, dnsSubdomain, extendedResource, labels, taint } from '../../model/syntax';
 import { ClusterModel, ClusterSettings, Counts, PoolModel, TenantModel } from '../../model/types';
-import { GPUS, SHARES } from '../../model/units';
+import { GPUS, MAX_GPUS_PER_NODE, MAX_TIME_SLICES, SHARES } from '../../model/units';
 import { GpuTenantAttributes, GrantAttributes } from '../tenant-attributes';
 
 /** Its memory of 0 tells placement that the size is not known. */

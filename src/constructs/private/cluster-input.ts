@@ -5,6 +5,7 @@ import { sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
 import { Check, checkProps, fail, flag, isPlainObject, listOf, mapOf, oneOf, optional, setOf, show, text } from '../../model/input';
 import { DOMAIN } from '../../model/names';
 import { MIG_DISABLED, UNSHARED } from '../../model/node-configs';
+import { DEFAULT_TOLERATIONS } from '../../model/pod-limits';
 import { RELEASE } from '../../model/release';
 import { dnsLabel, dnsSubdomain, labelKey, labelValue } from '../../model/syntax';
 import { ClusterSettings, OperatorModel, Pin } from '../../model/types';
@@ -67,7 +68,7 @@ export function clusterSettings(where: string, name: string, props: GpuClusterPr
 
 function reservedTaint(where: string, prop: string, value: unknown): string {
   const key = labelKey(where, prop, value);
-  if (['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'].includes(key)) {
+  if (DEFAULT_TOLERATIONS.some((toleration) => toleration.key === key)) {
     fail(where, 'reserved-name', `${prop} is '${key}', which Kubernetes makes every pod tolerate, so no tenant could run one; remove it`);
   }
   return key;

@@ -5,6 +5,7 @@ import { gitOpsAnnotations } from '../../manifests/gitops';
 import { isGpuName } from '../../model/devices';
 import { fail, mapOf, show, wholeNumber } from '../../model/input';
 import { DOMAIN, LABELS, POD_SECURITY } from '../../model/names';
+import { isReservedPriorityClass } from '../../model/pod-limits';
 import { checkStaysText, dnsSubdomain, extendedResource, inDomain, keyPrefix, labelKey, labels } from '../../model/syntax';
 import { Counts, EnforcementMode, Labels, NetworkRule } from '../../model/types';
 import type { NetworkPeer } from '../network-peer';
@@ -73,7 +74,7 @@ export function nodeKeyPrefix(where: string, prop: string, value: unknown): stri
 
 export function priorityClass(where: string, prop: string, value: unknown): string {
   const name = dnsSubdomain(where, prop, value);
-  if (name.startsWith('system-') || name.startsWith(`${DOMAIN}-`)) {
+  if (isReservedPriorityClass(name)) {
     fail(where, 'reserved-name', `${prop} is '${name}', which belongs to the cluster's own pods or to a pool; create a class for tenants`);
   }
   return name;

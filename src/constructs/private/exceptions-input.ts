@@ -3,8 +3,8 @@ import { priorityClass } from './common-props';
 import { fail, flag, oneOf, setOf, show, text } from '../../model/input';
 import { DEVICE_CLASS_SUFFIX } from '../../model/names';
 import {
-  ADDRESS_RECORDS, ADDRESS_REQUESTS, BASELINE_CAPABILITIES, DEVICE_ANNOTATIONS, DRAIN_BLOCKERS,
-  GRANTABLE_CAPABILITIES, NODE_FETCHED_VOLUMES,
+  ADDRESS_RECORDS, ADDRESS_REQUESTS, BASELINE_CAPABILITIES, DEVICE_ANNOTATIONS, DRAIN_BLOCKERS, GRANTABLE_CAPABILITIES, GRANTABLE_VOLUMES,
+  isGrantableAnnotation,
 } from '../../model/pod-limits';
 import { dnsSubdomain, labelKey } from '../../model/syntax';
 import { Exceptions } from '../../model/types';
@@ -18,8 +18,7 @@ export function exceptionsInput(where: string, props: GpuTenantProps): Exception
     runtimeClasses: setOf(where, 'allowedRuntimeClasses', props.allowedRuntimeClasses, dnsSubdomain),
     deviceClasses: setOf(where, 'allowedDeviceClasses', props.allowedDeviceClasses, deviceClass),
     networkAttachments: setOf(where, 'allowedNetworkAttachments', props.allowedNetworkAttachments, attachment),
-    // A gitRepo volume runs git as root on the node.
-    volumeTypes: setOf(where, 'allowedVolumeTypes', props.allowedVolumeTypes, (...args) => oneOf(...args, NODE_FETCHED_VOLUMES.filter((type) => type !== 'gitRepo'))),
+    volumeTypes: setOf(where, 'allowedVolumeTypes', props.allowedVolumeTypes, (...args) => oneOf(...args, GRANTABLE_VOLUMES)),
     annotations: setOf(where, 'allowedRuntimeAnnotations', props.allowedRuntimeAnnotations, runtimeAnnotation),
     externalIps: setOf(where, 'allowedExternalIps', props.allowedExternalIps, address),
     csiDrivers: setOf(where, 'allowedCsiDrivers', props.allowedCsiDrivers, dnsSubdomain),
@@ -58,7 +57,7 @@ function runtimeAnnotation(where: string, prop: string, value: unknown): string 
   if (!DEVICE_ANNOTATIONS.test(key)) {
     fail(where, 'invalid-value', `${prop} is '${key}', which admission does not refuse; remove it`);
   }
-  if (!/^io\.(katacontainers|kubernetes\.cri-o)\./.test(key) || /Devices$/.test(key)) {
+  if (!isGrantableAnnotation(key)) {
     fail(where, 'reserved-name', `${prop} is '${key}', which can inject any device of the node and is never allowed; grant the device as an extra resource`);
   }
   return key;

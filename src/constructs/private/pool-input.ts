@@ -10,14 +10,11 @@ import { poolSelector, startupTaints, toleratedTaints } from '../../model/member
 import { NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
 import { dnsLabel, dnsSubdomain, extendedResource, labels } from '../../model/syntax';
 import { ClusterSettings, Division, PoolModel } from '../../model/types';
-import { unitsOf } from '../../model/units';
+import { MAX_GPUS_PER_NODE, MAX_TIME_SLICES, unitsOf } from '../../model/units';
 import { GpuPoolProps, PoolProps, RetainedConfig, WholeGpuPoolProps } from '../pool-props';
 
 /** Marks the props of an isolated tenant's own pool. */
 export const OWNER = Symbol('owner');
-
-export const MAX_GPUS_PER_NODE = 64;
-export const MAX_TIME_SLICES = 1000;
 
 const COMMON_PROPS = ['nodes', 'tainted', 'extraNodeLabels', 'extraNodeTaints', 'extraResources'];
 const GPU_PROPS = [...COMMON_PROPS, 'gpu', 'gpusPerNode', 'resourceName', 'retainedConfigs'];

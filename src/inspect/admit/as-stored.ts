@@ -2,6 +2,7 @@
 import { KubeObject } from '../../files';
 import { isEmpty } from '../../model/collections';
 import { isPlainObject } from '../../model/input';
+import { DEFAULT_TOLERATIONS } from '../../model/pod-limits';
 import { canonicalQuantity } from '../../model/quantity';
 import { at, listAt, mapAt, textAt } from '../fields';
 
@@ -10,8 +11,6 @@ type Fields = Record<string, unknown>;
 /** Fields that are maps in Kubernetes' types. An empty one is dropped, while an empty value in one is kept. */
 const TEXT_MAPS = ['labels', 'annotations', 'nodeSelector', 'matchLabels'];
 const QUANTITY_MAPS = ['limits', 'requests'];
-
-const LIFECYCLE_TAINTS = ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'];
 
 /** What the server's own admission plugins write into a new pod. */
 export interface PodDefaults {
@@ -61,7 +60,7 @@ function defaultPod(spec: Fields, { priorityClass, runtimeClassNamed }: PodDefau
   const scheduling = mapAt(runtimeClassNamed(textAt(spec, 'runtimeClassName')), 'scheduling');
   const tolerations = [...listAt(spec, 'tolerations'), ...listAt(scheduling, 'tolerations')];
   const lacks = (key: string): boolean => !tolerations.some((toleration) => at(toleration, 'key') === key);
-  spec.tolerations = [...tolerations, ...LIFECYCLE_TAINTS.filter(lacks).map((key) => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300 }))];
+  spec.tolerations = [...tolerations, ...DEFAULT_TOLERATIONS.filter(({ key }) => lacks(key))];
   if (scheduling.nodeSelector) {
     spec.nodeSelector = { ...mapAt(scheduling, 'nodeSelector'), ...mapAt(spec, 'nodeSelector') };
   }

@@ -2,7 +2,7 @@
 import { Refusal } from '.';
 import { KubeObject } from '../../model/kube-object';
 import { POD_SECURITY } from '../../model/names';
-import { allowedAsOf, BASELINE_CAPABILITIES, SELINUX_TYPES, SYSCTLS } from '../../model/pod-limits';
+import { allowedAsOf, APP_ARMOR_PREFIX, BASELINE_CAPABILITIES, SELINUX_TYPES, SYSCTLS } from '../../model/pod-limits';
 import { Labels } from '../../model/types';
 import { atLeast, parseVersion } from '../../model/versions';
 import { Container, PodSpec, PodTemplate } from '../shapes';
@@ -35,7 +35,6 @@ interface Control {
 }
 
 const RESTRICTED_VOLUME_FIELDS = ['name', 'configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'image', 'persistentVolumeClaim', 'projected', 'secret'];
-const APP_ARMOR = 'container.apparmor.security.beta.kubernetes.io/';
 
 function namesProbeHost({ livenessProbe, readinessProbe, startupProbe, lifecycle }: Container): boolean {
   return [livenessProbe, readinessProbe, startupProbe, lifecycle?.postStart, lifecycle?.preStop].some((handler) => handler?.httpGet?.host || handler?.tcpSocket?.host);
@@ -67,7 +66,7 @@ const BASELINE: readonly Control[] = [
     what: 'an unconfined AppArmor profile',
     fix: 'set the AppArmor profile to RuntimeDefault or Localhost',
     context: ({ appArmorProfile }) => appArmorProfile?.type === 'Unconfined',
-    pod: ({ annotations }) => Object.entries(annotations).some(([key, value]) => key.startsWith(APP_ARMOR) && value === 'unconfined'),
+    pod: ({ annotations }) => Object.entries(annotations).some(([key, value]) => key.startsWith(APP_ARMOR_PREFIX) && value === 'unconfined'),
   },
   {
     what: 'seLinuxOptions',

@@ -9,7 +9,7 @@ import { GKE_LABEL, PRODUCT_LABEL } from '../../model/discovered-labels';
 import { INSTANCE_TYPE } from '../../model/karpenter';
 import { NVIDIA } from '../../model/names';
 import { Division, NodeSource, PoolModel } from '../../model/types';
-import { unitsOf } from '../../model/units';
+import { MAX_GPUS_PER_NODE, MAX_TIME_SLICES, unitsOf } from '../../model/units';
 import { isMigResource, unshared } from '../audit/accelerators';
 import { isMigSelected, pluginConfigOf, pluginOf } from '../audit/stack';
 import { sharingIn } from '../audit/stack/plugin-config';
@@ -139,8 +139,8 @@ function migSetups(view: ClusterView, node: GpuNode, gpu: GpuSpec): Setup[] {
 
 function advertisesTheSame(setup: Setup, { hardware: { offers } }: GpuNode): boolean {
   const { gpu, gpusPerNode, division: { kind, replicas = 1 } } = setup;
-  const mostReplicas = kind === 'mps' ? gpu.mpsMaxReplicas : 1000;
-  if (!Number.isInteger(gpusPerNode) || gpusPerNode > 64 || !Number.isInteger(replicas) || replicas > mostReplicas) {
+  const mostReplicas = kind === 'mps' ? gpu.mpsMaxReplicas : MAX_TIME_SLICES;
+  if (!Number.isInteger(gpusPerNode) || gpusPerNode > MAX_GPUS_PER_NODE || !Number.isInteger(replicas) || replicas > mostReplicas) {
     return false;
   }
   const units = unitsOf(asPool(setup));

@@ -4,7 +4,8 @@ import { KubeObject } from '../../files';
 import { sortedUnique } from '../../model/collections';
 import { DOMAIN } from '../../model/names';
 import {
-  ADDRESS_REQUESTS, BASELINE_CAPABILITIES, GRANTABLE_CAPABILITIES, NODE_FETCHED_VOLUMES, ORDINARY_CSI_DRIVERS,
+  ADDRESS_REQUESTS, BASELINE_CAPABILITIES, GRANTABLE_CAPABILITIES, GRANTABLE_VOLUMES, isGrantableAnnotation, isReservedPriorityClass,
+  ORDINARY_CSI_DRIVERS,
 } from '../../model/pod-limits';
 import { allContainers } from '../audit/snapshot/pods';
 import { listAt, textAt } from '../fields';
@@ -23,7 +24,7 @@ export class WaysOut {
       return;
     }
     const { priorityClassName, runtimeClassName } = spec;
-    if (priorityClassName && !priorityClassName.startsWith('system-') && !priorityClassName.startsWith(`${DOMAIN}-`)) {
+    if (priorityClassName && !isReservedPriorityClass(priorityClassName)) {
       this.need(namespace, 'allowedPriorityClasses', priorityClassName);
     }
     if (runtimeClassName && !runtimeClassName.startsWith(`${DOMAIN}-`)) {
@@ -37,7 +38,7 @@ export class WaysOut {
       }
     }
     for (const type of (spec.volumes ?? []).flatMap(Object.keys)) {
-      if (type !== 'gitRepo' && NODE_FETCHED_VOLUMES.includes(type)) {
+      if (GRANTABLE_VOLUMES.includes(type)) {
         this.need(namespace, 'allowedVolumeTypes', type);
       }
     }
@@ -50,7 +51,7 @@ export class WaysOut {
       if (ADDRESS_REQUESTS.test(key)) {
         this.need(namespace, 'allowedNetworkAnnotations', key);
       }
-      if (/^io\.(katacontainers|kubernetes\.cri-o)\./.test(key) && !key.endsWith('Devices')) {
+      if (isGrantableAnnotation(key)) {
         this.need(namespace, 'allowedRuntimeAnnotations', key);
       }
       const networks = MULTUS_ANNOTATIONS.includes(key) ? annotations[key].split(',') : [];

@@ -2,6 +2,7 @@
 import { CATALOGUE } from '../../../hardware/catalogue';
 import { GpuSpec, MigLayout } from '../../../hardware/gpu-spec';
 import { demandProblem, layoutProblem, parseProfileName } from '../../../hardware/mig-geometry';
+import { MAX_GPUS_PER_NODE } from '../../../model/units';
 import { computeInstanceIn } from '../accelerators';
 import { MigEntry } from '../stack/mig-config';
 
@@ -59,5 +60,5 @@ export function profilesOf(entry: MigEntry): string[] {
 
 /** The indexes that an entry names, on a node with this many cards. */
 export function cardsOfEntry({ devices }: MigEntry, gpus: number): number[] {
-  return Array.isArray(devices) ? devices : Array.from({ length: Math.min(gpus, 64) }, (_, index) => index);
+  return Array.isArray(devices) ? devices : Array.from({ length: Math.min(gpus, MAX_GPUS_PER_NODE) }, (_, index) => index);
 }
