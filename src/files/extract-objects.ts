@@ -2,16 +2,14 @@ import { InputError } from './input-error';
 import { noteOrigin, Origin } from './locations';
 import { Document, Source, SPACE } from './source';
 import { IS_TEMPLATE } from './templates';
-import { KubeMetadata, KubeObject } from '../model/kube-object';
+import { Fields, isBuiltIn, isMap, KubeMetadata, KubeObject } from '../model/kube-object';
 
-type Fields = Record<string, unknown>;
 type Refuse = (problem: string) => never;
 
 /** API groups whose files configure a tool and are never sent to a cluster. */
 const TOOL_GROUP = /^(([\w.]+\.)?config\.k8s\.io|kubeadm\.k8s\.io|audit\.k8s\.io|kind\.x-k8s\.io|eksctl\.io|k3d\.io|skaffold)\//;
 
 // An object with a misspelt kind would be passed over by every check that looks for the right one.
-const BUILT_IN_GROUP = /^[^.]*$|\.k8s\.io\//;
 const BUILT_IN_KIND = /^[A-Z](?=.*[a-z])[A-Za-z\d]*$/;
 const CUSTOM_KIND = /^[A-Za-z][A-Za-z\d-]*$/;
 
@@ -34,10 +32,6 @@ export function extractObjects(source: Source, documents: readonly Document[]): 
   return filled.flatMap(document => objectsOf(document.value, { source, document, path: [] }, problem => {
     throw source.error(document.offset, problem);
   }));
-}
-
-function isMap(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function isText(value: unknown): value is string {
@@ -65,7 +59,7 @@ function objectsOf(value: unknown, origin: Origin, refuse: Refuse): KubeObject[]
     return refuse(`${whyNotAnObject(value)}; complete it or remove it`);
   }
   const { apiVersion, kind, metadata } = value;
-  if (!(BUILT_IN_GROUP.test(apiVersion) ? BUILT_IN_KIND : CUSTOM_KIND).test(kind)) {
+  if (!(isBuiltIn({ apiVersion }) ? BUILT_IN_KIND : CUSTOM_KIND).test(kind)) {
     refuse(`${JSON.stringify(kind)} cannot be a kind; spell it as kubectl api-resources does`);
   }
   // A custom resource's kind may end in List too, but it has a name.

@@ -1,7 +1,8 @@
 // The objects that a kustomization makes from files beside it.
 import { basename } from 'node:path';
-import { mapsIn, namespaceIn, textsIn } from './kustomize-tree';
+import { mapsIn, textsIn } from './kustomize-tree';
 import { locateBy, locationOf } from './locations';
+import { namespaceIn } from './variables';
 import { KubeObject } from '../model/kube-object';
 
 /** A file that a kustomization names. `value` is its first map, if it has one. */

@@ -10,5 +10,5 @@ export { readData, readJson, readManifests } from './read-manifests';
 export { STANDARD_INPUT } from './source';
 export { surveyManifests } from './survey';
 export type { SkippedFile, Survey } from './survey';
-export { hasVariable, withDefaults } from './variables';
+export { hasVariable, namespaceIn, withDefaults } from './variables';
 export { parseEmbedded } from './yaml-schema';

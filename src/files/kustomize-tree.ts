@@ -1,10 +1,8 @@
 // What a repository's kustomizations say about its files, as far as that shows without a build.
 import { dirname, resolve } from 'node:path';
-import { withDefaults } from './variables';
+import { namespaceIn } from './variables';
 import { isPlainObject } from '../model/input';
-import { KubeObject } from '../model/kube-object';
-
-type Fields = Record<string, unknown>;
+import { Fields, KubeObject } from '../model/kube-object';
 
 /** The namespace that an object gets from what includes its file. */
 export interface Destination {
@@ -20,11 +18,6 @@ export const mapsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.f
 export const textsIn = (list: unknown): string[] => (Array.isArray(list)
   ? list.filter(item => typeof item === 'string')
   : []);
-
-export function namespaceIn(value: unknown): string | undefined {
-  const name = typeof value === 'string' ? withDefaults(value) : '';
-  return /^[a-z\d-]+$/.test(name) ? name : undefined;
-}
 
 /** Which folder includes which path. All paths are absolute. */
 export class IncludeGraph {

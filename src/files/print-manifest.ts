@@ -4,9 +4,7 @@ import { InputError } from './input-error';
 import { locationOf, originOf } from './locations';
 import { LINE_FEED, Source } from './source';
 import { memoize } from '../model/collections';
-import { KubeObject } from '../model/kube-object';
-
-type Fields = Record<string, unknown>;
+import { Fields, KubeObject } from '../model/kube-object';
 
 const HASH = 0x23;
 

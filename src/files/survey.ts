@@ -6,15 +6,14 @@ import { attempt, entriesOf, readBytes } from './file-system';
 import { generatedObjects } from './generators';
 import { InputError } from './input-error';
 import { changesOf, isKustomization, KUSTOMIZATION_FILES } from './kustomization';
-import { deployedTo, IncludeGraph, mapsIn, namespaceIn, textsIn } from './kustomize-tree';
+import { deployedTo, IncludeGraph, mapsIn, textsIn } from './kustomize-tree';
 import { MIB } from './limits';
 import { FileLocation, locateBy, locationOf, noteOrigin } from './locations';
 import { documentsOf } from './parse-manifests';
 import { Source, STANDARD_INPUT } from './source';
+import { namespaceIn } from './variables';
 import { isPlainObject } from '../model/input';
-import { KubeObject } from '../model/kube-object';
-
-type Fields = Record<string, unknown>;
+import { Fields, KubeObject } from '../model/kube-object';
 
 /** A file that gave no objects. */
 export interface SkippedFile {

@@ -8,3 +8,9 @@ export function withDefaults(text: string): string {
 export function hasVariable(text: string): boolean {
   return /\$\{\w/.test(text);
 }
+
+/** The namespace that a field names, unless a variable leaves it open. */
+export function namespaceIn(value: unknown): string | undefined {
+  const name = typeof value === 'string' ? withDefaults(value) : '';
+  return /^[a-z\d-]+$/.test(name) ? name : undefined;
+}

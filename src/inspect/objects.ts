@@ -2,14 +2,12 @@
 import { same } from './compare';
 import { describeRef, ObjectRef, refOf } from './references';
 import { groupBy } from '../model/collections';
-import { KubeObject } from '../model/kube-object';
+import { groupOf, KubeObject } from '../model/kube-object';
 import { LABELS } from '../model/names';
 
 /** Other projects have kinds of these names: Calico a NetworkPolicy, Knative a Service, Longhorn a Node. */
 const GROUPS_OF_OUR_KINDS = /^$|\.(x-)?k8s\.io$|^nfd\.|^karpenter\.sh$/;
 const CONTESTED_KINDS = ['NetworkPolicy', 'RoleBinding', 'ResourceQuota', 'Namespace', 'Node', 'NodePool', 'Service', 'ConfigMap'];
-
-export const groupOf = ({ apiVersion }: Pick<KubeObject, 'apiVersion'>): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
 /** Another project's kind of a name that we use too has its group added, as in `NetworkPolicy.projectcalico.org`. */
 export function distinctKind(object: KubeObject): string {

@@ -1,4 +1,4 @@
-import { compareText } from '../model/collections';
+import { sortedBy } from '../model/collections';
 import { LABELS, Stage, STAGES } from '../model/names';
 import { writtenBefore } from '../model/release';
 import { ClusterModel, Labels } from '../model/types';
@@ -51,5 +51,5 @@ export function inApplyOrder<T extends Sortable>(objects: readonly T[]): T[] {
     const turn = metadata?.annotations?.[WAVE_KEY] === WAVES.limits ? 0 : 1;
     return `${stepOf({ kind, metadata })} ${rank} ${turn} ${kind} ${metadata?.namespace ?? ''} ${metadata?.name}`;
   };
-  return objects.map((object) => ({ object, key: keyOf(object) })).sort((a, b) => compareText(a.key, b.key)).map(({ object }) => object);
+  return sortedBy(objects, keyOf);
 }

@@ -8,7 +8,7 @@ import { anyNodeFlavorName, clusterQueueName, KUEUE, LABELS, localQueueName, poo
 import { canonicalCount } from '../model/quantity';
 import { defaultQueueOf, isQueued, needsAnyNodeFlavor, queuedFlavors } from '../model/queues';
 import { ClusterModel, ClusterSettings, PoolModel, QueueingModel } from '../model/types';
-import { capacityOf, unitsOf } from '../model/units';
+import { capacityOf, gpuUnitsOf } from '../model/units';
 
 const apiVersion = 'kueue.x-k8s.io/v1beta2';
 
@@ -31,7 +31,7 @@ export function poolQueueing(settings: ClusterSettings, pool: PoolModel): Manife
   const name = poolObjectName(pool.name);
   const flavor = { nodeLabels: poolSelector(settings, pool), tolerations: unlessEmpty(toleratedTaints(settings, pool).map(tolerationOf)) };
   const unreserved = (model: ClusterModel): object => {
-    const resources = unitsOf(pool).filter(({ kind }) => kind !== 'extra').map((unit) => {
+    const resources = gpuUnitsOf(pool).map((unit) => {
       const promised = sum(holdersOf(model, pool).map((holding) => guaranteedOnPool(model)(holding)[unit.id] ?? 0));
       return { name: unit.resource, nominalQuota: canonicalCount(Math.max(0, capacityOf(pool, unit) - promised)) };
     });

@@ -106,3 +106,13 @@ export function mapOf<T>(where: string, prop: string, value: unknown, checkKey: 
     [checkKey(where, `a key of ${prop}`, key), checkValue(where, `${prop}[${show(key)}]`, entries[key])]
   )));
 }
+
+/** Whether one of the API's checks lets a value through. */
+export function passes(check: () => unknown): boolean {
+  try {
+    check();
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,6 +1,6 @@
 // Karpenter's providers, and what holds a NodePool to a pool's hardware.
 import { sortedBy, uniqueBy } from './collections';
-import { inDomain, keyPrefix } from './syntax';
+import { keyInDomains } from './syntax';
 import { KarpenterNodes, NodeRequirement, PoolModel } from './types';
 import { awsCard, awsHardware, azureCard, CloudCard } from '../hardware/cloud-instances';
 
@@ -42,7 +42,7 @@ export const PROVIDERS = new Map<string, Provider>([
 
 /** The schema refuses a NodePool that has such a key among its labels or its requirements. */
 export function isRestrictedKey(key: string): boolean {
-  return key === 'kubernetes.io/hostname' || (key !== CAPACITY_TYPE && inDomain(keyPrefix(key), 'karpenter.sh'));
+  return key === 'kubernetes.io/hostname' || (key !== CAPACITY_TYPE && keyInDomains(key, 'karpenter.sh'));
 }
 
 /** The pool's card and count, as far as its provider has labels for them. */

@@ -6,7 +6,7 @@ export interface Preference {
   readonly preference: { readonly matchExpressions: readonly NodeRequirement[] };
 }
 
-const requirementsOf = (selector: Labels): NodeRequirement[] => (
+export const requirementsOf = (selector: Labels): NodeRequirement[] => (
   Object.entries(selector).map(([key, value]) => ({ key, operator: 'In', values: [value] }))
 );
 

@@ -1,8 +1,6 @@
 // Finds the pod templates of workloads, in built-in kinds and in the custom resources that run GPU work.
 import { isPlainObject } from './input';
-import { FieldPath } from './kube-object';
-
-type Fields = Record<string, unknown>;
+import { FieldPath, Fields } from './kube-object';
 
 export interface FoundTemplate {
   readonly path: FieldPath;

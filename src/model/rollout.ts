@@ -1,10 +1,9 @@
 // A Deployment's rollout, where the quota has no room for a surge pod.
 import { isPlainObject } from './input';
+import { Fields } from './kube-object';
 import { Route } from './placement';
 import { unitsTaken } from './pod-requests';
 import { podTemplatesOf } from './pod-templates';
-
-type Fields = Record<string, unknown>;
 
 /** It stops an old pod before it starts a new one. */
 export const ONE_BY_ONE = '{ type: RollingUpdate, rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } }';

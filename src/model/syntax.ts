@@ -62,3 +62,7 @@ export function keyPrefix(key: string): string {
 export function inDomain(prefix: string, domain: string): boolean {
   return prefix === domain || prefix.endsWith(`.${domain}`);
 }
+
+export function keyInDomains(key: string, ...domains: string[]): boolean {
+  return domains.some((domain) => inDomain(keyPrefix(key), domain));
+}

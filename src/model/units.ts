@@ -26,6 +26,9 @@ export function nodeCount({ nodes }: PoolModel): number {
   return 'names' in nodes ? nodes.names.length : nodes.count;
 }
 
+/** Empty where something else chooses the pool's nodes. */
+export const namedNodes = ({ nodes }: PoolModel): readonly string[] => ('names' in nodes ? nodes.names : []);
+
 export function capacityOf(pool: PoolModel, unit: Unit): number {
   return unit.perNode * nodeCount(pool);
 }
@@ -37,15 +40,18 @@ export function layoutsPerGpu(division: Division, gpusPerNode: number): MigLayou
 }
 
 export const unitsOf = memoize((pool: PoolModel): readonly Unit[] => [
-  ...gpuUnits(pool).map((unit) => ({ ...unit, resource: pool.resourceName ?? unit.resource })),
+  ...dividedUnits(pool).map((unit) => ({ ...unit, resource: pool.resourceName ?? unit.resource })),
   ...Object.entries(pool.extraResources).map(([name, perNode]): Unit => ({ id: name, kind: 'extra', resource: name, perNode, shared: false })),
 ]);
+
+/** Its GPUs, slices and shares, without its extra resources. */
+export const gpuUnitsOf = (pool: PoolModel): Unit[] => unitsOf(pool).filter(({ kind }) => kind !== 'extra');
 
 export function unitOf(pool: PoolModel, id: string): Unit | undefined {
   return unitsOf(pool).find((unit) => unit.id === id);
 }
 
-function gpuUnits({ division, gpusPerNode, sandboxRuntimeClass }: PoolModel): Unit[] {
+function dividedUnits({ division, gpusPerNode, sandboxRuntimeClass }: PoolModel): Unit[] {
   const replicas = division.replicas ?? 1;
   const shared = replicas > 1;
   const suffix = shared && !division.unrenamed ? '.shared' : '';

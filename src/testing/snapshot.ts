@@ -14,6 +14,7 @@ import { configLabels } from '../model/membership';
 import { stagedControls } from '../model/posture';
 import { subjectNames } from '../model/subjects';
 import { PoolModel, TenantModel } from '../model/types';
+import { namedNodes } from '../model/units';
 
 const fact = (name: string, values: readonly string[]): string[] => (values.length === 0 ? [] : [`  ${name}: ${values.join(', ')}`]);
 
@@ -57,7 +58,7 @@ function patchLines({ differences, rendered }: Conformance): string[] {
 function poolLines({ model }: Conformance, pool: PoolModel): string[] {
   return [
     `pool ${pool.name}: ${describeHardware(pool)}, ${describeSetUp(pool)}${pool.tainted ? '' : ', not tainted'}`,
-    ...fact('nodes', 'names' in pool.nodes ? pool.nodes.names : []),
+    ...fact('nodes', namedNodes(pool)),
     ...fact('config', Object.values(configLabels(model.settings, pool))),
   ];
 }

@@ -1,12 +1,10 @@
 // The pods that probes start from: ones that the tenant may run.
 import { ProbeContext } from './probe';
 import { isConfined } from '../../model/holdings';
-import { KubeObject } from '../../model/kube-object';
+import { Fields, KubeObject } from '../../model/kube-object';
 import { KUEUE } from '../../model/names';
 import { GrantedUnit, Route } from '../../model/placement';
 import { podSettings } from '../../model/pod-settings';
-
-type Fields = Record<string, unknown>;
 
 export interface ProbePod extends KubeObject {
   readonly spec: Fields & { readonly containers: readonly Fields[]; readonly tolerations: readonly object[] };

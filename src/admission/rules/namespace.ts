@@ -18,17 +18,15 @@ export const namespaceRule = defineRule({
     ],
   },
   probes: [
-    ...[
-      { id: 'leave-tenancy', title: 'remove the tenant label from its Namespace', metadata: { labels: { [LABELS.tenant]: null } } },
-      { id: 'grant-itself', title: 'write exceptions onto its Namespace', metadata: { annotations: { [ANNOTATIONS.rules]: 'node-ports\nvolume=gitRepo' } } },
-    ].map(({ id, title, metadata }): Probe => ({
-      id,
-      title,
-      needsExtraRole: true,
-      build: ({ namespace: name }) => {
-        const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name } };
-        return { allowed: patch(namespace, {}), refused: patch(namespace, { metadata }) };
-      },
-    })),
-  ],
+    { id: 'leave-tenancy', title: 'remove the tenant label from its Namespace', metadata: { labels: { [LABELS.tenant]: null } } },
+    { id: 'grant-itself', title: 'write exceptions onto its Namespace', metadata: { annotations: { [ANNOTATIONS.rules]: 'node-ports\nvolume=gitRepo' } } },
+  ].map(({ id, title, metadata }): Probe => ({
+    id,
+    title,
+    needsExtraRole: true,
+    build: ({ namespace: name }) => {
+      const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name } };
+      return { allowed: patch(namespace, {}), refused: patch(namespace, { metadata }) };
+    },
+  })),
 });

@@ -3,6 +3,7 @@ import { sortedUnique } from '../../model/collections';
 import { existingGuardKeys, poolSelector } from '../../model/membership';
 import { CONFIG_LABELS, NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
+import { namedNodes } from '../../model/units';
 import { cel, list } from '../cel';
 import { patch, Probe, ProbeRequest } from '../probes/probe';
 import { Check, defineRule } from '../rule';
@@ -31,23 +32,21 @@ export const nodeLabelsRule = defineRule({
     nodes: checks,
   },
   probes: [
-    ...[
-      { id: 'node-moves-pool', title: 'move a node to another pool with its own credentials' },
-      { id: 'node-moves-pool-status', title: 'do so through its status', subresource: 'status' },
-      { id: 'node-switches-sharing', title: 'switch sharing on for it', key: NVIDIA.pluginConfigLabel },
-    ].map(({ id, title, subresource, key }): Probe => ({
-      id,
-      title,
-      build: ({ model: { pools, settings } }) => {
-        const name = pools.flatMap(({ nodes }) => ('names' in nodes ? nodes.names : []))[0];
-        const node = { apiVersion: 'v1', kind: 'Node', metadata: { name } };
-        const labelling = (label: string): ProbeRequest => patch(node, { metadata: { labels: { [label]: 'changed' } } }, subresource);
-        // NodeRestriction answers first for a label under kubernetes.io.
-        const label = key ?? poolLabelKey(settings);
-        return name === undefined || label.includes('kubernetes.io/')
-          ? undefined
-          : { given: [node], as: { node: name }, allowed: labelling('example.com/rack'), refused: labelling(label) };
-      },
-    })),
-  ],
+    { id: 'node-moves-pool', title: 'move a node to another pool with its own credentials' },
+    { id: 'node-moves-pool-status', title: 'do so through its status', subresource: 'status' },
+    { id: 'node-switches-sharing', title: 'switch sharing on for it', key: NVIDIA.pluginConfigLabel },
+  ].map(({ id, title, subresource, key }): Probe => ({
+    id,
+    title,
+    build: ({ model: { pools, settings } }) => {
+      const name = pools.flatMap(namedNodes)[0];
+      const node = { apiVersion: 'v1', kind: 'Node', metadata: { name } };
+      const labelling = (label: string): ProbeRequest => patch(node, { metadata: { labels: { [label]: 'changed' } } }, subresource);
+      // NodeRestriction answers first for a label under kubernetes.io.
+      const label = key ?? poolLabelKey(settings);
+      return name === undefined || label.includes('kubernetes.io/')
+        ? undefined
+        : { given: [node], as: { node: name }, allowed: labelling('example.com/rack'), refused: labelling(label) };
+    },
+  })),
 });

@@ -1,6 +1,7 @@
 import { isConfined } from '../../model/holdings';
 import { existingGuardKeys, guardTaint, tolerationOf } from '../../model/membership';
 import { KUEUE, LABELS, poolLabelKey, poolTaintKey } from '../../model/names';
+import { requirementsOf } from '../../model/node-affinity';
 import { ClusterModel } from '../../model/types';
 import { cel, list, lit } from '../cel';
 import { hasToken, P } from '../facts';
@@ -49,7 +50,7 @@ function laterTolerationChecks(model: ClusterModel): Check[] {
 }
 
 function requiredAffinity(...terms: Array<Record<string, string>>): object {
-  const nodeSelectorTerms = terms.map((labels) => ({ matchExpressions: Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] })) }));
+  const nodeSelectorTerms = terms.map((labels) => ({ matchExpressions: requirementsOf(labels) }));
   return { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } };
 }
 

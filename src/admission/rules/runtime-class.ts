@@ -36,7 +36,5 @@ export const runtimeClassRule = defineRule({
       },
     ],
   },
-  probes: [
-    ...NVIDIA.runtimeClasses.map(runtimeClassProbe),
-  ],
+  probes: NVIDIA.runtimeClasses.map(runtimeClassProbe),
 });

@@ -6,7 +6,7 @@ import { isGpuName } from '../../model/devices';
 import { fail, mapOf, show, wholeNumber } from '../../model/input';
 import { DOMAIN, LABELS, POD_SECURITY } from '../../model/names';
 import { isReservedPriorityClass } from '../../model/pod-limits';
-import { checkStaysText, dnsSubdomain, extendedResource, inDomain, keyPrefix, labelKey, labels } from '../../model/syntax';
+import { checkStaysText, dnsSubdomain, extendedResource, inDomain, keyInDomains, keyPrefix, labelKey, labels } from '../../model/syntax';
 import { Counts, EnforcementMode, Labels, NetworkRule } from '../../model/types';
 import type { NetworkPeer } from '../network-peer';
 
@@ -82,6 +82,6 @@ export function priorityClass(where: string, prop: string, value: unknown): stri
 
 export function extraResources(where: string, prop: string, value: unknown): Counts {
   const resources = mapOf(where, prop, value, extendedResource, wholeNumber);
-  const taken = Object.keys(resources).find((name) => isGpuName(name) || inDomain(keyPrefix(name), 'kubernetes.io'));
+  const taken = Object.keys(resources).find((name) => isGpuName(name) || keyInDomains(name, 'kubernetes.io'));
   return taken === undefined ? resources : fail(where, 'reserved-name', `${prop} has '${taken}'; list only devices other than GPUs, such as rdma/hca`);
 }

@@ -10,7 +10,7 @@ import { poolSelector, startupTaints, toleratedTaints } from '../../model/member
 import { NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
 import { dnsLabel, dnsSubdomain, extendedResource, labels } from '../../model/syntax';
 import { ClusterSettings, Division, PoolModel } from '../../model/types';
-import { MAX_GPUS_PER_NODE, MAX_TIME_SLICES, unitsOf } from '../../model/units';
+import { gpuUnitsOf, MAX_GPUS_PER_NODE, MAX_TIME_SLICES } from '../../model/units';
 import { GpuPoolProps, PoolProps, RetainedConfig, WholeGpuPoolProps } from '../pool-props';
 
 /** Marks the props of an isolated tenant's own pool. */
@@ -111,7 +111,7 @@ function checkResourceName(where: string, { gpuStack, allocation }: ClusterSetti
   if (!resourceName.startsWith(NVIDIA.prefix)) {
     fail(where, 'invalid-name', `resourceName is ${show(resourceName)}; use a name under ${NVIDIA.prefix}, since admission checks only those`);
   }
-  if (unitsOf(pool).filter(({ kind }) => kind !== 'extra').length > 1) {
+  if (gpuUnitsOf(pool).length > 1) {
     fail(where, 'unsupported-combination', `resourceName is ${show(resourceName)}, but one name cannot tell this pool's several kinds of slice apart; use one profile in a pool`);
   }
 }

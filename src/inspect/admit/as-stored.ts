@@ -2,11 +2,10 @@
 import { KubeObject } from '../../files';
 import { isEmpty } from '../../model/collections';
 import { isPlainObject } from '../../model/input';
+import { Fields } from '../../model/kube-object';
 import { DEFAULT_TOLERATIONS } from '../../model/pod-limits';
 import { canonicalQuantity } from '../../model/quantity';
 import { at, listAt, mapAt, textAt } from '../fields';
-
-type Fields = Record<string, unknown>;
 
 /** Fields that are maps in Kubernetes' types. An empty one is dropped, while an empty value in one is kept. */
 const TEXT_MAPS = ['labels', 'annotations', 'nodeSelector', 'matchLabels'];

@@ -12,7 +12,7 @@ import { poolSelector } from '../../model/membership';
 import { LABELS, NVIDIA, poolLabelKey } from '../../model/names';
 import { parseQuantity } from '../../model/quantity';
 import { ClusterModel, PoolModel, TenantModel } from '../../model/types';
-import { unitsOf } from '../../model/units';
+import { gpuUnitsOf, namedNodes } from '../../model/units';
 
 const USUAL_SYSTEM_NAMESPACES = new RegExp(`^(${[
   'kube-(system|public|node-lease)', 'openshift(-.+)?', 'gke-managed-.+', '(gke-)?gmp-system',
@@ -60,7 +60,7 @@ export class ClusterView {
       ...this.stacks.map(({ namespace }) => namespace).filter(Boolean),
       ...SCHEMES.flatMap(({ namespaces }) => namespaces),
     ]);
-    this.declaredResources = new Set(this.declared?.pools.flatMap((pool) => unitsOf(pool)).filter(({ kind }) => kind !== 'extra').map(({ resource }) => resource));
+    this.declaredResources = new Set(this.declared?.pools.flatMap(gpuUnitsOf).map(({ resource }) => resource));
 
     const slices = groupBy(snapshot.all('ResourceSlice').filter(({ spec }) => spec?.driver === NVIDIA.draDriver), ({ spec }) => spec?.nodeName ?? '');
     for (const node of snapshot.nodes.values()) {
@@ -157,7 +157,7 @@ export class ClusterView {
       }
     }
     for (const pool of pools) {
-      ('names' in pool.nodes ? pool.nodes.names : []).forEach((name) => this.poolsByNode.set(name, pool));
+      namedNodes(pool).forEach((name) => this.poolsByNode.set(name, pool));
     }
   }
 }

@@ -1,11 +1,10 @@
 // Objects that a tenant's admin may not create at all.
 import { Problem } from './findings';
 import { Team } from './team';
-import { isBuiltIn } from './workloads';
 import { KubeObject } from '../../files';
 import { show } from '../../model/input';
+import { groupOf, isBuiltIn } from '../../model/kube-object';
 import { textAt } from '../fields';
-import { groupOf } from '../objects';
 
 const BUILT_IN_CLUSTER_WIDE = new RegExp(`^(${[
   'APIService', 'CertificateSigningRequest', 'CSI(Driver|Node)', 'CustomResourceDefinition', 'FlowSchema', 'IPAddress', 'Namespace', 'Node',

@@ -2,12 +2,12 @@
 import { Team } from './team';
 import { KubeObject } from '../../files';
 import { indexOf } from '../../model/holdings';
+import { groupOf } from '../../model/kube-object';
 import { podRequests, unitsTaken } from '../../model/pod-requests';
 import { parseQuantity } from '../../model/quantity';
 import { quotaKeyOf } from '../../model/quotas';
 import { at, listAt, mapAt, textAt, textMapAt } from '../fields';
 import { pluralOf } from '../live/kinds';
-import { groupOf } from '../objects';
 import { selectsLabels } from '../selectors';
 import { PodSpec } from '../shapes';
 

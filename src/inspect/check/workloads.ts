@@ -1,9 +1,9 @@
 // Reads the pod templates out of a team's files, which no API server has validated.
 import { FieldPath, InputError, KubeObject, locationOf } from '../../files';
 import { isPlainObject } from '../../model/input';
+import { isBuiltIn } from '../../model/kube-object';
 import { NVIDIA } from '../../model/names';
 import { FoundTemplate, isWorkload, podTemplatesOf } from '../../model/pod-templates';
-import { groupOf } from '../objects';
 import { PodSpec, PodTemplate, SHAPES } from '../shapes';
 import { misfitIn, pathText, Shape } from '../shapes/shape';
 
@@ -17,8 +17,6 @@ export function describeAt(object: KubeObject, field: FieldPath = []): string {
   const location = locationOf(object, field);
   return `${location ? `${location.file}:${location.line}: ` : ''}${object.kind} ${object.metadata.name}`;
 }
-
-export const isBuiltIn = (object: KubeObject): boolean => /^[^.]*$|\.k8s\.io$/.test(groupOf(object));
 
 const REPLICATED = { spec: { replicas: 'number' } } as const;
 const JOB = { parallelism: 'number', completions: 'number' } as const;

@@ -2,9 +2,10 @@
 import { asPool, Setup } from './setup';
 import { groupBy, sortedBy } from '../../model/collections';
 import { GKE_LABEL, PRODUCT_LABEL } from '../../model/discovered-labels';
+import { passes } from '../../model/input';
 import { INSTANCE_TYPE } from '../../model/karpenter';
 import { DOMAIN, poolLabelKey, poolTaintKey } from '../../model/names';
-import { dnsLabel, inDomain, keyPrefix, labels as checkLabels } from '../../model/syntax';
+import { dnsLabel, keyInDomains, keyPrefix, labels as checkLabels } from '../../model/syntax';
 import { Labels, NodeSource, PoolModel, Taint } from '../../model/types';
 import { ClusterView, GpuNode } from '../audit/view';
 import { describeTaint } from '../node-setup';
@@ -25,16 +26,6 @@ export interface ImportedPool {
   readonly nodes: readonly GpuNode[];
   /** Its nodes have no label of their own yet, and nothing in the cluster will give them one. */
   readonly needsLabel: boolean;
-}
-
-/** Whether one of the API's checks lets a value through. */
-export function passes(check: () => unknown): boolean {
-  try {
-    check();
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** @param hasDiscovery whether the operator's Node Feature Discovery will label named nodes */
@@ -76,7 +67,7 @@ function poolOf(view: ClusterView, nodes: readonly SetUpNode[], name: string, se
     return { model: { ...asPool(setup, name, source), tainted: taints.length > 0 }, nodes, needsLabel: false };
   }
   // Discovery sets only taints with a prefix that is not Kubernetes' own.
-  const isNamed = hasDiscovery && taints.every(({ key }) => keyPrefix(key) !== '' && !inDomain(keyPrefix(key), 'kubernetes.io'));
+  const isNamed = hasDiscovery && taints.every(({ key }) => keyPrefix(key) !== '' && !keyInDomains(key, 'kubernetes.io'));
   const source: NodeSource = isNamed ? { kind: 'named', names: nodes.map((node) => node.name) } : { kind: 'provisioned', count: nodes.length };
   const model = { ...asPool(setup, name, source), extraTaints: taints, tainted: taints.length < all.length };
   return { model, nodes, needsLabel: !isNamed && !isMarked };
@@ -88,7 +79,7 @@ function selectorFinder({ snapshot }: ClusterView): (group: readonly SetUpNode[]
   const verdicts = new Map<string, boolean>();
   const isSuited = (key: string): boolean => {
     const verdict = verdicts.get(key) ?? (known.includes(key) || key.startsWith('node-role.kubernetes.io/')
-      || !UNSUITED_DOMAINS.some((domain) => inDomain(keyPrefix(key), domain)));
+      || !keyInDomains(key, ...UNSUITED_DOMAINS));
     verdicts.set(key, verdict);
     return verdict;
   };

@@ -1,6 +1,7 @@
 // Reads a cluster as the audit does, and keeps the few further facts that a declaration needs.
 import { WaysOut } from './ways-out';
 import { InputError, KubeObject, Survey } from '../../files';
+import { groupOf } from '../../model/kube-object';
 import { NVIDIA } from '../../model/names';
 import { atLeast, parseVersion } from '../../model/versions';
 import { holesIn, isRepository, readFiles } from '../audit/read-dump';
@@ -10,7 +11,6 @@ import { at, textAt } from '../fields';
 import { Kind, kindOf, ListedKind, resourceName, SERVICE } from '../live/kinds';
 import { Api } from '../live/kubectl';
 import { ListError, listPages } from '../live/list';
-import { groupOf } from '../objects';
 
 const FURTHER_KINDS: ReadonlyArray<Kind | ListedKind> = [
   'RoleBinding',

@@ -1,9 +1,9 @@
 // A tenant for each namespace that uses GPUs or has a quota for them.
 import { capIn, GrantFinder, ImportedGrant } from './grants';
-import { ImportedPool, passes } from './pools';
+import { ImportedPool } from './pools';
 import { Reading } from './reading';
 import { groupBy, listSome, sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
-import { text } from '../../model/input';
+import { passes, text } from '../../model/input';
 import { POD_SECURITY } from '../../model/names';
 import { canonicalKibibytes } from '../../model/quantity';
 import { checkStaysText, dnsLabel } from '../../model/syntax';

@@ -1,6 +1,5 @@
-import { KubeObject } from '../../model/kube-object';
+import { groupOf, KubeObject } from '../../model/kube-object';
 import { RBAC_GROUP } from '../../model/names';
-import { groupOf } from '../objects';
 
 /** Where a kind is served. */
 export interface ServedKind {

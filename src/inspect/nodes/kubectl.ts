@@ -2,6 +2,7 @@ import { Marked, Provisioner, quote, Section, taintSpecs } from './marks';
 import { keyValuePairs } from '../../model/collections';
 import { poolSelector } from '../../model/membership';
 import { dnsSubdomain } from '../../model/syntax';
+import { namedNodes } from '../../model/units';
 
 /** @param given nodes to mark, in place of those that the pool names or selects */
 export function kubectl(given: readonly string[]): Provisioner {
@@ -14,7 +15,7 @@ export function kubectl(given: readonly string[]): Provisioner {
 
 function section({ settings, pool, labels, taints }: Marked, given: readonly string[]): Section {
   const { nodes } = pool;
-  const names = (given.length > 0 ? given : 'names' in nodes ? nodes.names : []).map((name) => dnsSubdomain(`pool '${pool.name}'`, 'a node', name));
+  const names = (given.length > 0 ? given : namedNodes(pool)).map((name) => dnsSubdomain(`pool '${pool.name}'`, 'a node', name));
   const selector = poolSelector(settings, pool);
   const target = names.length > 0 ? names : [`--selector=${keyValuePairs(selector).join(',')}`];
   // The labels and taints that existing nodes came with belong to whatever set them.

@@ -1,5 +1,5 @@
 import { nodeLabels, nodeTaints } from '../../model/membership';
-import { dnsLabel, inDomain, keyPrefix, labels, taint } from '../../model/syntax';
+import { dnsLabel, keyInDomains, labels, taint } from '../../model/syntax';
 import { ClusterSettings, Labels, PoolModel, Taint } from '../../model/types';
 
 /** A pool, with the labels and taints that one provisioner is to give its nodes. */
@@ -42,10 +42,6 @@ export function checkedMarks(settings: ClusterSettings, pool: PoolModel): Marked
 const KUBELET_OWN_LABELS = [
   'kubernetes.io/hostname', 'kubernetes.io/os', 'kubernetes.io/arch', 'topology.kubernetes.io/region', 'topology.kubernetes.io/zone',
 ];
-
-export function keyInDomains(key: string, ...domains: string[]): boolean {
-  return domains.some((domain) => inDomain(keyPrefix(key), domain));
-}
 
 /** A kubelet that is given any other label under kubernetes.io or k8s.io does not start. */
 export function kubeletCanSet(key: string): boolean {

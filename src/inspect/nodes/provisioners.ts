@@ -1,7 +1,8 @@
 // Provisioners that give a node its labels and taints as they create it.
 import { dump } from 'js-yaml';
-import { keyInDomains, kubeletCanSet, Marked, Provisioner, quote, taintSpecs } from './marks';
+import { kubeletCanSet, Marked, Provisioner, quote, taintSpecs } from './marks';
 import { groupBy, keyValuePairs, unlessEmpty } from '../../model/collections';
+import { keyInDomains } from '../../model/syntax';
 import { PoolModel } from '../../model/types';
 import { nodeCount } from '../../model/units';
 import { atLeast } from '../../model/versions';

@@ -4,6 +4,7 @@ import { writeBack } from './write-back';
 import { asWritten, InputError, KubeObject, printManifest } from '../../files';
 import { toYaml } from '../../manifests/config-maps';
 import { fail, show } from '../../model/input';
+import { Fields } from '../../model/kube-object';
 import { NVIDIA } from '../../model/names';
 import { resolvePlacement } from '../../model/placement';
 import { placementValues } from '../../model/placement-values';
@@ -19,8 +20,6 @@ import { describeAt, hidesPods, ReadTemplate, readTemplates } from '../check/wor
 import { same } from '../compare';
 import { mapAt } from '../fields';
 import { PodSpec } from '../shapes';
-
-type Fields = Record<string, unknown>;
 
 export interface Placed {
   readonly yaml: string;

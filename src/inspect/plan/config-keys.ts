@@ -6,6 +6,7 @@ import { uniqueBy } from '../../model/collections';
 import { indexOf } from '../../model/holdings';
 import { MIG_CONFIG_MAP, NVIDIA, PLUGIN_CONFIG_MAP } from '../../model/names';
 import { PoolModel } from '../../model/types';
+import { namedNodes } from '../../model/units';
 import { Conformance } from '../conformance';
 import { configsIn, configsNamed } from '../conformance/configs';
 
@@ -23,7 +24,7 @@ function configsOf({ model, objects }: Conformance): Set<string> {
 
 /** Whether the same apply that drops a key also takes it off every node. */
 function relabelledAtOnce({ nodes }: PoolModel, next?: PoolModel): boolean {
-  const kept = new Set(next && 'names' in next.nodes ? next.nodes.names : []);
+  const kept = new Set(next && namedNodes(next));
   return nodes.kind === 'named' || (nodes.kind === 'manifests' && nodes.names.every((name) => kept.has(name)));
 }
 

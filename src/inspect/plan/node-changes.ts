@@ -8,7 +8,7 @@ import { MIG_DISABLED, migConfig, pluginConfig } from '../../model/node-configs'
 import { writtenBefore } from '../../model/release';
 import { findingsOf } from '../../model/rules';
 import { ClusterModel, PoolModel } from '../../model/types';
-import { nodeCount } from '../../model/units';
+import { namedNodes, nodeCount } from '../../model/units';
 import { paired, same, without } from '../compare';
 import { describeTaint } from '../node-setup';
 
@@ -52,7 +52,7 @@ function fateOfNodes({ nodes }: PoolModel): string {
 
 function movesOf(before: ClusterModel, after: ClusterModel): Move[] {
   const poolsByNode = ({ pools }: ClusterModel): Map<string, PoolModel> => (
-    new Map(pools.flatMap((pool) => ('names' in pool.nodes ? pool.nodes.names.map((name) => [name, pool] as const) : [])))
+    new Map(pools.flatMap((pool) => namedNodes(pool).map((name) => [name, pool] as const)))
   );
   const unnamed = [...paired(indexOf(before).pools, indexOf(after).pools)].flatMap(([from, to]) => (
     from && to && !(isListed(from) && isListed(to)) ? [{ from, to }] : !from && to?.nodes.kind === 'existing' ? [{ to }] : []

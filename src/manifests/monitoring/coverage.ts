@@ -3,7 +3,6 @@ import { sortedUnique } from '../../model/collections';
 import { guardTaint } from '../../model/membership';
 import { poolLabelKey } from '../../model/names';
 import { ClusterModel, ClusterSettings, Division, PoolModel, Taint } from '../../model/types';
-import { Unit, unitsOf } from '../../model/units';
 
 export type PoolKind = Division['kind'] | 'time-sliced-mig' | 'sandboxed';
 
@@ -16,8 +15,6 @@ export function kindOf({ division, gpu, sandboxRuntimeClass }: PoolModel): PoolK
 
 /** A GPU that is passed through to a sandbox has no driver on the host, so no exporter runs there. */
 export const UNMEASURED_KINDS: readonly PoolKind[] = ['cpu', 'sandboxed'];
-
-export const gpuUnitsOf = (pool: PoolModel): Unit[] => unitsOf(pool).filter(({ kind }) => kind !== 'extra');
 
 /** The guard that the pool's nodes should carry today. */
 export function expectedTaint(settings: ClusterSettings, pool: PoolModel): Taint | undefined {

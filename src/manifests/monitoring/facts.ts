@@ -1,12 +1,14 @@
 // The declaration as constant series. Alerts join with these, so their number does not depend on the tenants.
-import { expectedTaint, gpuUnitsOf, kindOf } from './coverage';
+import { expectedTaint, kindOf } from './coverage';
 import { kubeLabel, kubeResource, quoted, RecordingRule, RuleGroup, SERIES } from './promql';
 import { groupBy, memoize, uniqueBy } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import { grantName } from '../../model/groups';
 import { amountsIn, Holding, holdingsOf, trustKey } from '../../model/holdings';
-import { deviceClassName, deviceClassQuotaKey, DOMAIN, resourceQuotaKey } from '../../model/names';
+import { DOMAIN } from '../../model/names';
+import { quotaKeyOf } from '../../model/quotas';
 import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from '../../model/types';
+import { gpuUnitsOf } from '../../model/units';
 
 export const INTERVAL = '1m';
 
@@ -25,11 +27,11 @@ export function poolFacts(settings: ClusterSettings, pool: PoolModel): Recording
   return [
     fact(SERIES.pool, 1, { pool: pool.name, kind: kindOf(pool), tenant: pool.owner, closed: String(pool.tainted) }),
     ...(taint ? [fact(SERIES.poolTaint, 1, { pool: pool.name, ...taint })] : []),
-    ...gpuUnitsOf(pool).map(({ id, resource, perNode }) => fact(SERIES.poolResource, perNode, {
+    ...gpuUnitsOf(pool).map((unit) => fact(SERIES.poolResource, unit.perNode, {
       pool: pool.name,
-      resource,
-      kube_resource: kubeResource(resource),
-      quota_key: settings.allocation === 'DRA' ? deviceClassQuotaKey(deviceClassName(pool.name, id)) : resourceQuotaKey(resource),
+      resource: unit.resource,
+      kube_resource: kubeResource(unit.resource),
+      quota_key: quotaKeyOf(settings, pool, unit),
     })),
     ...nodeFacts(pool),
   ];

@@ -1,9 +1,10 @@
 // The settings that the rules assume of the DCGM exporter, kube-state-metrics and Prometheus.
-import { gpuUnitsOf, hasMigManager, kindOf, membershipKeys } from './coverage';
+import { hasMigManager, kindOf, membershipKeys } from './coverage';
 import { sortedBy, sortedUnique, unlessEmpty } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import { DOMAIN, NVIDIA } from '../../model/names';
 import { ClusterModel, Labels } from '../../model/types';
+import { gpuUnitsOf } from '../../model/units';
 import { Values } from '../values-merge';
 
 export const METRICS_CONFIG_MAP = `${DOMAIN}-dcgm-metrics`;

@@ -2,8 +2,9 @@ import { groupBy, keyValuePairs, listSome } from '../collections';
 import { nvidiaNonGpus } from '../devices';
 import { about, ModelFinding } from '../findings';
 import { configLabels, guardTaint, nodeLabels, nodeTaints, poolSelector } from '../membership';
-import { inDomain, keyPrefix } from '../syntax';
+import { inDomain, keyInDomains, keyPrefix } from '../syntax';
 import { ClusterModel, ClusterSettings, PoolModel } from '../types';
+import { namedNodes } from '../units';
 
 export function* nodeFindings(model: ClusterModel): Iterable<ModelFinding> {
   yield* nodesNamedTwice(model.pools);
@@ -19,7 +20,7 @@ export function* nodeFindings(model: ClusterModel): Iterable<ModelFinding> {
 }
 
 function* nodesNamedTwice(pools: readonly PoolModel[]): Iterable<ModelFinding> {
-  const members = pools.flatMap((pool) => ('names' in pool.nodes ? pool.nodes.names.map((node) => ({ node, pool })) : []));
+  const members = pools.flatMap((pool) => namedNodes(pool).map((node) => ({ node, pool })));
   for (const [node, [first, ...others]] of groupBy(members, (member) => member.node)) {
     for (const { pool } of others) {
       yield about('pool', pool, 'node-in-two-pools', `node '${node}' is also in pool '${first.pool.name}'; remove it from one of them`);
@@ -84,7 +85,7 @@ function* refusedByDiscovery(settings: ClusterSettings, pool: PoolModel): Iterab
       'Nodes.named needs the GPU Operator\'s Node Feature Discovery, and gpuStack is EXTERNAL; use Nodes.existing, Nodes.provisioned or Nodes.karpenter');
   }
   const refusedTaints = nodeTaints(settings, pool).map(({ key }) => key).filter((key) => (
-    keyPrefix(key) === '' || (inDomain(keyPrefix(key), 'kubernetes.io') && !inDomain(keyPrefix(key), 'feature.node.kubernetes.io'))
+    keyPrefix(key) === '' || (keyInDomains(key, 'kubernetes.io') && !keyInDomains(key, 'feature.node.kubernetes.io'))
   ));
   const refusedLabels = Object.keys(nodeLabels(settings, pool)).filter((key) => keyPrefix(key) === '');
   for (const key of [...refusedTaints, ...refusedLabels]) {

@@ -1,7 +1,7 @@
 import { about, ModelFinding } from '../findings';
 import { toleratedTaints } from '../membership';
 import { NODE_LOCAL_DNS, NVIDIA } from '../names';
-import { inDomain, keyPrefix } from '../syntax';
+import { keyInDomains } from '../syntax';
 import { ClusterModel, ClusterSettings, PoolModel } from '../types';
 
 /** What a cloud or a cluster add-on needs, where the declaration shows that it is in use. */
@@ -26,7 +26,7 @@ function* undeclaredGke(settings: ClusterSettings, pool: PoolModel): Iterable<Mo
   if (settings.gke || !pool.gpu || pool.nodes.kind !== 'existing') {
     return;
   }
-  const label = Object.keys(pool.nodes.labels).find((key) => inDomain(keyPrefix(key), 'cloud.google.com'));
+  const label = Object.keys(pool.nodes.labels).find((key) => keyInDomains(key, 'cloud.google.com'));
   const toleratesGke = toleratedTaints(settings, pool).some(({ key }) => key === NVIDIA.gpu);
   if (label !== undefined && (settings.gpuStack === 'OPERATOR' || !toleratesGke)) {
     const need = toleratesGke ? 'the GPU Operator needs other values' : `GPU nodes get the taint ${NVIDIA.gpu}`;

@@ -3,13 +3,13 @@ import { Construct, IConstruct } from 'constructs';
 import { choices, Decoder, NetworkPath } from './decoder';
 import { FollowUp, Mistakes } from './mistakes';
 import { FieldPath } from '../../../files';
-import { fail, isPlainObject, show } from '../../../model/input';
+import { fail, isPlainObject, passes, show } from '../../../model/input';
+import { Fields } from '../../../model/kube-object';
 import { GpuCluster } from '../../cluster';
 import { GpuTenant } from '../../tenant';
 import { DECLARED_AT } from '../common-props';
 import { tenantModel } from '../tenant-input';
 
-type Fields = Record<string, unknown>;
 type Grantor = IConstruct & { grant(tenant: GpuTenant, options: object): void };
 
 /** The keys that stand for calls on a tenant. All others but `name` are its props. */
@@ -131,14 +131,5 @@ export class TenantReader {
     return names.includes(name)
       ? declaration.scopeOf({ kind: 'tenant', name }) as GpuTenant
       : fail('', 'invalid-name', `no tenant is named ${show(name)} here or before this file; ${choices(name, names)}`);
-  }
-}
-
-function passes(check: () => void): boolean {
-  try {
-    check();
-    return true;
-  } catch {
-    return false;
   }
 }

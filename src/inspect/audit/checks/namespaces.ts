@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../../../model/collections';
 import { indexOf } from '../../../model/holdings';
-import { KubeObject } from '../../../model/kube-object';
+import { groupOf, KubeObject } from '../../../model/kube-object';
 import { LABELS, POD_SECURITY } from '../../../model/names';
 import { stagedControls } from '../../../model/posture';
 import { TenantModel } from '../../../model/types';
@@ -8,7 +8,6 @@ import { same } from '../../compare';
 import { at } from '../../fields';
 import { kindOf } from '../../live/kinds';
 import { deniesByDefault, DIRECTIONS, Path, pathsOfPolicy, spansCluster } from '../../network/paths';
-import { groupOf } from '../../objects';
 import { describeRef, refOf } from '../../references';
 import { AuditFinding, finding, guess } from '../findings';
 import { namespaceRef, Snapshot } from '../snapshot/snapshot';

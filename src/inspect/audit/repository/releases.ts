@@ -1,10 +1,10 @@
 // Finds Helm releases, whichever tool installs them, and gathers their values.
 import { dirname } from 'node:path';
 import { Layer, layerAt, layerOfSetting, mergeLayers } from './values';
-import { KubeObject, KUSTOMIZE_CHART, locationOf, SkippedFile, withDefaults } from '../../../files';
+import { KubeObject, KUSTOMIZE_CHART, locationOf, namespaceIn, SkippedFile } from '../../../files';
 import { isPlainObject } from '../../../model/input';
+import { groupOf } from '../../../model/kube-object';
 import { at, listAt, mapAt, textAt } from '../../fields';
-import { groupOf } from '../../objects';
 import { refOf } from '../../references';
 import { Release } from '../snapshot/snapshot';
 
@@ -26,16 +26,15 @@ export class ReleaseFinder {
 
   /** None for an object that installs no chart. */
   public releasesOf(object: KubeObject): Release[] {
-    return this.installationsOf(object).map(({ chart, version, namespace = '', layers }) => {
+    return this.installationsOf(object).map(({ chart, version, namespace, layers }) => {
       const name = chart.split('/').pop() ?? '';
-      const stated = withDefaults(namespace);
       return {
         // Another vendor's operator has the same name.
         chart: CHARTS.find(([, known]) => known === name && !/rocm|amd/.test(chart))?.[0] ?? 'other',
         chartName: name,
         ref: refOf(object),
         version: version || 'latest',
-        namespace: /^[a-z\d-]+$/.test(stated) ? stated : undefined,
+        namespace: namespaceIn(namespace),
         values: mergeLayers(layers, () => locationOf(object)),
         isPartial: layers.includes(undefined),
       };

@@ -1,11 +1,11 @@
 import { allContainers, Judge, PodFacts, podFacts } from './pods';
 import { repelling } from './scheduling';
 import { FileLocation, KubeObject, locateBy, locationOf, Locator } from '../../../files';
+import { groupOf } from '../../../model/kube-object';
 import { parseQuantity } from '../../../model/quantity';
 import { Counts, Labels } from '../../../model/types';
 import { NvidiaComponent } from '../../../model/versions';
 import { Kind, kindOf } from '../../live/kinds';
-import { groupOf } from '../../objects';
 import { Skipped } from '../../outcome';
 import { ObjectRef } from '../../references';
 import { NodeTaint, PodSpec, Typed } from '../../shapes';

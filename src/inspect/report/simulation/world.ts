@@ -4,7 +4,7 @@ import { LABELS } from '../../../model/names';
 import { routesOf } from '../../../model/placement';
 import { quotaKeyOf } from '../../../model/quotas';
 import { PoolModel, TenantModel } from '../../../model/types';
-import { describeAmount, GPUS, layoutsPerGpu, nodeCount, SHARES, unitsOf } from '../../../model/units';
+import { describeAmount, GPUS, gpuUnitsOf, layoutsPerGpu, namedNodes, nodeCount, SHARES } from '../../../model/units';
 import { Conformance } from '../../conformance';
 import { arePodsJudged } from '../../conformance/safeguards';
 import { classesCountedBy, limitsOf } from '../quota-limits';
@@ -32,9 +32,9 @@ function simPool(conformance: Conformance, pool: PoolModel): SimPool {
     name: pool.name,
     description: describePool({ division: pool.division.kind, gpu: pool.gpu?.name, gpusPerNode: pool.gpusPerNode, nodes: nodeCount(pool) }),
     nodeCount: nodeCount(pool),
-    nodeNames: 'names' in pool.nodes ? [...pool.nodes.names].sort(byNumber) : [],
+    nodeNames: [...namedNodes(pool)].sort(byNumber),
     gpus: slotsOf(pool),
-    units: unitsOf(pool).filter(({ kind }) => kind !== 'extra').map((unit) => ({
+    units: gpuUnitsOf(pool).map((unit) => ({
       id: unit.id,
       noun: describeAmount(unit.id, 1).slice('1 '.length),
       perNode: unit.perNode,
