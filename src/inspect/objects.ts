@@ -21,7 +21,7 @@ export const distinctRef = (object: KubeObject): ObjectRef => ({ ...refOf(object
 export const identityOf = (object: KubeObject): string => describeRef(distinctRef(object));
 
 /** Admission keeps tenants from writing objects with this label. */
-export const isOurs = ({ metadata }: KubeObject): boolean => metadata.labels?.[LABELS.stage] !== undefined;
+export const isOurs = ({ metadata }: Pick<KubeObject, 'metadata'>): boolean => metadata.labels?.[LABELS.stage] !== undefined;
 
 export class ObjectIndex {
   /** By `identityOf`. Of an object that is there twice it has the last copy, which is the one that an apply leaves. */

@@ -7,10 +7,25 @@ export function selectsEverything(selector: unknown): boolean {
 }
 
 export function selectsLabels(selector: unknown, labels: Labels): boolean {
-  const satisfied = (expression: unknown): boolean => {
-    const value = at(labels, textAt(expression, 'key'));
-    const isListed = listAt(expression, 'values').includes(value);
-    return { In: isListed, NotIn: !isListed, Exists: value !== undefined, DoesNotExist: value === undefined }[textAt(expression, 'operator')] === true;
-  };
-  return Object.entries(textMapAt(selector, 'matchLabels')).every(([key, value]) => labels[key] === value) && listAt(selector, 'matchExpressions').every(satisfied);
+  const satisfied = (expression: unknown): boolean => (
+    meets(at(labels, textAt(expression, 'key')), at(expression, 'operator'), listAt(expression, 'values'))
+  );
+  return hasLabels(labels, textMapAt(selector, 'matchLabels')) && listAt(selector, 'matchExpressions').every(satisfied);
+}
+
+export function hasLabels(labels: Labels, wanted: Labels): boolean {
+  return Object.keys(wanted).every((key) => labels[key] === wanted[key]);
+}
+
+/** Whether a label's value, or its absence, meets one expression. Only a node selector has `Gt` and `Lt`. */
+export function meets(value: unknown, operator: unknown, values: readonly unknown[] = []): boolean {
+  switch (operator) {
+    case 'In': return value !== undefined && values.includes(value);
+    case 'NotIn': return value === undefined || !values.includes(value);
+    case 'Exists': return value !== undefined;
+    case 'DoesNotExist': return value === undefined;
+    case 'Gt': return Number(value) > Number(values[0]);
+    case 'Lt': return Number(value) < Number(values[0]);
+    default: return false;
+  }
 }

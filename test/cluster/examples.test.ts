@@ -3,7 +3,7 @@ import { ControlPlane, pod, startControlPlane, VERSIONS } from './harness';
 import { deploy } from './support';
 import { GpuCluster } from '../../src';
 import { PROBE_CONTAINER } from '../../src/admission/probes/ordinary-pod';
-import { selects, steeringOf } from '../../src/inspect/audit/snapshot/scheduling';
+import { selects, steeringOf } from '../../src/inspect/scheduling';
 import { routesOf } from '../../src/model/placement';
 import { podSettings } from '../../src/model/pod-settings';
 import { readModel } from '../../src/model/records';

@@ -9,7 +9,7 @@ import { unitsTaken } from '../../model/pod-requests';
 import { routeSpec } from '../../model/pod-settings';
 import { queuedPartOf } from '../../model/pod-templates';
 import { at, listAt, mapAt, textAt } from '../fields';
-import { mayLandOn, pinnedRoutes } from '../pinning';
+import { mayLandOn, pinnedRoutes } from '../scheduling';
 import { PodSpec, PodTemplate } from '../shapes';
 
 /** Kueue copies the queue label of these to their pods, and admits each pod. It admits other workloads as a whole. */

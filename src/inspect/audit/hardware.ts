@@ -2,8 +2,7 @@
 import { isMigResource, unshared } from './accelerators';
 import { Scheme, SCHEMES } from './schemes';
 import { NodeFacts, Snapshot } from './snapshot/snapshot';
-import { migConfigMapOf, migFileOf, pluginConfigOf, pluginOf, Stack } from './stack';
-import { entriesOf } from './stack/mig-config';
+import { migEntriesOf, pluginConfigOf, pluginOf, Stack } from './stack';
 import { PluginConfig, sharingIn } from './stack/plugin-config';
 import { CATALOGUE, gpuOfProduct, isProductOf } from '../../hardware/catalogue';
 import { GpuSpec } from '../../hardware/gpu-spec';
@@ -93,7 +92,7 @@ export function hardwareOf(
         : { count, sharing: { mode: 'software', reason, scheme } };
     }
     const sharing = sharingOf(resource, labels, config);
-    const slice = sliceOf(resource, labels) ?? (single && !discovered && migEnabled(snapshot, stack, node) ? { reason: 'its MIG config under the single strategy' } : undefined);
+    const slice = sliceOf(resource, labels) ?? (single && !discovered && migEntriesOf({ snapshot, stack }, node)?.some((entry) => entry['mig-enabled']) ? { reason: 'its MIG config under the single strategy' } : undefined);
     if (slice || sharing || resource !== NVIDIA.gpu || !gpus || count <= gpus) {
       return { count, slice, sharing };
     }
@@ -144,12 +143,6 @@ function sharingOf(resource: string, labels: Labels, config: PluginConfig | unde
     replicas === undefined && configured && `sharing.${configured} in its device plugin config`,
   ].find(Boolean);
   return reason ? { mode, reason } : undefined;
-}
-
-function migEnabled(snapshot: Snapshot, stack: Stack, node: NodeFacts): boolean {
-  const map = migConfigMapOf(snapshot, stack, node);
-  return (map && entriesOf(migFileOf(map).config, node.labels[NVIDIA.migConfigLabel])?.some((entry) => entry['mig-enabled']))
-    ?? false;
 }
 
 const cardsByName = new Map<string, GpuSpec[]>();

@@ -5,7 +5,7 @@ import { Readiness } from './drift/readiness';
 import { Recreation } from './drift/recreation';
 import { AUDIT_FINDINGS } from './finding-ids';
 import { AuditFinding, AuditId, locatedIn, merged } from './findings';
-import { holesIn, isRepository, readFiles } from './read-dump';
+import { describeAbsent, holesIn, isRepository, readFiles } from './read-dump';
 import { LiveOptions, readLive } from './read-live';
 import { recordsIn } from './records';
 import { Judge } from './snapshot/pods';
@@ -13,7 +13,7 @@ import { Snapshot } from './snapshot/snapshot';
 import { ClusterView } from './view';
 import { KubeObject, Survey } from '../../files';
 import { groupBy, plural } from '../../model/collections';
-import { Kind, KINDS, resourceName } from '../live/kinds';
+import { Kind, KINDS } from '../live/kinds';
 import { Api } from '../live/kubectl';
 import { hasFindings, Outcome } from '../outcome';
 import { describeRef, refOf } from '../references';
@@ -60,7 +60,7 @@ export function auditFiles(survey: Survey, options: FileOptions = {}): Outcome {
   options.none?.forEach((kind) => snapshot.known.add(kind));
   const { unchecked, ...result } = examine(snapshot, options, readiness);
   const gaps = [
-    ...[...unchecked].map(([kind, topics]) => `${topics}: the dump has no ${kind}; add ${resourceName(kind)} to it, or pass --none ${kind} if the cluster has none`),
+    ...[...unchecked].map(([kind, topics]) => `${topics}: ${describeAbsent(kind)}`),
     ...holesIn(snapshot),
     ...undecidedBy(recreation),
   ];

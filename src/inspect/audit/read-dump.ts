@@ -10,7 +10,7 @@ import { groupOf } from '../../model/kube-object';
 import { isWorkload } from '../../model/pod-templates';
 import { same } from '../compare';
 import { at } from '../fields';
-import { kindOf, KINDS } from '../live/kinds';
+import { Kind, kindOf, KINDS, resourceName } from '../live/kinds';
 import { distinctKind, isOurs } from '../objects';
 import { describeRef, refOf } from '../references';
 import { SHAPES } from '../shapes';
@@ -143,4 +143,8 @@ export function holesIn(snapshot: Snapshot): string[] {
   };
   return (['Node', 'Namespace'] as const).filter((kind) => snapshot.known.has(kind) && absent[kind].length > 0)
     .map((kind) => `the pods of ${kind} ${listSome(absent[kind])}, which the dump lacks; dump every ${kind}`);
+}
+
+export function describeAbsent(kind: Kind): string {
+  return `the dump has no ${kind}; add ${resourceName(kind)} to it, or pass --none ${kind} if the cluster has none`;
 }

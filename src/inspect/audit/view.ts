@@ -3,7 +3,6 @@ import { isGpuResource } from './accelerators';
 import { Hardware, hardwareOf } from './hardware';
 import { SCHEMES } from './schemes';
 import { PodFacts } from './snapshot/pods';
-import { hasLabels } from './snapshot/scheduling';
 import { NodeFacts, Snapshot, TemplateFacts } from './snapshot/snapshot';
 import { Stack, stacksOf } from './stack';
 import { groupBy } from '../../model/collections';
@@ -13,6 +12,7 @@ import { LABELS, NVIDIA, poolLabelKey } from '../../model/names';
 import { parseQuantity } from '../../model/quantity';
 import { ClusterModel, PoolModel, TenantModel } from '../../model/types';
 import { gpuUnitsOf, namedNodes } from '../../model/units';
+import { hasLabels } from '../selectors';
 
 const USUAL_SYSTEM_NAMESPACES = new RegExp(`^(${[
   'kube-(system|public|node-lease)', 'openshift(-.+)?', 'gke-managed-.+', '(gke-)?gmp-system',

@@ -14,7 +14,7 @@ import { indexOf } from '../../model/holdings';
 import { nodeCount } from '../../model/units';
 import { Verdict } from '../admit';
 import { Finding, hasFindings, Outcome } from '../outcome';
-import { pinnedRoutes } from '../pinning';
+import { pinnedRoutes } from '../scheduling';
 import { PodSpec } from '../shapes';
 
 export { CHECK_FINDINGS } from './findings';

@@ -8,8 +8,7 @@ import { Route } from '../../model/placement';
 import { containerRequests, unitsTaken } from '../../model/pod-requests';
 import { parseQuantity } from '../../model/quantity';
 import { describeAmount } from '../../model/units';
-import { repelling, steeringOf, untolerated } from '../audit/snapshot/scheduling';
-import { pinnedRoutes } from '../pinning';
+import { pinnedRoutes, repelling, steeringOf, untolerated } from '../scheduling';
 import { PodSpec } from '../shapes';
 
 /** The API server itself refuses these, since a device cannot be overcommitted. */

@@ -69,8 +69,9 @@ export function logicOf({ spec }: KubeObject): unknown {
   return { ...mapAt(spec), validations: listAt(spec, 'validations').map((validation) => at(validation, 'expression')) };
 }
 
+export const denies = (binding: KubeObject): boolean => listAt(binding, 'spec', 'validationActions').includes('Deny');
+
 function loosening(expected: KubeObject, found: KubeObject): string | undefined {
-  const denies = (binding: KubeObject): boolean => listAt(binding, 'spec', 'validationActions').includes('Deny');
   if (textAt(found, 'spec', 'failurePolicy') === 'Ignore' && textAt(expected, 'spec', 'failurePolicy') !== 'Ignore') {
     return 'ignores its own failures';
   }

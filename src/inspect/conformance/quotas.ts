@@ -8,9 +8,8 @@ import { KubeObject } from '../../model/kube-object';
 import { ANNOTATIONS } from '../../model/names';
 import { same } from '../compare';
 import { requiredNamespace } from '../external-namespace';
-import { at, listAt, mapAt } from '../fields';
-
-const scopesOf = ({ spec }: KubeObject): unknown[] => [...listAt(spec, 'scopes'), ...listAt(spec, 'scopeSelector', 'matchExpressions')];
+import { at, mapAt } from '../fields';
+import { scopesOf } from '../resource-quotas';
 
 function* compare({ object, tenant = '' }: Rendered, found: KubeObject, { model }: Context): Iterable<Deviation> {
   const [declared, hard] = [mapAt(object, 'spec', 'hard'), mapAt(found, 'spec', 'hard')];

@@ -7,8 +7,9 @@ import { parseQuantity } from '../../model/quantity';
 import { Counts, PoolModel } from '../../model/types';
 import { capacityOf, Unit, unitOf, unitsOf } from '../../model/units';
 import { PodFacts } from '../audit/snapshot/pods';
-import { selects } from '../audit/snapshot/scheduling';
 import { ClusterView } from '../audit/view';
+import { isUnscoped } from '../resource-quotas';
+import { selects } from '../scheduling';
 import { Typed } from '../shapes';
 
 export interface ImportedGrant {
@@ -33,7 +34,7 @@ interface Source {
 
 /** The lowest cap under any of these keys. A quota with a scope caps only some pods, so it does not count. */
 export function capIn(quotas: ReadonlyArray<Typed<'ResourceQuota'>>, ...keys: string[]): number | undefined {
-  const caps = quotas.filter(({ spec }) => !spec?.scopes?.length && !spec?.scopeSelector?.matchExpressions?.length)
+  const caps = quotas.filter(isUnscoped)
     .flatMap(({ spec }) => keys.map((key) => parseQuantity(spec?.hard?.[key] ?? ''))).filter((cap) => cap >= 0);
   return caps.length > 0 ? Math.min(...caps) : undefined;
 }

@@ -3,8 +3,8 @@ import { GpuSpec, MigLayout } from '../../hardware/gpu-spec';
 import { layoutProblem } from '../../hardware/mig-geometry';
 import { groupBy, isEmpty, sortedBy } from '../../model/collections';
 import { NVIDIA } from '../../model/names';
-import { migConfigMapOf, migFileOf } from '../audit/stack';
-import { entriesOf, MigEntry } from '../audit/stack/mig-config';
+import { migEntriesOf } from '../audit/stack';
+import { MigEntry } from '../audit/stack/mig-config';
 import { ClusterView, GpuNode } from '../audit/view';
 import { same } from '../compare';
 
@@ -14,12 +14,6 @@ export interface NodeLayout {
   readonly gpus: number;
   /** One for every GPU, or one for each. */
   readonly layouts: readonly MigLayout[];
-}
-
-/** The entries of the MIG config that the node names. */
-export function migEntriesOf({ snapshot, stack }: ClusterView, node: GpuNode): readonly MigEntry[] | undefined {
-  const map = migConfigMapOf(snapshot, stack, node);
-  return map && entriesOf(migFileOf(map).config, node.labels[NVIDIA.migConfigLabel]);
 }
 
 /** @param slices the node's totals, by profile */

@@ -1,12 +1,11 @@
 // Whether the declaration can take over the GPU Operator's values without changing any node, and with which settings.
 import { load } from 'js-yaml';
-import { migEntriesOf } from './mig-layouts';
 import { SetUpNode } from './pools';
 import { groupBy, isEmpty, uniqueBy, unlessEmpty } from '../../model/collections';
 import { NVIDIA } from '../../model/names';
 import { MIG_DISABLED, migConfig, pluginConfig, UNSHARED } from '../../model/node-configs';
 import { isBefore, parseVersion, publishedEscapes } from '../../model/versions';
-import { configMapOf, isMigSelected, pluginConfigs, pluginOf } from '../audit/stack';
+import { configMapOf, isMigSelected, migEntriesOf, pluginConfigs, pluginOf } from '../audit/stack';
 import { ClusterView } from '../audit/view';
 import { at, listAt, mapAt, textAt } from '../fields';
 

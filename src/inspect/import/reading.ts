@@ -2,13 +2,13 @@
 import { WaysOut } from './ways-out';
 import { InputError, KubeObject, Survey } from '../../files';
 import { groupOf } from '../../model/kube-object';
-import { NVIDIA } from '../../model/names';
 import { atLeast, parseVersion } from '../../model/versions';
-import { holesIn, isRepository, readFiles } from '../audit/read-dump';
+import { describeAbsent, holesIn, isRepository, readFiles } from '../audit/read-dump';
 import { LiveOptions, readLive } from '../audit/read-live';
 import { Snapshot } from '../audit/snapshot/snapshot';
+import { hasOperatorLabels } from '../audit/stack';
 import { at, textAt } from '../fields';
-import { Kind, kindOf, ListedKind, resourceName, SERVICE } from '../live/kinds';
+import { Kind, kindOf, ListedKind, SERVICE } from '../live/kinds';
 import { Api } from '../live/kubectl';
 import { ListError, listPages } from '../live/list';
 
@@ -81,11 +81,9 @@ export function readClusterDump(survey: Survey, none: readonly Kind[]): Reading 
     throw new InputError('the files hold no Node with a status, so they are not a dump of a cluster; add nodes to kubectl get');
   }
   none.forEach((kind) => reading.known.add(kind));
-  const labels = [...reading.nodes.values()].flatMap((node) => Object.keys(node.labels));
-  const hasOperator = labels.some((key) => key.startsWith(NVIDIA.deployLabelPrefix));
-  const needed: Kind[] = ['Pod', 'Namespace', 'ResourceQuota', 'RoleBinding', ...(hasOperator ? ['ClusterPolicy'] as const : [])];
+  const needed: Kind[] = ['Pod', 'Namespace', 'ResourceQuota', 'RoleBinding', ...(hasOperatorLabels(reading) ? ['ClusterPolicy'] as const : [])];
   for (const kind of needed.filter((one) => !reading.known.has(one))) {
-    reading.unread.push(`the dump has no ${kind}; add ${resourceName(kind)} to it, or pass --none ${kind} if the cluster has none`);
+    reading.unread.push(describeAbsent(kind));
   }
   reading.unread.push(...holesIn(reading), ...reading.gaps);
   return reading;

@@ -1,5 +1,5 @@
 // How one node's GPUs are divided now. A set-up counts only if it would advertise exactly what the node does.
-import { migEntriesOf, possibleLayouts } from './mig-layouts';
+import { possibleLayouts } from './mig-layouts';
 import { gpuOfProduct } from '../../hardware/catalogue';
 import { awsHardware } from '../../hardware/cloud-instances';
 import { GpuSpec, MPS_MAX_REPLICAS } from '../../hardware/gpu-spec';
@@ -11,7 +11,7 @@ import { NVIDIA } from '../../model/names';
 import { Division, NodeSource, PoolModel } from '../../model/types';
 import { MAX_GPUS_PER_NODE, MAX_TIME_SLICES, unitsOf } from '../../model/units';
 import { isMigResource, unshared } from '../audit/accelerators';
-import { isMigSelected, pluginConfigOf, pluginOf } from '../audit/stack';
+import { isMigSelected, migEntriesOf, pluginConfigOf, pluginOf } from '../audit/stack';
 import { sharingIn } from '../audit/stack/plugin-config';
 import { ClusterView, GpuNode } from '../audit/view';
 

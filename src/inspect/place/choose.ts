@@ -6,7 +6,7 @@ import { KUEUE, NVIDIA, poolObjectName } from '../../model/names';
 import { GrantedUnit, ResolvedPlacement, resolvePlacement, Route } from '../../model/placement';
 import { containerRequests, unitsTaken } from '../../model/pod-requests';
 import { TenantModel } from '../../model/types';
-import { pinnedRoutes } from '../pinning';
+import { pinnedRoutes } from '../scheduling';
 import { PodSpec } from '../shapes';
 
 export interface Wish {

@@ -9,8 +9,7 @@ import { ClusterSettings } from '../../model/types';
 import { atLeast } from '../../model/versions';
 import { same } from '../compare';
 import { Conformance } from '../conformance';
-import { isPolicyKind, logicOf, policyIdOf } from '../conformance/policies';
-import { listAt } from '../fields';
+import { denies, isPolicyKind, logicOf, policyIdOf } from '../conformance/policies';
 import { describeRef } from '../references';
 
 export function* guardChanges(before: Conformance, after: Conformance): Iterable<Change> {
@@ -50,9 +49,9 @@ function plainly(markdown: string): string {
 }
 
 /** Bindings that only warn or audit, and the policies for Namespaces that something else creates, are added and removed with their tenants. */
-function isLasting({ kind, metadata: { name }, spec }: KubeObject): boolean {
-  const refuses = kind !== 'ValidatingAdmissionPolicyBinding' || listAt(spec, 'validationActions').includes('Deny');
-  return refuses && !policiesOf(namespaceDriftRule).some((id) => id === policyIdOf(name));
+function isLasting(guard: KubeObject): boolean {
+  const refuses = guard.kind !== 'ValidatingAdmissionPolicyBinding' || denies(guard);
+  return refuses && !policiesOf(namespaceDriftRule).some((id) => id === policyIdOf(guard.metadata.name));
 }
 
 const isListed = ({ differences }: Conformance, identity: string): boolean => differences.some(({ object }) => describeRef(object) === identity);

@@ -4,6 +4,7 @@ import { ruleInMessage, RULES } from '../../admission/rules';
 import { groupBy, sortedBy, sortedUnique } from '../../model/collections';
 import { KubeObject } from '../../model/kube-object';
 import { defaultDenyName, LABELS, MARK } from '../../model/names';
+import { denies } from '../conformance/policies';
 import { listAt, textAt } from '../fields';
 import { qualifiedName, refOf } from '../references';
 
@@ -11,7 +12,7 @@ type Purpose = string | ((object: KubeObject) => string);
 
 const PURPOSES: Readonly<Record<string, Purpose>> = {
   ValidatingAdmissionPolicy: ({ metadata }) => `${metadata.name} checks these rules`,
-  ValidatingAdmissionPolicyBinding: (binding) => (listAt(binding, 'spec', 'validationActions').includes('Deny')
+  ValidatingAdmissionPolicyBinding: (binding) => (denies(binding)
     ? 'Makes the server refuse what breaks the policy of the same name'
     : 'Makes the server report what breaks its policy, and refuses nothing'),
   MutatingAdmissionPolicy: 'Places a tenant\'s pods on a granted pool',

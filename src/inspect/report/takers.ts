@@ -1,5 +1,4 @@
-import { classesCountedBy, limitsOf } from './quota-limits';
-import { isEmpty, memoize } from '../../model/collections';
+import { memoize } from '../../model/collections';
 import { amountsIn } from '../../model/holdings';
 import { quotaKeyOf } from '../../model/quotas';
 import { PoolModel } from '../../model/types';
@@ -7,6 +6,7 @@ import { Unit } from '../../model/units';
 import { Conformance } from '../conformance';
 import { namesOf } from '../conformance/difference';
 import { arePodsJudged } from '../conformance/safeguards';
+import { isUnscoped, limitsOf } from '../resource-quotas';
 
 const unjudgedTenants = memoize((conformance: Conformance) => conformance.model.tenants.filter((tenant) => !arePodsJudged(conformance, tenant)));
 
@@ -16,7 +16,7 @@ export function takersOf(conformance: Conformance, pool: PoolModel, unit: Unit):
   const key = quotaKeyOf(model.settings, pool, unit);
   return namesOf(unjudgedTenants(conformance).filter((tenant) => tenant.namespaces.some((namespace) => {
     const grant = tenant.grants.find((held) => held.pool === pool.name);
-    const caps = objects.inNamespace('ResourceQuota', namespace).filter((quota) => isEmpty(classesCountedBy(quota)))
+    const caps = objects.inNamespace('ResourceQuota', namespace).filter(isUnscoped)
       .flatMap((quota) => limitsOf(quota).get(key) ?? []);
     return Math.min(...caps) > ((grant && amountsIn(grant, namespace)[unit.id]) ?? 0);
   })));

@@ -77,7 +77,7 @@ export function* strayMapFindings(view: ClusterView): Iterable<AuditFinding> {
   ] as const;
   for (const [reader, setting, looksLike, isSeen] of readers) {
     for (const [map] of isSeen && isSure ? unreadConfigs(view, looksLike) : []) {
-      const isIdle = isOurs({ apiVersion: 'v1', ...map })
+      const isIdle = isOurs(map)
         && !/sharing:|mig-enabled: true/.test(Object.values(map.data ?? {}).join());
       if (!named.includes(map.metadata.name) && !snapshot.looseConfigs.includes(map) && !isIdle) {
         yield locatedIn(finding('config-ignored', [refOf(map)],

@@ -1,7 +1,7 @@
 import { describeRef, ObjectRef } from '../../references';
+import { selects } from '../../scheduling';
 import { AuditFinding, finding, guess, located } from '../findings';
 import { Exposure, PodFacts } from '../snapshot/pods';
-import { selects } from '../snapshot/scheduling';
 import { NodeFacts, nodeRef, podRef, TemplateFacts } from '../snapshot/snapshot';
 import { pluginConfigOf, pluginOf } from '../stack';
 import { ACCEPT_VARIABLE, Toolkit, toolkitOf } from '../stack/toolkit';

@@ -9,7 +9,6 @@ import { requestFindings, staleResourceFindings } from './requests';
 import { disguiseFindings, plannedSharingFindings, sharingFindings } from './sharing';
 import { tolerationFindings } from './tolerations';
 import { versionFindings } from './versions';
-import { NVIDIA } from '../../../model/names';
 import { Kind } from '../../live/kinds';
 import { Synthesized } from '../../synthesized';
 import { drainBlockers, outlivedExceptions, removedTenants } from '../drift/leftovers';
@@ -19,7 +18,7 @@ import { essentialKinds, isApplied, objectFindings } from '../drift/objects';
 import { Readiness } from '../drift/readiness';
 import { daemonSetFindings, podFindings } from '../drift/workloads';
 import { AuditFinding, finding } from '../findings';
-import { configNamespaces } from '../stack';
+import { configNamespaces, hasOperatorLabels } from '../stack';
 import { ClusterView } from '../view';
 
 export interface Check {
@@ -35,8 +34,7 @@ export interface Check {
 /** The checks for this cluster. A kind that only some clusters have is asked for where there is a sign of it. */
 export function checksFor(view: ClusterView, against?: Synthesized, readiness?: Readiness): Check[] {
   const { snapshot, stack, declared } = view;
-  const hasOperator = [...snapshot.nodes.values()].some(({ labels }) => Object.keys(labels).some((key) => key.startsWith(NVIDIA.deployLabelPrefix)))
-    || snapshot.images.some(({ component }) => component === 'operator');
+  const hasOperator = hasOperatorLabels(snapshot) || snapshot.images.some(({ component }) => component === 'operator');
   const usesDra = declared?.settings.allocation === 'DRA' || view.userPods.some(({ hasClaims }) => hasClaims);
   const operator: Kind[] = hasOperator && declared?.settings.allocation !== 'DRA' ? ['ClusterPolicy'] : [];
   const configs: Kind[] = configNamespaces(stack).length > 0 ? ['ConfigMap'] : [];

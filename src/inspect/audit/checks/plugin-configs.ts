@@ -107,7 +107,7 @@ function* contentFindings(
       'correct or remove it'), map, 'data', key, ...field);
   }
   // Where there are nodes, they show what the name stands for.
-  const sharing = snapshot.nodes.size === 0 && !isOurs({ apiVersion: 'v1', ...map })
+  const sharing = snapshot.nodes.size === 0 && !isOurs(map)
     ? sharingIn(config, NVIDIA.gpu)
     : undefined;
   if (sharing && !sharing.renamed) {

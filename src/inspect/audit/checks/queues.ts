@@ -3,9 +3,9 @@ import { groupBy, listSome, sum } from '../../../model/collections';
 import { parseQuantity } from '../../../model/quantity';
 import { isOurs } from '../../objects';
 import { describeRef, refOf } from '../../references';
+import { hasLabels, selectsEverything } from '../../selectors';
 import { Typed } from '../../shapes';
 import { AuditFinding, finding, locatedIn } from '../findings';
-import { hasLabels } from '../snapshot/scheduling';
 import { ClusterView } from '../view';
 
 type Holder = Typed<'ClusterQueue'> | Typed<'Cohort'>;
@@ -20,13 +20,13 @@ interface Promised {
 
 export function* queueFindings(view: ClusterView): Iterable<AuditFinding> {
   const theirs = <T extends Holder>(holders: T[]): T[] => (
-    holders.filter((holder) => !isOurs({ apiVersion: 'v1', ...holder }))
+    holders.filter((holder) => !isOurs(holder))
   );
   const queues = theirs(view.snapshot.all('ClusterQueue'));
   for (const queue of queues) {
     const { namespaceSelector: selector } = queue.spec ?? {};
     // An absent selector selects no namespace, and an empty one selects all.
-    const isOpen = selector && Object.keys(selector.matchLabels ?? {}).length === 0 && !selector.matchExpressions?.length;
+    const isOpen = selector && selectsEverything(selector);
     if (isOpen && promisesOf(view, queue).length > 0) {
       yield locatedIn(finding('queue-open', [refOf(queue)], `${describeRef(refOf(queue))} gives its GPUs to every namespace`,
         'select its own namespaces in namespaceSelector'), queue, 'spec', 'namespaceSelector');

@@ -4,6 +4,7 @@ import { deviceClassQuotaKey, resourceQuotaKey } from '../../../model/names';
 import { parseQuantity } from '../../../model/quantity';
 import { capacityOf, unitsOf } from '../../../model/units';
 import { describeRef, refOf } from '../../references';
+import { isUnscoped } from '../../resource-quotas';
 import { Typed } from '../../shapes';
 import { AuditFinding, finding, locatedIn } from '../findings';
 import { namespaceRef } from '../snapshot/snapshot';
@@ -80,11 +81,6 @@ function grantedResources({ records }: ClusterView, namespace: string): string[]
   }
   const counted = tenant.enforcement.quota && records.settings.allocation !== 'DRA';
   return counted ? holdingsOf(records, tenant).flatMap((holding) => grantedUnits(holding, namespace)).map(({ resource }) => resource) : [];
-}
-
-/** A pod can step out of any scope, by its priority class, its deadline or its requests. */
-function isUnscoped({ spec }: Quota): boolean {
-  return !spec?.scopes?.length && !spec?.scopeSelector?.matchExpressions?.length;
 }
 
 function totals(amounts: ReadonlyArray<readonly [string, number]>): Map<string, number> {

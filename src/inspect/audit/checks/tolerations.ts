@@ -4,10 +4,10 @@ import { SYSTEM_TAINTS } from '../../../model/pod-limits';
 import { PoolModel } from '../../../model/types';
 import { describeTaint } from '../../node-setup';
 import { describeRef } from '../../references';
+import { selects, tolerates, untolerated } from '../../scheduling';
 import { NodeTaint } from '../../shapes';
 import { AuditFinding, finding } from '../findings';
 import { PodFacts } from '../snapshot/pods';
-import { selects, tolerates, untolerated } from '../snapshot/scheduling';
 import { NodeFacts, nodeRef, podRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 

@@ -12,9 +12,10 @@ import { mapAt } from '../../fields';
 import { deniesByDefault, DIRECTIONS } from '../../network/paths';
 import { describeTaint } from '../../node-setup';
 import { describeRef, ObjectRef, refOf } from '../../references';
+import { isUnscoped } from '../../resource-quotas';
+import { selects, untolerated } from '../../scheduling';
 import { AuditFinding, finding } from '../findings';
 import { PodFacts } from '../snapshot/pods';
-import { selects, untolerated } from '../snapshot/scheduling';
 import { namespaceRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 
@@ -196,7 +197,7 @@ class StepPlanner {
     if (resource !== key && resource.includes('/')) {
       return sum(pods.map(({ devices }) => devices?.[resource] ?? 0));
     }
-    const counted = (this.quotas.get(namespace) ?? []).filter(({ spec }) => !spec?.scopes?.length && !spec?.scopeSelector)
+    const counted = (this.quotas.get(namespace) ?? []).filter(isUnscoped)
       .map((quota) => parseQuantity(String(mapAt(quota, 'status', 'used')[key])));
     return counted.find((amount) => amount >= 0);
   }

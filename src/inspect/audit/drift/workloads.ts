@@ -7,9 +7,10 @@ import { unitsOf } from '../../../model/units';
 import { Refusal } from '../../admit';
 import { describeTaint } from '../../node-setup';
 import { describeRef, ObjectRef, refOf } from '../../references';
+import { repelling, selects, steeringOf, untolerated } from '../../scheduling';
+import { hasLabels } from '../../selectors';
 import { AuditFinding, finding } from '../findings';
 import { PodFacts } from '../snapshot/pods';
-import { hasLabels, repelling, selects, steeringOf, untolerated } from '../snapshot/scheduling';
 import { namespaceRef, NodeFacts, nodeRef, podRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 

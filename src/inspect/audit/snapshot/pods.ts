@@ -1,11 +1,11 @@
 // A pod, cut down to what the checks read, so that a large cluster's pods fit in memory.
 import { posix } from 'node:path';
-import { Steering, steeringOf } from './scheduling';
 import { FieldPath } from '../../../files';
 import { parseQuantity } from '../../../model/quantity';
 import { Counts, Labels } from '../../../model/types';
 import { Refusal } from '../../admit';
 import { ObjectRef } from '../../references';
+import { Steering, steeringOf } from '../../scheduling';
 import { Container, PodSpec, PodTemplate, Typed } from '../../shapes';
 import { isAccelerator } from '../accelerators';
 import { Share, shareOf } from '../schemes';

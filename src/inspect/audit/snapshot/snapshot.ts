@@ -1,5 +1,4 @@
 import { allContainers, Judge, PodFacts, podFacts } from './pods';
-import { repelling } from './scheduling';
 import { FileLocation, KubeObject, locateBy, locationOf, Locator } from '../../../files';
 import { groupOf } from '../../../model/kube-object';
 import { parseQuantity } from '../../../model/quantity';
@@ -8,6 +7,7 @@ import { NvidiaComponent } from '../../../model/versions';
 import { Kind, kindOf } from '../../live/kinds';
 import { Skipped } from '../../outcome';
 import { ObjectRef } from '../../references';
+import { repelling } from '../../scheduling';
 import { NodeTaint, PodSpec, Typed } from '../../shapes';
 import { Registration, registrationOf } from '../schemes';
 

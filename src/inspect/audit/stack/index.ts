@@ -3,13 +3,13 @@ import {
   BUILT_IN_MIG_MAP, ConfigMap, ConfigSource, operandSource, Operator, operatorOfPolicy, operatorOfRelease, PluginInstall,
   pluginOfOperator, pluginOfRelease, pluginsOfDaemonSet,
 } from './installs';
-import { parseMigFile } from './mig-config';
+import { entriesOf, MigEntry, parseMigFile } from './mig-config';
 import { parsePluginConfig, PluginConfig } from './plugin-config';
 import { memoize } from '../../../model/collections';
 import { MIG_CONFIG_MAP, MIG_FILE_KEY, NVIDIA, PLUGIN_CONFIG_MAP } from '../../../model/names';
 import { MIG_DISABLED } from '../../../model/node-configs';
 import { ClusterModel } from '../../../model/types';
-import { selects } from '../snapshot/scheduling';
+import { selects } from '../../scheduling';
 import { NodeFacts, Snapshot } from '../snapshot/snapshot';
 
 export interface Stack {
@@ -115,4 +115,15 @@ export function migConfigMapOf(snapshot: Snapshot, { namespace, migManager }: St
 
 export function isMigSelected({ labels }: NodeFacts): boolean {
   return ![undefined, '', MIG_DISABLED.key].includes(labels[NVIDIA.migConfigLabel]);
+}
+
+/** The entries of the MIG config that the node names. */
+export function migEntriesOf({ snapshot, stack }: { snapshot: Snapshot; stack: Stack }, node: NodeFacts): readonly MigEntry[] | undefined {
+  const map = migConfigMapOf(snapshot, stack, node);
+  return map && entriesOf(migFileOf(map).config, node.labels[NVIDIA.migConfigLabel]);
+}
+
+/** Whether the nodes show that the operator runs, where no ClusterPolicy was read. */
+export function hasOperatorLabels({ nodes }: Snapshot): boolean {
+  return [...nodes.values()].some(({ labels }) => Object.keys(labels).some((key) => key.startsWith(NVIDIA.deployLabelPrefix)));
 }

@@ -3,9 +3,9 @@ import { posix } from 'node:path';
 import { locateBy, locationOf, Locator } from '../../../files';
 import { at, mapAt, textAt, textMapAt } from '../../fields';
 import { ObjectRef, refOf } from '../../references';
+import { Steering, steeringOf } from '../../scheduling';
 import { PolicySpec, Typed } from '../../shapes';
 import { allContainers } from '../snapshot/pods';
-import { Steering, steeringOf } from '../snapshot/scheduling';
 import { Release, Snapshot } from '../snapshot/snapshot';
 
 export type ConfigMap = Typed<'ConfigMap'>;

@@ -1,5 +1,6 @@
-import { SimNamespace, SimPool, SimSlot, World } from './types';
+import { SimNamespace, SimPool, SimQuota, SimSlot, World } from './types';
 import { isEmpty } from '../../../model/collections';
+import { KubeObject } from '../../../model/kube-object';
 import { LABELS } from '../../../model/names';
 import { routesOf } from '../../../model/placement';
 import { quotaKeyOf } from '../../../model/quotas';
@@ -7,7 +8,8 @@ import { PoolModel, TenantModel } from '../../../model/types';
 import { describeAmount, GPUS, gpuUnitsOf, layoutsPerGpu, namedNodes, nodeCount, SHARES } from '../../../model/units';
 import { Conformance } from '../../conformance';
 import { arePodsJudged } from '../../conformance/safeguards';
-import { classesCountedBy, limitsOf } from '../quota-limits';
+import { at, listAt, textAt } from '../../fields';
+import { limitsOf } from '../../resource-quotas';
 import { takersOf } from '../takers';
 import { describePool } from '../wording';
 
@@ -77,4 +79,16 @@ function simNamespace(conformance: Conformance, tenant: TenantModel, name: strin
       hard: Object.fromEntries([...limitsOf(quota)].filter(([key]) => keys.has(key))),
     })),
   };
+}
+
+/** The pods that a quota counts, by their priority class. A scope that we do not follow counts none. */
+function classesCountedBy(quota: KubeObject): Pick<SimQuota, 'priorityClasses' | 'exceptClasses'> {
+  const [scopes, expressions] = [listAt(quota, 'spec', 'scopes'), listAt(quota, 'spec', 'scopeSelector', 'matchExpressions')];
+  if (scopes.length + expressions.length === 0) {
+    return {};
+  }
+  const isByClass = scopes.length === 0 && expressions.length === 1 && at(expressions[0], 'scopeName') === 'PriorityClass';
+  const operator = isByClass ? at(expressions[0], 'operator') : undefined;
+  const classes = listAt(expressions[0], 'values').map((name) => textAt(name));
+  return operator === 'NotIn' ? { exceptClasses: classes } : { priorityClasses: operator === 'In' ? classes : [] };
 }

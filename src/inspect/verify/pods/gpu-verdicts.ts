@@ -15,10 +15,7 @@ export interface Allocation {
 const CAPABILITIES_PER_SLICE = 2;
 
 export const pathsOf = (devices: readonly DeviceFile[]): string =>
-  listSome(
-    devices.map(({ path }) => path),
-    4,
-  );
+  listSome(devices.map(({ path }) => path), 4);
 
 export function judgeExact({ node, unit, count, devices }: Allocation): Verdict {
   const capabilities = devices.filter(isCapability).length;

@@ -69,12 +69,7 @@ async function checkNetwork(
   const results: ProbeResult[] = [];
   for (let round = 0; round * TENANTS_AT_ONCE < tenants.length; round++) {
     const group = tenants.slice(round * TENANTS_AT_ONCE, (round + 1) * TENANTS_AT_ONCE);
-    progress(
-      `trying the network for ${listSome(
-        group.map(({ name }) => name),
-        3,
-      )}`,
-    );
+    progress(`trying the network for ${listSome(group.map(({ name }) => name), 3)}`);
     const plans = group.map((tenant) => context.planner.plan(tenant));
     const connections = plans.flatMap((plan) => plan.connections);
     results.push(...plans.flatMap(({ settled }) => settled));

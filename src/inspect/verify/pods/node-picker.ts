@@ -5,9 +5,9 @@ import { PodError } from './pod-error';
 import { KubeObject } from '../../../files';
 import { parseQuantity } from '../../../model/quantity';
 import { devicesOf } from '../../audit/snapshot/pods';
-import { selects, steeringOf, untolerated } from '../../audit/snapshot/scheduling';
 import { Api } from '../../live/kubectl';
 import { listAll, UNFINISHED } from '../../live/list';
+import { selects, steeringOf, untolerated } from '../../scheduling';
 import { NodeTaint, PodSpec } from '../../shapes';
 
 interface Node extends KubeObject {

@@ -1,6 +1,8 @@
 // The scheduler's rules on which nodes a pod may go to.
-import { Labels } from '../../../model/types';
-import { NodeTaint, NodeTerm, PodSpec, Toleration } from '../../shapes';
+import { hasLabels, meets, selectsLabels } from './selectors';
+import { Route } from '../model/placement';
+import { Labels } from '../model/types';
+import { NodeTaint, NodeTerm, PodSpec, Toleration } from './shapes';
 
 export interface Steering {
   readonly selector?: Labels;
@@ -11,10 +13,14 @@ export interface Steering {
 /** Taints that come and go with a node's health or life cycle, and reserve it for no one. */
 const TRANSIENT = /^(node\.(cloudprovider\.)?kubernetes\.io\/|karpenter\.sh\/|\w+ByClusterAutoscaler$|node\.cilium\.io\/|[^/]+\/agent-not-ready$)/;
 
+function requiredTermsOf(affinity: PodSpec['affinity']): readonly NodeTerm[] | undefined {
+  return affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+}
+
 export function steeringOf({ nodeSelector, affinity, tolerations = [] }: PodSpec): Steering {
   return {
     selector: nodeSelector,
-    terms: affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms,
+    terms: requiredTermsOf(affinity),
     tolerations: tolerations.filter(({ key }) => !key?.startsWith('node.kubernetes.io/')),
   };
 }
@@ -32,10 +38,6 @@ export function untolerated({ tolerations }: Steering, taints: readonly NodeTain
   return taints.filter((taint) => !tolerations.some((toleration) => tolerates(toleration, taint)));
 }
 
-export function hasLabels(labels: Labels, wanted: Labels): boolean {
-  return Object.keys(wanted).every((key) => labels[key] === wanted[key]);
-}
-
 export function selects({ selector, terms }: Steering, { name, labels }: { readonly name: string; readonly labels: Labels }): boolean {
   const matches = ({ matchExpressions = [], matchFields = [] }: NodeTerm): boolean => matchExpressions.length + matchFields.length > 0
     && matchExpressions.every(({ key = '', operator, values }) => meets(Object.hasOwn(labels, key) ? labels[key] : undefined, operator, values))
@@ -43,14 +45,22 @@ export function selects({ selector, terms }: Steering, { name, labels }: { reado
   return (!selector || hasLabels(labels, selector)) && (!terms || terms.some(matches));
 }
 
-function meets(value: string | undefined, operator: string | undefined, values: readonly string[] = []): boolean {
-  switch (operator) {
-    case 'In': return value !== undefined && values.includes(value);
-    case 'NotIn': return value === undefined || !values.includes(value);
-    case 'Exists': return value !== undefined;
-    case 'DoesNotExist': return value === undefined;
-    case 'Gt': return Number(value) > Number(values[0]);
-    case 'Lt': return Number(value) < Number(values[0]);
-    default: return false;
-  }
+/** The routes whose pool the pod cannot leave, by its node selector or by every term of its required affinity. */
+export function pinnedRoutes({ nodeSelector, affinity }: PodSpec, routes: readonly Route[]): Route[] {
+  const terms = requiredTermsOf(affinity) ?? [];
+  const isRequired = ([label, value]: [string, string]): boolean => nodeSelector?.[label] === value || (
+    terms.length > 0 && terms.every(({ matchExpressions = [] }) => (
+      matchExpressions.some(({ key, operator, values = [] }) => key === label && operator === 'In' && values.every((each) => each === value))
+    ))
+  );
+  return routes.filter(({ selector }) => Object.entries(selector).every(isRequired));
+}
+
+/** Whether the pod's selector and required affinity allow the labels of the route's pool. They may still ask for others. */
+export function mayLandOn({ nodeSelector, affinity }: PodSpec, { selector }: Route): boolean {
+  const terms = requiredTermsOf(affinity) ?? [];
+  return Object.entries(selector).every(([label, value]) => (nodeSelector?.[label] ?? value) === value)
+    && (terms.length === 0 || terms.some(({ matchExpressions = [] }) => (
+      selectsLabels({ matchExpressions: matchExpressions.filter(({ key = '' }) => Object.hasOwn(selector, key)) }, selector)
+    )));
 }
