@@ -1,8 +1,10 @@
-// The scheduler's rules on which nodes a pod may go to.
+// The scheduler's rules on which nodes a pod may go to, and what it holds there.
 import { hasLabels, meets, selectsLabels } from './selectors';
+import { unlessEmpty } from '../model/collections';
 import { Route } from '../model/placement';
-import { Labels } from '../model/types';
-import { NodeTaint, NodeTerm, PodSpec, Toleration } from './shapes';
+import { podLimits } from '../model/pod-requests';
+import { Counts, Labels } from '../model/types';
+import { Container, NodeTaint, NodeTerm, PodSpec, Toleration } from './shapes';
 
 export interface Steering {
   readonly selector?: Labels;
@@ -63,4 +65,15 @@ export function mayLandOn({ nodeSelector, affinity }: PodSpec, { selector }: Rou
     && (terms.length === 0 || terms.some(({ matchExpressions = [] }) => (
       selectsLabels({ matchExpressions: matchExpressions.filter(({ key = '' }) => Object.hasOwn(selector, key)) }, selector)
     )));
+}
+
+const isExtended = (resource: string): boolean => resource.includes('/');
+
+/** The extended resources that a pod holds, if any. */
+export function devicesOf(spec: PodSpec): Counts | undefined {
+  // Most of a cluster's pods have none, and are spared the sum.
+  const namesDevice = ({ resources }: Container): boolean => Object.keys(resources?.limits ?? {}).some(isExtended);
+  return spec.containers?.some(namesDevice) || spec.initContainers?.some(namesDevice)
+    ? unlessEmpty(Object.fromEntries([...podLimits(spec)].filter(([resource]) => isExtended(resource))))
+    : undefined;
 }

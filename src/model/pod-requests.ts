@@ -40,6 +40,12 @@ export function podRequests({ containers, initContainers }: RequestingPod, defau
   return peak;
 }
 
+/** The same sum over the containers' limits alone. */
+export function podLimits({ containers, initContainers }: RequestingPod, defaults: Amounts = {}): Map<string, number> {
+  const limited = ({ restartPolicy, resources }: Container): Container => ({ restartPolicy, resources: { limits: resources?.limits } });
+  return podRequests({ containers: containers?.map(limited), initContainers: initContainers?.map(limited) }, defaults);
+}
+
 /** How many of the unit the pod requests or claims. */
 export function unitsTaken(spec: RequestingPod, { resource, claimTemplate }: GrantedUnit): number {
   return claimTemplate

@@ -2,12 +2,13 @@
 import { Recreation } from './recreation';
 import { render } from '../../../manifests/render';
 import { indexOf } from '../../../model/holdings';
+import { podRequests } from '../../../model/pod-requests';
 import { stagedControls } from '../../../model/posture';
 import { parseQuantity } from '../../../model/quantity';
 import { ClusterModel, Counts, Labels } from '../../../model/types';
 import { Refusal } from '../../admit';
 import { mapAt, textAt } from '../../fields';
-import { Container, PodSpec, PodTemplate } from '../../shapes';
+import { PodSpec, PodTemplate } from '../../shapes';
 import { Judge, PodFacts } from '../snapshot/pods';
 
 export interface Prospect {
@@ -77,15 +78,9 @@ export class Readiness {
 
 /** As a quota counts, once the tenant's LimitRange has filled in what a container leaves out. */
 function requestsOf(spec: PodSpec, defaults: Labels): Counts {
-  return Object.fromEntries(Object.entries(defaults).map(([resource, usual]) => {
-    const amountOf = ({ resources }: Container): number => parseQuantity(resources?.requests?.[resource] ?? resources?.limits?.[resource] ?? usual);
-    let [running, peak] = [0, 0];
-    for (const container of spec.initContainers ?? []) {
-      peak = Math.max(peak, running + amountOf(container));
-      running += container.restartPolicy === 'Always' ? amountOf(container) : 0;
-    }
-    (spec.containers ?? []).forEach((container) => running += amountOf(container));
+  const requests = podRequests(spec, defaults);
+  return Object.fromEntries(Object.keys(defaults).map((resource) => {
     const stated = (...path: string[]): number => parseQuantity(String(mapAt(spec, ...path)[resource])) || 0;
-    return [resource, (stated('resources', 'requests') || Math.max(running, peak)) + stated('overhead')];
+    return [resource, (stated('resources', 'requests') || (requests.get(resource) ?? 0)) + stated('overhead')];
   }));
 }

@@ -1,11 +1,10 @@
 // A pod, cut down to what the checks read, so that a large cluster's pods fit in memory.
 import { posix } from 'node:path';
 import { FieldPath } from '../../../files';
-import { parseQuantity } from '../../../model/quantity';
 import { Counts, Labels } from '../../../model/types';
 import { Refusal } from '../../admit';
 import { ObjectRef } from '../../references';
-import { Steering, steeringOf } from '../../scheduling';
+import { devicesOf, Steering, steeringOf } from '../../scheduling';
 import { Container, PodSpec, PodTemplate, Typed } from '../../shapes';
 import { isAccelerator } from '../accelerators';
 import { Share, shareOf } from '../schemes';
@@ -86,25 +85,6 @@ export function podFacts({ metadata, spec = {} }: Typed<'Pod'>, judge?: Judge): 
 
 /** A request for another vendor's device leaves the image's own variable in force. */
 const isNvidiaDevice = (resource: string): boolean => resource.includes('nvidia') && isAccelerator(resource);
-
-/** As the scheduler counts: an init container's devices are reused, unless it is a sidecar. */
-export function devicesOf({ containers = NONE, initContainers = NONE }: PodSpec): Counts | undefined {
-  let totals: Record<string, number> | undefined;
-  const count = ({ resources }: Container, combine: (a: number, b: number) => number): void => {
-    const amounts = resources?.limits ?? {};
-    for (const resource in amounts) {
-      const amount = resource.includes('/') ? parseQuantity(amounts[resource]) : 0;
-      if (amount > 0) {
-        totals ??= {};
-        totals[resource] = combine(totals[resource] ?? 0, amount);
-      }
-    }
-  };
-  const add = (a: number, b: number): number => a + b;
-  containers.forEach((container) => count(container, add));
-  initContainers.forEach((container) => count(container, container.restartPolicy === 'Always' ? add : Math.max));
-  return totals;
-}
 
 function exposuresOf(
   spec: PodSpec, annotations: Labels | undefined, idleRuntime: boolean, share: Share | undefined,

@@ -4,10 +4,9 @@ import { RUN_LABEL } from './check-pods';
 import { PodError } from './pod-error';
 import { KubeObject } from '../../../files';
 import { parseQuantity } from '../../../model/quantity';
-import { devicesOf } from '../../audit/snapshot/pods';
 import { Api } from '../../live/kubectl';
 import { listAll, UNFINISHED } from '../../live/list';
-import { selects, steeringOf, untolerated } from '../../scheduling';
+import { devicesOf, selects, steeringOf, untolerated } from '../../scheduling';
 import { NodeTaint, PodSpec } from '../../shapes';
 
 interface Node extends KubeObject {
