@@ -3,7 +3,7 @@ import { Team } from './team';
 import { KubeObject } from '../../files';
 import { indexOf } from '../../model/holdings';
 import { groupOf } from '../../model/kube-object';
-import { podRequests, unitsTaken } from '../../model/pod-requests';
+import { podLimits, podRequests, unitsTaken } from '../../model/pod-requests';
 import { parseQuantity } from '../../model/quantity';
 import { quotaKeyOf } from '../../model/quotas';
 import { at, listAt, mapAt, textAt, textMapAt } from '../fields';
@@ -76,10 +76,14 @@ export class Quotas {
 
   /** What one pod of the workload takes. */
   public ofPod(workload: KubeObject, spec: PodSpec): Usage {
+    const { defaultRequests, defaultLimits } = this.team.tenant;
+    const keyed = (prefix: string, totals: Map<string, number>): Amounts => [...totals].map(([name, amount]) => [prefix + name, amount]);
     const amounts: Amounts = [
       ['pods', 1],
       ['count/pods', 1],
-      ...[...podRequests(spec, this.team.tenant.defaultRequests)].map(([name, amount]): Amounts[0] => [`requests.${name}`, amount]),
+      ...keyed('requests.', podRequests(spec, defaultRequests)),
+      // The server counts no limit of an extended resource.
+      ...keyed('limits.', podLimits(spec, defaultLimits)).filter(([key]) => !key.includes('/')),
       ...this.claimedDevices(workload, spec),
       ...listAt(workload, 'spec', 'volumeClaimTemplates').flatMap(volumeClaim),
     ];

@@ -78,5 +78,5 @@ export function apiPath(apiVersion: string, plural: string, namespace?: string, 
 
 /** Right for the built-in kinds. */
 export function pluralOf(kind: string): string {
-  return kind.toLowerCase().replace(/y$/, 'ie').replace(/ss$/, 'sse') + 's';
+  return kind.toLowerCase().replace(/(?<![aeiou])y$/, 'ie').replace(/ss$/, 'sse') + 's';
 }

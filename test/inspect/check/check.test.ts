@@ -120,6 +120,26 @@ test('CPU, with its default request, storage and object counts are added up', ()
   ]);
 });
 
+test('memory limits are added up, with the default for a container that states none', () => {
+  const capped = platform({ quota: { memoryLimit: Size.gibibytes(4) } });
+  const limited = (replicas: number, limits: object) => (
+    object('apps/v1', 'StatefulSet', { replicas, template: { spec: { containers: [{ name: 'main', resources: { limits } }] } } })
+  );
+  const messagesOn = (manifest: object) => checkManifests(read(manifest), capped).findings.map(({ message }) => message);
+  expect([limited(2, { memory: '2Gi' }), limited(4, {})].flatMap(messagesOn)).toEqual([]);
+  expect([limited(1, { memory: '5Gi' }), limited(5, {})].flatMap(messagesOn)).toEqual([
+    'it needs 5Gi limits.memory, but the quota team-quota allows 4Gi',
+    'its 5 pods need 1Gi limits.memory each, but the quota team-quota allows 4Gi',
+  ]);
+});
+
+test('a kind that ends in a vowel and y is counted under its own plural', () => {
+  const capped = platform({ quota: { objects: { 'gateways.gateway.networking.k8s.io': 1 } } });
+  const gateway = object('gateway.networking.k8s.io/v1', 'Gateway', {});
+  expect(idsOn(capped, gateway)).toEqual([]);
+  expect(idsOn(capped, gateway, gateway)).toEqual(['over-quota']);
+});
+
 test('a pool that shares its resource name has its own quota, and so has a device class', () => {
   const two = teamIn((cluster) => {
     const tenant = team(cluster);
