@@ -21,7 +21,7 @@ export interface Requirement {
   readonly values?: readonly string[];
 }
 
-export interface Policy {
+interface Policy {
   readonly matches: readonly Match[];
   readonly except?: readonly Match[];
   /** The release that brought it, if not 0.1.0. */

@@ -6,7 +6,7 @@ import { namespaceIn } from './variables';
 import { KubeObject } from '../model/kube-object';
 
 /** A file that a kustomization names. `value` is its first map, if it has one. */
-export type Input = (path: string) => { readonly text: string; readonly value?: object } | undefined;
+type Input = (path: string) => { readonly text: string; readonly value?: object } | undefined;
 
 export const KUSTOMIZE_CHART = 'HelmChartInflationGenerator';
 

@@ -5,7 +5,7 @@ import { isPlainObject } from '../model/input';
 import { Fields, KubeObject } from '../model/kube-object';
 
 /** The namespace that an object gets from what includes its file. */
-export interface Destination {
+interface Destination {
   /** Replaces the object's own. */
   readonly forced?: string;
   /** For an object that states none. */

@@ -30,7 +30,7 @@ export interface SkippedFile {
 }
 
 /** A kustomization that does more than the survey follows. */
-export interface Unbuilt {
+interface Unbuilt {
   readonly file: string;
   /** Such as `patches`. */
   readonly changes: readonly string[];

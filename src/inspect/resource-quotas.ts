@@ -1,7 +1,7 @@
 // What a ResourceQuota counts, whoever wrote it.
+import { listAt, textMapAt } from './fields';
 import { KubeObject } from '../model/kube-object';
 import { parseQuantity } from '../model/quantity';
-import { listAt, textMapAt } from './fields';
 
 /** The limits of a quota that can be read as numbers. */
 export function limitsOf(quota: KubeObject): Map<string, number> {

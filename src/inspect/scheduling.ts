@@ -1,10 +1,10 @@
 // The scheduler's rules on which nodes a pod may go to, and what it holds there.
 import { hasLabels, meets, selectsLabels } from './selectors';
+import { Container, NodeTaint, NodeTerm, PodSpec, Toleration } from './shapes';
 import { unlessEmpty } from '../model/collections';
 import { Route } from '../model/placement';
 import { podLimits } from '../model/pod-requests';
 import { Counts, Labels } from '../model/types';
-import { Container, NodeTaint, NodeTerm, PodSpec, Toleration } from './shapes';
 
 export interface Steering {
   readonly selector?: Labels;

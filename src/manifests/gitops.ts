@@ -30,7 +30,7 @@ export function gitOpsAnnotations(wave: Wave, keep: boolean): Partial<typeof KEP
 // Policies first and role bindings last, so that even a single apply guards before it grants. Other kinds go between.
 const FIRST = ['ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding', 'Namespace', 'NetworkPolicy', 'LimitRange', 'ResourceQuota'];
 
-export interface Sortable {
+interface Sortable {
   readonly kind: string;
   readonly metadata?: { readonly name?: string; readonly namespace?: string; readonly labels?: Labels; readonly annotations?: Labels };
 }

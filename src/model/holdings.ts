@@ -9,7 +9,7 @@ export interface Holding {
   readonly grant: GrantModel;
 }
 
-export interface ModelIndex {
+interface ModelIndex {
   readonly pools: ReadonlyMap<string, PoolModel>;
   readonly tenants: ReadonlyMap<string, TenantModel>;
   readonly tenantsByNamespace: ReadonlyMap<string, TenantModel>;

@@ -7,7 +7,7 @@ import { awsCard, awsHardware, azureCard, CloudCard } from '../hardware/cloud-in
 export const INSTANCE_TYPE = 'node.kubernetes.io/instance-type';
 export const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
 
-export interface Provider {
+interface Provider {
   /** The keys of the labels that it gives instance types. */
   readonly labels: Readonly<Record<'family' | 'gpuName' | 'gpuCount', string>> & { readonly gpuMemory?: string };
   readonly cardOf: (card: string) => CloudCard | undefined;

@@ -38,7 +38,7 @@ export interface PodTemplate {
   };
 }
 
-export interface Edit {
+interface Edit {
   readonly where: string;
   readonly settings: PodSettings;
   readonly container?: string;

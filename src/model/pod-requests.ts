@@ -9,7 +9,7 @@ interface Container {
   readonly resources?: { readonly limits?: Amounts; readonly requests?: Amounts };
 }
 
-export interface RequestingPod {
+interface RequestingPod {
   readonly containers?: readonly Container[];
   readonly initContainers?: readonly Container[];
   readonly resourceClaims?: ReadonlyArray<{ readonly resourceClaimTemplateName?: unknown }>;

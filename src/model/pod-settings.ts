@@ -6,7 +6,7 @@ import { canonicalCount } from './quantity';
 import { Counts, Labels, NodeRequirement } from './types';
 
 /** The fields of a pod's spec that take it to a pool. */
-export interface RouteSpec {
+interface RouteSpec {
   readonly nodeSelector: Labels;
   readonly tolerations: readonly TolerationModel[];
   readonly priorityClassName?: string;

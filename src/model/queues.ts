@@ -9,13 +9,13 @@ import { capacityOf } from './units';
 /** Stands for no limit. Kueue adds these up over a cohort in 64 bits, CPU in thousandths. */
 const UNLIMITED = { count: '1G', bytes: '256Ti' };
 
-export interface QueuedResource {
+interface QueuedResource {
   readonly name: string;
   readonly nominalQuota: string;
   readonly borrowingLimit: string;
 }
 
-export interface QueuedFlavor {
+interface QueuedFlavor {
   readonly name: string;
   readonly resources: readonly QueuedResource[];
 }

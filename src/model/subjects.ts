@@ -16,7 +16,7 @@ export function homeOfSubject(subject: string): string | undefined {
   return /^(?:ServiceAccount |User system:serviceaccount:|Group system:serviceaccounts:)([^/:]+)/.exec(subject)?.[1];
 }
 
-export interface OutsiderAccount {
+interface OutsiderAccount {
   readonly subject: string;
   readonly role: string;
   /** The tenant that can mint its token. */

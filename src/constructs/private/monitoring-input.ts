@@ -15,7 +15,7 @@ const PROPS: Array<keyof GpuMonitoringProps> = [
 
 const MINUTES_IN_YEAR = 365 * 24 * 60;
 
-export interface MonitoringInput {
+interface MonitoringInput {
   readonly monitoring: MonitoringModel;
   /** Undefined without the Prometheus Operator. */
   readonly prometheusLabels?: Labels;

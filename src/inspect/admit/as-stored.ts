@@ -12,7 +12,7 @@ const TEXT_MAPS = ['labels', 'annotations', 'nodeSelector', 'matchLabels'];
 const QUANTITY_MAPS = ['limits', 'requests'];
 
 /** What the server's own admission plugins write into a new pod. */
-export interface PodDefaults {
+interface PodDefaults {
   readonly priorityClass?: string;
   readonly runtimeClassNamed: (name: string) => KubeObject | undefined;
 }

@@ -30,7 +30,7 @@ export interface Sharing {
 }
 
 /** One GPU resource of a node. Each reason is the label or config that shows it. */
-export interface Offer {
+interface Offer {
   readonly count: number;
   readonly slice?: { readonly reason: string };
   readonly sharing?: Sharing;
@@ -38,7 +38,7 @@ export interface Offer {
   readonly doubt?: string;
 }
 
-export interface DraDevice {
+interface DraDevice {
   /** `gpus`, or a MIG profile. */
   readonly unit: string;
   readonly product?: string;

@@ -42,7 +42,7 @@ export async function auditLive(api: Api, options: AuditOptions & LiveOptions): 
 
 const topicOf = (kind: string): string => (KINDS[kind as Kind]?.group.startsWith('kueue.') ? 'queues' : 'declared objects');
 
-export interface FileOptions extends AuditOptions {
+interface FileOptions extends AuditOptions {
   /** The kinds of which the cluster has no objects, which a dump cannot show. */
   readonly none?: readonly Kind[];
 }

@@ -21,9 +21,9 @@ const GPU_GROUP = /(^|\.)(nvidia\.com|amd\.com|hami\.io|run\.ai|kai\.scheduler|h
 /** Kinds that can name a GPU without giving anyone one. */
 const BYSTANDERS = /^(CustomResourceDefinition|ControllerRevision|Event|Secret|NodeFeature\w*|NVIDIADriver|LocalQueue|Workload|Kustomization)$/;
 
-export const describeLocation = ({ file, line }: FileLocation): string => `${file}:${line}`;
+const describeLocation = ({ file, line }: FileLocation): string => `${file}:${line}`;
 
-export function describeObject(object: KubeObject): string {
+function describeObject(object: KubeObject): string {
   const location = locationOf(object);
   return `${describeRef(refOf(object))}${location ? ` (${describeLocation(location)})` : ''}`;
 }

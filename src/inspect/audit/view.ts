@@ -23,7 +23,7 @@ export interface GpuNode extends NodeFacts {
   readonly hardware: Hardware;
 }
 
-export interface ViewOptions {
+interface ViewOptions {
   /** The declaration that the cluster's own records carry. */
   readonly records?: ClusterModel;
   /** The declaration to compare with. */

@@ -30,7 +30,7 @@ export function* invalidRequests(template: ReadTemplate): Iterable<Problem> {
 }
 
 /** The pools that the pod selects, or else those whose devices it asks for. */
-export function possibleRoutes(spec: PodSpec, routes: readonly Route[]): Route[] {
+function possibleRoutes(spec: PodSpec, routes: readonly Route[]): Route[] {
   const pinned = pinnedRoutes(spec, routes);
   return pinned.length > 0 ? pinned : routes.filter(({ units }) => units.some((unit) => unitsTaken(spec, unit) > 0));
 }

@@ -11,7 +11,7 @@ import { admitPodOf } from '../admit/workload-pod';
 import { at, mapAt } from '../fields';
 import { Container, PodSpec } from '../shapes';
 
-export interface PodVerdict extends Verdict {
+interface PodVerdict extends Verdict {
   /** As it is admitted. */
   readonly spec: PodSpec;
 }

@@ -21,7 +21,7 @@ const SCALES: Record<string, ReadonlyArray<string | undefined>> = {
 /** Every other token allows something. */
 const RESTRICTING_TOKEN = /^(confined$|sandbox=|no-delegation$)/;
 
-export const isNamespaceKey = (key: string): boolean => (
+const isNamespaceKey = (key: string): boolean => (
   key in SCALES || FACT_KEYS.includes(key) || [LABELS.namespaceName, LABELS.tenant, ANNOTATIONS.namespaceLabels].some((own) => own === key)
 );
 

@@ -19,7 +19,7 @@ export interface ImportedGrant {
   readonly isDefault: boolean;
 }
 
-export interface Grants {
+interface Grants {
   readonly grants: readonly ImportedGrant[];
   /** What a person has to decide about them. */
   readonly decisions: readonly string[];

@@ -7,7 +7,7 @@ import { tenantsFile } from './tenants-file';
 export { readCluster, readClusterDump } from './reading';
 export type { ImportedCluster } from './cluster';
 
-export interface Imported {
+interface Imported {
   readonly cluster: ImportedCluster;
   /** The text of each file, by its name. */
   readonly files: Readonly<Record<string, string>>;

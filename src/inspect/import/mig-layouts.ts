@@ -10,7 +10,7 @@ import { same } from '../compare';
 
 const MOST_GPUS = 16;
 
-export interface NodeLayout {
+interface NodeLayout {
   readonly gpus: number;
   /** One for every GPU, or one for each. */
   readonly layouts: readonly MigLayout[];

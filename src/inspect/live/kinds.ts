@@ -2,7 +2,7 @@ import { groupOf, KubeObject } from '../../model/kube-object';
 import { RBAC_GROUP } from '../../model/names';
 
 /** Where a kind is served. */
-export interface ServedKind {
+interface ServedKind {
   readonly plural: string;
   /** Empty for the core group. */
   readonly group: string;

@@ -12,7 +12,7 @@ export interface Identity {
   readonly groups: readonly string[];
 }
 
-export interface ApiRequest {
+interface ApiRequest {
   readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** With its query. */
   readonly path: string;

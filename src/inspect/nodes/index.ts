@@ -6,7 +6,7 @@ import { ClusterSettings, PoolModel } from '../../model/types';
 export const TARGETS = ['kubectl', 'eksctl', 'gke', 'aks', 'kubelet', 'cluster-api'] as const;
 export type Target = typeof TARGETS[number];
 
-export interface NodeInstructions {
+interface NodeInstructions {
   /** A shell script or YAML, with remarks as comments. */
   readonly text: string;
   /** One line for each label that the text leaves out, and for each taint that the provisioner cannot set. */

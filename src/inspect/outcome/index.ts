@@ -7,7 +7,7 @@ export * from './outcome';
 
 export const FORMATS = ['text', 'json', 'sarif'] as const;
 
-export interface RenderOptions {
+interface RenderOptions {
   /** Lines that open the text. */
   readonly preface?: readonly string[];
   /** The file that SARIF results point to. */

@@ -15,7 +15,7 @@ export interface Wish {
   readonly slice?: string;
 }
 
-export interface StockPod {
+interface StockPod {
   /** Its file, line and workload, for errors. */
   readonly where: string;
   readonly spec: PodSpec;

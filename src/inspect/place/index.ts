@@ -21,7 +21,7 @@ import { same } from '../compare';
 import { mapAt } from '../fields';
 import { PodSpec } from '../shapes';
 
-export interface Placed {
+interface Placed {
   readonly yaml: string;
   /** What the user should know of the result. */
   readonly notes: readonly string[];

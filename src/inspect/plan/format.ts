@@ -4,7 +4,7 @@ import { plural } from '../../model/collections';
 import { markdownText, printable, toJson } from '../escapes';
 
 export const FORMATS = ['text', 'markdown', 'json'] as const;
-export type Format = typeof FORMATS[number];
+type Format = typeof FORMATS[number];
 
 const TITLES: Record<Impact, string> = { weakening: 'Weakening', disruptive: 'Disruptive', harmless: 'Harmless' };
 

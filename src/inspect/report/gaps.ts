@@ -8,7 +8,7 @@ import { Difference, isFault } from '../conformance/difference';
 import { isPolicyKind, policyIdOf } from '../conformance/policies';
 import { describeRef } from '../references';
 
-export interface Shortfalls {
+interface Shortfalls {
   readonly gaps: Gap[];
   readonly stricter: Gap[];
   readonly exceptions: Exception[];

@@ -10,9 +10,9 @@ import { toJson } from '../escapes';
 import { Synthesized } from '../synthesized';
 
 export const FORMATS = ['text', 'markdown', 'json', 'html'] as const;
-export type Format = typeof FORMATS[number];
+type Format = typeof FORMATS[number];
 
-export interface Reported {
+interface Reported {
   readonly report: Report;
   readonly render: (format: Format) => string;
   /** The start of the text form, with which `npm run example` ends. */

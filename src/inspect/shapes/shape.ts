@@ -27,7 +27,7 @@ const SCALARS: Record<keyof Scalars, [expected: string, test: (value: unknown) =
 };
 
 /** A field of the wrong type. */
-export interface Misfit {
+interface Misfit {
   readonly path: FieldPath;
   /** Such as `must be text, got 3`. */
   readonly problem: string;

@@ -18,7 +18,7 @@ import { Finding, hasFindings, Outcome } from '../outcome';
 
 export { resultTable } from './table';
 
-export interface VerifyOptions {
+interface VerifyOptions {
   /** By default the declaration that the cluster's records carry. */
   readonly model?: ClusterModel;
   /** By default all, and the rules on the whole cluster too. */
@@ -29,7 +29,7 @@ export interface VerifyOptions {
   readonly progress: (text: string) => void;
 }
 
-export interface Verification extends Outcome {
+interface Verification extends Outcome {
   /** Which declaration was tried, so that a report can tell whether this is evidence for its own. */
   readonly declaration: { readonly cluster: string; readonly digest: string; readonly writtenBy: string };
   /** When the run began, in ISO 8601. */

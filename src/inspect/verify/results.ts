@@ -13,7 +13,7 @@ export const STATUS_MEANINGS = {
   'waived': 'The declaration allows the attempt, as with `allowNodePorts`',
   'not-tried': 'The attempt cannot be made here. This never counts as a pass',
 };
-export type Status = keyof typeof STATUS_MEANINGS;
+type Status = keyof typeof STATUS_MEANINGS;
 export const STATUSES = Object.keys(STATUS_MEANINGS) as readonly Status[];
 
 export type VerifiedRule = ProbeRule | PodRule;

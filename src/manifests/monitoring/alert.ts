@@ -2,7 +2,7 @@ import { anyOf, lookUp, SERIES } from './promql';
 import { ClusterModel, MonitoringModel } from '../../model/types';
 
 /** What `docgen` writes under the alert's heading in docs/monitoring.md, in Markdown. It is not part of the manifests. */
-export interface Runbook {
+interface Runbook {
   readonly meaning: string;
   readonly steps: readonly string[];
   /** Where the alert does not work, or can mislead. */

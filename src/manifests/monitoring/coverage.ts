@@ -4,7 +4,7 @@ import { guardTaint } from '../../model/membership';
 import { poolLabelKey } from '../../model/names';
 import { ClusterModel, ClusterSettings, Division, PoolModel, Taint } from '../../model/types';
 
-export type PoolKind = Division['kind'] | 'time-sliced-mig' | 'sandboxed';
+type PoolKind = Division['kind'] | 'time-sliced-mig' | 'sandboxed';
 
 export function kindOf({ division, gpu, sandboxRuntimeClass }: PoolModel): PoolKind {
   if (gpu && sandboxRuntimeClass) {

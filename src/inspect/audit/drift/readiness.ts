@@ -11,7 +11,7 @@ import { mapAt, textAt } from '../../fields';
 import { PodSpec, PodTemplate } from '../../shapes';
 import { Judge, PodFacts } from '../snapshot/pods';
 
-export interface Prospect {
+interface Prospect {
   readonly refusals: readonly Refusal[];
   readonly priorityClass?: string;
   /** Of the CPU and memory that its tenant caps. */

@@ -9,7 +9,7 @@ const FILE = { 'version': 'text', 'mig-configs': { '*': [ENTRY] } } as const;
 const PROFILE = /^(\d+c\.)?\d+g\.\d+gb([+-][a-z\d.,+-]+)?$/;
 
 export type MigEntry = Of<typeof ENTRY>;
-export type MigFile = Of<typeof FILE>;
+type MigFile = Of<typeof FILE>;
 
 export const looksLikeMigFile = (text: string): boolean => /^"?mig-configs"?:/m.test(text);
 

@@ -67,7 +67,7 @@ function respelt(value: unknown, shape: Shape): unknown {
   }));
 }
 
-export interface ConfiguredSharing {
+interface ConfiguredSharing {
   readonly block: typeof BLOCKS[number];
   readonly replicas: number;
   readonly renamed: boolean;

@@ -1,6 +1,6 @@
 import { printable } from '../../escapes';
 
-export type Child = Node | string | false | undefined;
+type Child = Node | string | false | undefined;
 type Attributes = Readonly<Record<string, string | undefined>>;
 
 /** The only way in which the page makes elements. Strings become text, never markup. */

@@ -16,17 +16,17 @@ export interface Listing {
 export type Cell = string | Marked;
 export type Line = Cell | Listing;
 
-export interface Paragraph {
+interface Paragraph {
   readonly kind: 'paragraph';
   readonly text: string;
 }
 
-export interface List {
+interface List {
   readonly kind: 'list';
   readonly items: readonly string[];
 }
 
-export interface Table {
+interface Table {
   readonly kind: 'table';
   readonly head: readonly string[];
   readonly rows: ReadonlyArray<readonly Cell[]>;
@@ -42,7 +42,7 @@ export interface Card {
   readonly facts: ReadonlyArray<readonly [label: string, lines: readonly Line[]]>;
 }
 
-export interface Cards {
+interface Cards {
   readonly kind: 'cards';
   readonly cards: readonly Card[];
 }

@@ -2,7 +2,7 @@
 import { PodOutcome, Pod, PodRequest, SimNamespace, SimPool, SimQuota, SimUnit, World } from './types';
 import { plural, sum } from '../../../model/collections';
 
-export interface QuotaUse {
+interface QuotaUse {
   readonly name: string;
   readonly used: number;
   readonly hard: number;

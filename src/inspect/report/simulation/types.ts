@@ -38,7 +38,7 @@ export interface SimQuota {
   readonly hard: Readonly<Record<string, number>>;
 }
 
-export interface SimGrant {
+interface SimGrant {
   readonly pool: string;
   readonly units: readonly string[];
   readonly priorityClass?: string;

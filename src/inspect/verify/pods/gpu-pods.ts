@@ -17,7 +17,7 @@ export interface DeviceFile {
 }
 
 /** The container without a request that a pod has beside its main one, or before it. */
-export const ONLOOKER = 'onlooker';
+const ONLOOKER = 'onlooker';
 
 /** A GPU has one file. A MIG slice has its card's, and two capabilities of its own. */
 const DEVICE_FILES = '/dev/nvidia[0-9]* /dev/nvidia-caps/nvidia-cap[0-9]*';
