@@ -37,12 +37,12 @@ function faultOf(tenant: string, pods: KubeObject[], states: Estate[], way: Way)
   const pool = poolOf(newest);
   const counted = [...pods.slice(0, -1).filter((other) => !states.some((state) => isUncounted(state, tenant, other))), newest];
   const sharesCap = states.every((state) => state.tenants[tenant]?.grouped);
-  const held = counted.filter((other) => sharesCap || poolOf(other) === pool).length;
+  const held = counted.filter((other) => sharesCap || poolOf(other) === pool);
   const cap = Math.max(...states.map((state) => capIn(state, tenant, pool)));
-  if (held > cap || pods.length > 30) {
-    return `has ${held} on ${pool}, and its cap is ${cap}`;
+  if (held.length > cap || pods.length > 30) {
+    return `has ${held.length} on ${pool}, and its cap is ${cap}`;
   }
-  if (takesRdma(newest) && counted.filter(takesRdma).length > Number(states.some((state) => hasRdma(state, tenant)))) {
+  if (takesRdma(newest) && held.filter(takesRdma).length > Number(states.some((state) => hasRdma(state, pool)))) {
     return 'has more RDMA devices than it was granted';
   }
   return way !== 'queue' && states.every((state) => queuedPools(state).includes(pool)) ? `went round the queue of ${pool}` : undefined;
@@ -83,7 +83,7 @@ function lostItsFeature(estate: Estate, subject: KubeObject): boolean {
   const { nodeSelector, tolerations } = subject.spec;
   const key = keyOf(estate, poolOf(subject));
   const isPinned = nodeSelector?.[key] !== undefined || (tolerationOnly && tolerations.some((toleration: { key: string }) => toleration.key === key));
-  return (takesRdma(subject) && !hasRdma(estate, subject.metadata.namespace)) || (!isPinned && !mutation);
+  return (takesRdma(subject) && !hasRdma(estate, poolOf(subject))) || (!isPinned && !mutation);
 }
 
 /** Every pod that the declaration would not admit now must be named, itself or through its namespace. */
@@ -91,15 +91,17 @@ async function unnamedLeftovers(estate: Estate, objects: KubeObject[]): Promise<
   const kinds = ['Node', 'Pod', 'Namespace', 'RoleBinding', 'ResourceQuota', 'ConfigMap', 'ValidatingAdmissionPolicy'];
   const live = (await Promise.all(kinds.map((kind) => plane.list(kind)))).flat();
   const { findings } = auditDump(live, { against: synthesizedFrom('dist', objects) });
-  const named = new Set(findings.filter(({ id }) => ['would-refuse', 'foreign-pod', 'tenant-left-over', 'object-foreign'].includes(id))
-    .flatMap((finding) => finding.objects.map(describeRef)));
+  const namedBy = (...ids: string[]) => new Set(findings.filter(({ id }) => ids.includes(id)).flatMap((finding) => finding.objects.map(describeRef)));
+  const [named, stranded] = [namedBy('would-refuse', 'foreign-pod', 'tenant-left-over', 'object-foreign'), namedBy('would-strand')];
   const pods = live.filter(({ kind, metadata }) => kind === 'Pod' && TENANTS.includes(metadata.namespace));
   const leftOver = pods.filter((subject) => {
     const { namespace } = subject.metadata;
     const fellows = pods.filter((other) => other.metadata.namespace === namespace && poolOf(other) === poolOf(subject));
     const isOnForeignNode = subject.spec.nodeName && !(estate.nodes[subject.spec.nodeName] in (estate.tenants[namespace]?.grants ?? {}));
     seen.uncounted += Number(isUncounted(estate, namespace, subject));
-    return isOnForeignNode || isUncounted(estate, namespace, subject) || lostItsFeature(estate, subject)
+    // Where tolerations suffice, a pod with a pool's earlier marks is still admitted, and finds no node.
+    const isStranded = stranded.has(`Pod ${namespace}/${subject.metadata.name}`);
+    return isOnForeignNode || isUncounted(estate, namespace, subject) || (lostItsFeature(estate, subject) && !isStranded)
       || fellows.length > (estate.tenants[namespace]?.grants[poolOf(subject)] ?? 0);
   });
   seen.leftOver += leftOver.length;
@@ -107,7 +109,7 @@ async function unnamedLeftovers(estate: Estate, objects: KubeObject[]): Promise<
   return [
     ...leftOver.filter(({ metadata }) => !named.has(`Pod ${metadata.namespace}/${metadata.name}`) && !named.has(`Namespace ${metadata.namespace}`)),
     ...bindings.filter(({ metadata }) => !named.has(`RoleBinding ${metadata.namespace}/self`)),
-  ].map(({ kind, metadata }) => `audit does not name ${kind} ${metadata.namespace}/${metadata.name}`);
+  ].map(({ kind, metadata, spec = {} }) => `audit does not name ${kind} ${metadata.namespace}/${metadata.name} ${JSON.stringify(spec)}`);
 }
 
 test(`through ${CHANGES} random changes, no tenant gains a GPU beyond its cap, and audit names what is left over`, async () => {
@@ -134,6 +136,7 @@ test(`through ${CHANGES} random changes, no tenant gains a GPU beyond its cap, a
     const steps = stepsOf(tool, objects, nextObjects);
     const pause = choose.below(steps.length);
     const context = { index, what, tool, before: estate, after: next, pausedBefore: describeRef({ ...steps[pause]?.object.metadata, kind: steps[pause]?.object.kind }) };
+    const expectNone = (faults: string[]) => expect(faults.map((fault) => `${fault} in ${JSON.stringify(context)}`)).toEqual([]);
 
     // Some work ends, so that there is room to take.
     const ended = (await Promise.all(TENANTS.map(podsOf))).flat().sort((a, b) => a.metadata.name.localeCompare(b.metadata.name)).filter(() => choose.below(2) === 0);
@@ -141,7 +144,7 @@ test(`through ${CHANGES} random changes, no tenant gains a GPU beyond its cap, a
     await perform(plane, steps.slice(0, pause));
     await plane.quotasSettled();
     seen.pauses++;
-    expect({ ...context, faults: await grabAll(estate, next) }).toEqual({ ...context, faults: [] });
+    expectNone(await grabAll(estate, next));
 
     await perform(plane, steps.slice(pause));
     // As the discovery worker would.
@@ -153,8 +156,7 @@ test(`through ${CHANGES} random changes, no tenant gains a GPU beyond its cap, a
     await plane.policiesSettled();
     [estate, objects] = [next, nextObjects];
     await Promise.all(Object.entries(next.tenants).map(([name, { suspended }]) => expectPeople(plane, name, peopleOf(next, name), !suspended)));
-    const faults = [...await wrongVerdicts(plane, estate), ...await grabAll(estate), ...await unnamedLeftovers(estate, objects)];
-    expect({ ...context, faults }).toEqual({ ...context, faults: [] });
+    expectNone([...await wrongVerdicts(plane, estate), ...await grabAll(estate), ...await unnamedLeftovers(estate, objects)]);
     if (process.env.GPU_TENANCY_CHANGES && (index + 1) % 25 === 0) {
       process.stderr.write(`${index + 1} changes: ${JSON.stringify(seen)}\n`);
     }
