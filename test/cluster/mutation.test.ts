@@ -25,6 +25,7 @@ describe.each(VERSIONS.filter((version) => version === '1.34'))('mutation on %s'
     const rented = wholePool(cluster, 'rented', { gpu: GpuModel.T4, nodes: Nodes.provisioned(1), extraNodeLabels: { 'example.com/disk': 'nvme' } });
     const spare = wholePool(cluster, 'spare', { gpu: GpuModel.T4, nodes: Nodes.provisioned(1) });
     const [a100, l4] = [wholePool(cluster, 'a100', { ...hardware, gpusPerNode: 2 }), wholePool(cluster, 'l4', { gpusPerNode: 8 })];
+    wholePool(cluster, 'old', { nodes: Nodes.existing({ count: 1, labels: { rack: 'old' }, taints: [{ key: 'old', effect: TaintEffect.NO_SCHEDULE }] }) });
     const picky = team(cluster, 'picky');
     [a100, l4, rented, spare].forEach((pool) => pool.grant(picky, { gpus: 2, isDefault: pool === a100 }));
     const pools = [wholePool(cluster, 'best', hardware), wholePool(cluster, 'next')];
@@ -62,6 +63,7 @@ describe.each(VERSIONS.filter((version) => version === '1.34'))('mutation on %s'
     ['rented', { nodeSelector: { 'example.com/disk': 'nvme' } }],
     ['refused', { nodeSelector: { [PRODUCT]: 'NVIDIA-H200' } }],
     ['refused', { nodeSelector: { [HOST]: 'spare-1' } }],
+    ['refused', { nodeSelector: { rack: 'old' } }],
   ])('a pod\'s own choice of nodes leads to %s: %j', async (expected, choice) => {
     const { ok, body, message } = await plane.try.create(pod('picky', 'own', { limits: GPU, ...choice }), { as: adminOf('picky'), dryRun: true });
     const reason = /\[pin-pool\] the pod's own node selector.*gpu-tenancy\/pool=spare/;
