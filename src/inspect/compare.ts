@@ -41,3 +41,20 @@ export function* paired<T>(before: ReadonlyMap<string, T>, after: ReadonlyMap<st
     yield [before.get(key), after.get(key), key];
   }
 }
+
+/** Remembers the answers for the last few distinct values. Comparing is several times quicker than making a key. */
+export class RecentAnswers<Q, A> {
+  private readonly entries: Array<{ question: Q; answer: A }> = [];
+
+  constructor(private readonly most: number, private readonly compute: (question: Q) => A) {}
+
+  public answerTo(question: Q): A {
+    let entry = this.entries.find((earlier) => same(earlier.question, question));
+    if (!entry) {
+      entry = { question, answer: this.compute(question) };
+      this.entries.unshift(entry);
+      this.entries.splice(this.most);
+    }
+    return entry.answer;
+  }
+}

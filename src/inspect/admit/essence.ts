@@ -21,9 +21,22 @@ export function mentionTest(objects: readonly KubeObject[]): MentionTest {
   };
 }
 
+/** A copy without these fields. On 150,000 pods it is much quicker than spreading and overwriting. */
+export function omitting(data: object, fields: readonly string[]): Record<string, unknown> {
+  const kept: Record<string, unknown> = {};
+  for (const key of Object.keys(data)) {
+    if (!fields.includes(key) && key !== '__proto__') {
+      kept[key] = (data as Record<string, unknown>)[key];
+    }
+  }
+  return kept;
+}
+
+// Only an update is judged by its images.
+const UNREAD_WHEN_NEW = [...UNREAD_FIELDS.container, 'image'];
+
 export function containerEssence(container: Container, isMentioned: MentionTest): object {
-  // Only an update is judged by its images.
-  const essence: Record<string, unknown> = { ...container, image: undefined, env: container.env?.filter(({ name = '' }) => isMentioned(name)) };
-  UNREAD_FIELDS.container.forEach((field) => essence[field] = undefined);
+  const essence = omitting(container, UNREAD_WHEN_NEW);
+  essence.env &&= container.env?.filter(({ name = '' }) => isMentioned(name));
   return essence;
 }

@@ -86,7 +86,7 @@ export class ClusterView {
     return name !== undefined && (isNamed || (name.includes(NVIDIA.runtimeClass) && !name.startsWith('kata')));
   }
 
-  public gpusOf({ devices }: PodFacts): string[] {
+  public gpusOf({ devices }: Pick<PodFacts, 'devices'>): string[] {
     return devices ? Object.keys(devices).filter(this.isGpu) : [];
   }
 

@@ -64,7 +64,7 @@ export function* sharingFindings(view: ClusterView): Iterable<AuditFinding> {
         const share = node.registration?.allMig
           ? undefined
           : pod.share ?? (sharing?.scheme && { scheme: sharing.scheme, cards: [] });
-        return { ...use, resource, isSlice: slice !== undefined, share };
+        return { namespace: use.namespace, object: use.object, resource, isSlice: slice !== undefined, share };
       });
     });
     for (const { namespace, claim, device } of claims.get(node.name) ?? []) {

@@ -2,9 +2,10 @@ import { groupBy } from '../../../model/collections';
 import { NVIDIA } from '../../../model/names';
 import { SYSTEM_TAINTS } from '../../../model/pod-limits';
 import { PoolModel } from '../../../model/types';
+import { RecentAnswers } from '../../compare';
 import { describeTaint } from '../../node-setup';
 import { describeRef } from '../../references';
-import { selects, tolerates, untolerated } from '../../scheduling';
+import { selects, Steering, tolerates, untolerated } from '../../scheduling';
 import { NodeTaint } from '../../shapes';
 import { AuditFinding, finding } from '../findings';
 import { PodFacts } from '../snapshot/pods';
@@ -24,6 +25,8 @@ interface Trespass {
   readonly text: string;
 }
 
+type SteeredPod = Steering & Pick<PodFacts, 'namespace' | 'devices'>;
+
 const MOST_RESERVES = 3;
 
 export function* tolerationFindings(view: ClusterView): Iterable<AuditFinding> {
@@ -31,11 +34,10 @@ export function* tolerationFindings(view: ClusterView): Iterable<AuditFinding> {
   const taints = [...groupBy(reserves.flatMap(({ guards }) => guards), ({ key = '' }) => key)];
   const keysWithOwners = new Set(taints.filter(([, group]) => new Set(group.map(({ value }) => value)).size > 1).map(([key]) => key));
   // Replicas, and most pods of a namespace, are steered alike.
-  const verdicts = new Map<string, Trespass[]>();
+  const verdicts = new RecentAnswers(32, (pod: SteeredPod) => trespasses(view, pod, reserves, keysWithOwners));
   for (const pod of view.userPods.filter(({ tolerations }) => tolerations.length > 0)) {
-    const key = JSON.stringify([pod.namespace, pod.tolerations, pod.selector, pod.terms, pod.devices, pod.hasClaims]);
-    const found = verdicts.get(key) ?? trespasses(view, pod, reserves, keysWithOwners);
-    verdicts.set(key, found);
+    const { namespace, devices, tolerations, selector, terms } = pod;
+    const found = verdicts.answerTo({ namespace, devices, tolerations, selector, terms });
     if (found.length > 0) {
       yield finding('reserved-toleration', [podRef(pod), ...found.map(({ node }) => nodeRef(node))],
         `${describeRef(pod.workload)} can be scheduled on ${found.map(({ text }) => text).join(', and on ')}`,
@@ -54,7 +56,7 @@ function reservesOf(view: ClusterView): Reserve[] {
   ));
 }
 
-function trespasses(view: ClusterView, pod: PodFacts, reserves: readonly Reserve[], keysWithOwners: ReadonlySet<string>): Trespass[] {
+function trespasses(view: ClusterView, pod: SteeredPod, reserves: readonly Reserve[], keysWithOwners: ReadonlySet<string>): Trespass[] {
   const found: Trespass[] = [];
   const resources = view.gpusOf(pod);
   for (const reserve of reserves) {
@@ -68,7 +70,7 @@ function trespasses(view: ClusterView, pod: PodFacts, reserves: readonly Reserve
 }
 
 /** Without a declaration nothing says whose a node is, so this goes by what the taints and tolerations give away. */
-function whyNotItsOwn(view: ClusterView, pod: PodFacts, { guards, pool, isSystem }: Reserve, keysWithOwners: ReadonlySet<string>): string | undefined {
+function whyNotItsOwn(view: ClusterView, pod: SteeredPod, { guards, pool, isSystem }: Reserve, keysWithOwners: ReadonlySet<string>): string | undefined {
   const usesGpus = view.gpuNamespaces.has(pod.namespace);
   if (pool) {
     return view.holds(pod.namespace, pool) ? undefined : `its namespace has no grant on pool ${pool.name}`;

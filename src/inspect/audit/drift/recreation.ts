@@ -6,16 +6,20 @@ import { KUEUE } from '../../../model/names';
 import { routesOf } from '../../../model/placement';
 import { ADDRESS_RECORDS } from '../../../model/pod-limits';
 import { Admission, Refusal } from '../../admit';
-import { containerEssence, MentionTest, mentionTest, UNREAD_FIELDS } from '../../admit/essence';
+import { containerEssence, MentionTest, mentionTest, omitting, UNREAD_FIELDS } from '../../admit/essence';
 import { podController } from '../../admit/requesters';
 import { released } from '../../admit/workload-pod';
+import { RecentAnswers } from '../../compare';
 import { at, listAt, mapAt } from '../../fields';
 import { Container, PodTemplate } from '../../shapes';
 import { Synthesized } from '../../synthesized';
 import { Judge } from '../snapshot/pods';
 
-/** Pods come sorted by namespace, so forgetting the earlier ones costs little. */
-const MOST_REMEMBERED = 5000;
+/** For each namespace. Pods come sorted by name, so replicas are neighbours. */
+const MOST_REMEMBERED = 16;
+
+// Ephemeral containers are added to a pod that runs, and never come with a new one.
+const LEFT_OUT = [...UNREAD_FIELDS.pod, 'ephemeralContainers'];
 
 const APP_ARMOR = 'container.apparmor.';
 
@@ -23,7 +27,7 @@ export class Recreation {
   /** Why some pod could not be judged. */
   public readonly undecided = new Set<string>();
   private readonly admission: Admission;
-  private readonly verdicts = new Map<string, readonly Refusal[]>();
+  private readonly verdicts = new Map<string, RecentAnswers<KubeObject, readonly Refusal[]>>();
   private readonly isMentioned: MentionTest;
 
   constructor(private readonly output: Synthesized) {
@@ -32,22 +36,21 @@ export class Recreation {
   }
 
   public readonly judge: Judge = (namespace, template, setsNodeName) => {
-    const pod = this.essenceOf(namespace, template, setsNodeName);
-    const key = JSON.stringify(pod);
-    let refusals = this.verdicts.get(key);
-    if (!refusals) {
-      // Of Kubernetes' controllers, only the Job's may create a pod that Kueue has already admitted.
-      const verdict = this.admission.admit(pod, podController('job'), (object) => this.ungated(object));
-      verdict.undecided.forEach((why) => this.undecided.add(why));
-      // A suspended tenant's pods are meant to go on running.
-      refusals = verdict.refusals.filter(({ rule }) => rule !== inactiveTenantRule.id);
-      if (this.verdicts.size >= MOST_REMEMBERED) {
-        this.verdicts.clear();
-      }
-      this.verdicts.set(key, refusals);
+    let verdicts = this.verdicts.get(namespace);
+    if (!verdicts) {
+      verdicts = new RecentAnswers(MOST_REMEMBERED, (pod) => this.refusalsOf(pod));
+      this.verdicts.set(namespace, verdicts);
     }
-    return refusals;
+    return verdicts.answerTo(this.essenceOf(namespace, template, setsNodeName));
   };
+
+  private refusalsOf(pod: KubeObject): Refusal[] {
+    // Of Kubernetes' controllers, only the Job's may create a pod that Kueue has already admitted.
+    const verdict = this.admission.admit(pod, podController('job'), (object) => this.ungated(object));
+    verdict.undecided.forEach((why) => this.undecided.add(why));
+    // A suspended tenant's pods are meant to go on running.
+    return verdict.refusals.filter(({ rule }) => rule !== inactiveTenantRule.id);
+  }
 
   /** A gated pod is judged as it would be on release. */
   private ungated(pod: KubeObject): KubeObject {
@@ -72,16 +75,11 @@ export class Recreation {
         annotations[key] = this.isMentioned(key) || key.startsWith(APP_ARMOR) ? metadata.annotations[key] : '';
       }
     }
-    const essence: Record<string, unknown> = {
-      ...spec,
-      nodeName: setsNodeName ? spec.nodeName : undefined,
-      containers: spec.containers?.map(this.containerEssence),
-      initContainers: spec.initContainers?.map(this.containerEssence),
-      // They are added to a pod that runs, and never come with a new one.
-      ephemeralContainers: undefined,
-      volumes: spec.volumes?.filter((volume) => !('projected' in volume || 'persistentVolumeClaim' in volume)),
-    };
-    UNREAD_FIELDS.pod.forEach((field) => essence[field] = undefined);
+    const essence = omitting(spec, LEFT_OUT);
+    essence.nodeName = setsNodeName ? spec.nodeName : undefined;
+    essence.containers = spec.containers?.map(this.containerEssence);
+    essence.initContainers = spec.initContainers?.map(this.containerEssence);
+    essence.volumes = spec.volumes?.filter((volume) => !('projected' in volume || 'persistentVolumeClaim' in volume));
     const owners = listAt(metadata, 'ownerReferences').filter((owner) => at(owner, 'kind') === 'DaemonSet').map(() => ({ kind: 'DaemonSet' }));
     const identity = { name: 'pod', namespace, labels, annotations, ownerReferences: owners };
     return { apiVersion: 'v1', kind: 'Pod', metadata: identity, spec: essence };

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { FieldPath } from '../../../files';
 import { Counts, Labels } from '../../../model/types';
 import { Refusal } from '../../admit';
+import { RecentAnswers } from '../../compare';
 import { ObjectRef } from '../../references';
 import { devicesOf, Steering, steeringOf } from '../../scheduling';
 import { Container, PodSpec, PodTemplate, Typed } from '../../shapes';
@@ -53,6 +54,9 @@ export function allContainers({ containers = NONE, initContainers, ephemeralCont
   return initContainers || ephemeralContainers ? [...containers, ...initContainers ?? NONE, ...ephemeralContainers ?? NONE] : containers;
 }
 
+/** Neighbouring pods are mostly steered alike, and keep one copy of that. */
+const sharedSteering = new RecentAnswers(4, (steering: Steering) => steering);
+
 export function podFacts({ metadata, spec = {} }: Typed<'Pod'>, judge?: Judge): PodFacts {
   const { name, namespace = 'default' } = metadata;
   const owner = metadata.ownerReferences?.find(({ controller }) => controller);
@@ -60,7 +64,7 @@ export function podFacts({ metadata, spec = {} }: Typed<'Pod'>, judge?: Judge): 
   const share = shareOf(metadata.labels ?? NO_LABELS, metadata.annotations ?? NO_LABELS, devices);
   const isIdle = Boolean(spec.runtimeClassName) && !share && !spec.resourceClaims?.length
     && !Object.keys(devices ?? {}).some(isNvidiaDevice);
-  const { selector, terms, tolerations } = steeringOf(spec);
+  const { selector, terms, tolerations } = sharedSteering.answerTo(steeringOf(spec));
   // The scheduler's binding leaves no owner on the field, so one that has an owner came with the pod.
   const setsNodeName = (): boolean => (metadata.managedFields ?? NONE).some(({ fieldsV1, subresource }) => (
     !subresource && Object.hasOwn(fieldsV1?.['f:spec'] ?? {}, 'f:nodeName')
