@@ -30,14 +30,19 @@ export interface Manifest {
 /** The object, with each part of its body as `read` gives it: a value, or something that cdk8s resolves to one later. */
 export function objectOf(manifest: Manifest, read: (produce: Producer<unknown>) => unknown): KubeObject {
   const { apiVersion, kind, name, namespace, stage, wave = stage, keep = false, labels, annotations, fields } = manifest;
-  const readAll = (values: Readonly<Record<string, string | Producer<unknown>>> = {}): Record<string, unknown> => Object.fromEntries(
-    Object.entries(values).map(([key, value]) => [key, typeof value === 'string' ? value : read(value)]).filter(([, value]) => value !== undefined),
-  );
-  const metadata = {
-    name,
-    namespace,
-    labels: { ...labels, [LABELS.stage]: stage },
-    annotations: readAll({ ...gitOpsAnnotations(wave, keep), ...annotations }) as Labels,
+  const readInto = (target: Record<string, unknown>, values: Readonly<Record<string, string | Producer<unknown>>> = {}): void => {
+    for (const key of Object.keys(values)) {
+      const given = values[key];
+      const value = typeof given === 'string' ? given : read(given);
+      if (value !== undefined) {
+        target[key] = value;
+      }
+    }
   };
-  return { apiVersion, kind, metadata, ...readAll(fields) };
+  const metadata = { name, namespace, labels: Object.assign({}, labels, { [LABELS.stage]: stage }), annotations: {} };
+  const object = { apiVersion, kind, metadata };
+  readInto(metadata.annotations, gitOpsAnnotations(wave, keep));
+  readInto(metadata.annotations, annotations);
+  readInto(object, fields);
+  return object;
 }

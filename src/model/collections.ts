@@ -65,10 +65,12 @@ export function keyValuePairs(map: Readonly<Record<string, unknown>>): string[] 
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();
   return (key) => {
-    if (!cache.has(key)) {
-      cache.set(key, compute(key));
+    let value = cache.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      cache.set(key, value);
     }
-    return cache.get(key) as V;
+    return value;
   };
 }
 

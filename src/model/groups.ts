@@ -9,8 +9,9 @@ export const grantName = ({ pool, group }: GrantModel): string => group?.name ??
 
 /** One tenant's holdings by grant name, each group's in its order. */
 export function byGrant(holdings: readonly Holding[]): Map<string, Holding[]> {
-  const ranked = (parts: readonly Holding[]): Holding[] => [...parts].sort((a, b) => (a.grant.group?.rank ?? 0) - (b.grant.group?.rank ?? 0));
-  return new Map([...groupBy(holdings, ({ grant }) => grantName(grant))].map(([name, parts]) => [name, ranked(parts)]));
+  const grants = groupBy(holdings, ({ grant }) => grantName(grant));
+  grants.forEach((parts) => parts.sort((a, b) => (a.grant.group?.rank ?? 0) - (b.grant.group?.rank ?? 0)));
+  return grants;
 }
 
 /** One holding for each grant: for a group, that of its first pool. */

@@ -40,6 +40,21 @@ export function holdingsOf(model: ClusterModel, tenant: TenantModel): readonly H
   return indexOf(model).byTenant.get(tenant.name) ?? [];
 }
 
+type InNamespace<V> = (model: ClusterModel, tenant: TenantModel, namespace: string) => V;
+
+/** Computes once for each namespace of a model, whose objects ask for the same thing in many fields. */
+export function memoizeInNamespace<V>(compute: InNamespace<V>): InNamespace<V> {
+  const answers = memoize((_: ClusterModel) => new Map<string, { tenant: TenantModel; value: V }>());
+  return (model, tenant, namespace) => {
+    let answer = answers(model).get(namespace);
+    if (answer?.tenant !== tenant) {
+      answer = { tenant, value: compute(model, tenant, namespace) };
+      answers(model).set(namespace, answer);
+    }
+    return answer.value;
+  };
+}
+
 /** The part of a grant that one namespace may use. */
 export function amountsIn(grant: GrantModel, namespace: string): Counts {
   if (!grant.split) {

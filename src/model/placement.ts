@@ -2,7 +2,7 @@ import { groupBy, unlessEmpty } from './collections';
 import { nvidiaNonGpus } from './devices';
 import { productsOf } from './discovered-labels';
 import { byGrant, grantName } from './groups';
-import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf } from './holdings';
+import { amountsIn, grantedUnits, Holding, holdingsOf, homeOf, memoizeInNamespace } from './holdings';
 import { fail, show } from './input';
 import { poolSelector, toleratedTaints } from './membership';
 import { claimTemplateName, localQueueName } from './names';
@@ -46,7 +46,9 @@ export interface Route {
 }
 
 /** The default comes first, and the pools of a group are in its order. */
-export function routesOf(model: ClusterModel, tenant: TenantModel, namespace: string): Route[] {
+export const routesOf = memoizeInNamespace(findRoutes);
+
+function findRoutes(model: ClusterModel, tenant: TenantModel, namespace: string): readonly Route[] {
   const { settings } = model;
   const holdings = holdingsOf(model, tenant);
   const scopes = quotaScopesOf(settings, holdings);

@@ -41,6 +41,9 @@ function rivalsOf(settings: ClusterSettings, holdings: readonly Holding[]): Map<
 
 /** By pool, for those of one tenant's pools that need a quota of their own. The pools of a group share one. */
 export function quotaScopesOf(settings: ClusterSettings, holdings: readonly Holding[]): Map<string, QuotaScope> {
+  if (holdings.length < 2) {
+    return new Map();
+  }
   const rivals = rivalsOf(settings, holdings);
   const grants = byGrant(holdings);
   const contested = firstOfEachGrant(holdings).filter(({ grant }) => rivals.has(grantName(grant)));

@@ -2,10 +2,10 @@
 import { memoize } from './collections';
 import { digestOf } from './digest';
 import { byGrant } from './groups';
-import { amountsIn, grantedUnits, Holding, holdingsOf } from './holdings';
+import { amountsIn, grantedUnits, Holding, holdingsOf, memoizeInNamespace } from './holdings';
 import { deviceClassName, deviceClassQuotaKey, NVIDIA, poolQuotaName, quotaName, resourceQuotaKey } from './names';
 import { QuotaScope, quotaScopesOf } from './quota-scopes';
-import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from './types';
+import { ClusterModel, ClusterSettings, PoolModel } from './types';
 import { Unit, unitsOf } from './units';
 
 export interface DeclaredQuota {
@@ -41,7 +41,7 @@ function grantedCaps(settings: ClusterSettings, holdings: readonly Holding[], na
 }
 
 /** The namespace's main quota, and then one for each pool that needs its own. */
-export function quotasOf(model: ClusterModel, tenant: TenantModel, namespace: string): DeclaredQuota[] {
+export const quotasOf = memoizeInNamespace((model, tenant, namespace): readonly DeclaredQuota[] => {
   const { settings } = model;
   const name = quotaName(namespace);
   if (!tenant.enforcement.quota) {
@@ -56,7 +56,7 @@ export function quotasOf(model: ClusterModel, tenant: TenantModel, namespace: st
       return scope ? [{ name: poolQuotaName(namespace, granted), hard: poolCaps(settings, parts, namespace, scope), scope }] : [];
     }),
   ];
-}
+});
 
 function poolCaps(settings: ClusterSettings, parts: readonly Holding[], namespace: string, { operator }: QuotaScope): Map<string, number> {
   // A NotIn scope takes in the pods of every pool but the rivals, so a cap of 0 there would refuse another pool's units.
@@ -67,10 +67,7 @@ function poolCaps(settings: ClusterSettings, parts: readonly Holding[], namespac
 }
 
 /** Names which pods the namespace's pool quotas count, and for what. Undefined where it has none. */
-export function poolQuotasDigest(model: ClusterModel, tenant: TenantModel, namespace: string): string | undefined {
-  if (holdingsOf(model, tenant).length < 2) {
-    return undefined;
-  }
+export const poolQuotasDigest = memoizeInNamespace((model, tenant, namespace): string | undefined => {
   const scoped = quotasOf(model, tenant, namespace).filter(({ scope }) => scope);
   return scoped.length > 0 ? digestOf(scoped.map(({ name, hard, scope }) => [name, [...hard.keys()], scope])) : undefined;
-}
+});
