@@ -59,6 +59,8 @@ export function appFiles(librarySource: string): Record<string, string> {
     'cdk8s.yaml': 'language: typescript\napp: npx ts-node main.ts\n',
     // dist/ is left in: GitOps commits it.
     '.gitignore': 'node_modules/\n',
+    // npm would link a folder, and the library would then load that folder's cdk8s instead of the app's.
+    ...(librarySource.startsWith('file:') && !librarySource.endsWith('.tgz') && { '.npmrc': 'install-links=true\n' }),
   };
 }
 

@@ -69,6 +69,13 @@ describe.each([
     expect(JSON.parse(sh(folder, 'npx', 'gpu-tenancy', 'plan', 'dist', 'dist', '--format', 'json'))).toBeInstanceOf(Object);
   });
 
+  test('init scaffolds an app that depends on the same source', () => {
+    sh(folder, 'npx', 'gpu-tenancy', 'init', 'app');
+    const sourceIn = (app: string) => JSON.parse(readFileSync(join(folder, app, 'package.json'), 'utf8')).dependencies['cdk8s-gpu-tenancy'];
+    expect(sourceIn('app')).toBe(name === 'oldest' ? `file:${tarball}` : sourceIn('.'));
+    expect(readdirSync(join(folder, 'app'))).toEqual(expect.arrayContaining(['main.ts', 'main.test.ts', '__snapshots__']));
+  });
+
   test('importing the library loads one cdk8s and nothing of the command', () => {
     const loaded: string[] = JSON.parse(sh(folder, 'node', '-e', 'require("cdk8s-gpu-tenancy"); console.log(JSON.stringify(Object.keys(require.cache)))'));
     expect(loaded.filter((file) => file.endsWith('/cdk8s/lib/index.js'))).toHaveLength(1);
@@ -76,9 +83,9 @@ describe.each([
   });
 });
 
-test('init scaffolds an app whose test passes at once and which synthesizes, also through cdk8s-cli', () => {
+test('init in a checkout scaffolds an app whose test passes at once and which synthesizes, also through cdk8s-cli', () => {
   const app = join(scratch, 'scaffold');
-  sh(project('tool', tarball), 'npx', 'gpu-tenancy', 'init', app);
+  sh(ROOT, 'node', 'lib/cli/main.js', 'init', app);
   sh(app, 'npm', 'install', '--prefer-offline', '--no-audit');
   expect(JSON.parse(sh(app, 'npm', 'test', '--silent', '--', '--json'))).toMatchObject({ numPassedTests: 2, snapshot: { matched: 1 } });
   sh(app, 'npm', 'run', 'synth');

@@ -79,7 +79,7 @@ function campus() {
 test('a cluster with the operator becomes a short app that compiles', async () => {
   const { code, stdout, main, tenants, folder, model, cluster } = await imported(campus());
   expect({ code, main, tenants, stdout: stdout.replace(folder, 'app') }).toMatchSnapshot();
-  expect(readdirSync(folder).sort()).toEqual(['.gitignore', 'cdk8s.yaml', 'main.test.ts', 'main.ts', 'package.json', 'tenants.yaml', 'tsconfig.json']);
+  expect(readdirSync(folder).sort()).toEqual(['.gitignore', '.npmrc', 'cdk8s.yaml', 'main.test.ts', 'main.ts', 'package.json', 'tenants.yaml', 'tsconfig.json']);
   expect(capsOf(model)).toEqual({
     course: { 'l4-shared': { shares: 1 } },
     speech: { 'a100-80gb-mig': { '1g.10gb': 1 }, 'l4-shared': { shares: 1 } },
