@@ -30,6 +30,8 @@ export function nodeManifests(settings: ClusterSettings, pool: PoolModel): Manif
     case 'karpenter':
       return [karpenterNodePool(settings, pool, nodes, marks)];
     case 'provisioned':
+      // An empty rule replaces the one that named the pool's last node, which kubectl would not prune.
+      return nodes.count === 0 && settings.gpuStack === 'OPERATOR' ? [nodeFeatureRule(settings, pool, [], marks)] : [];
     case 'existing':
       return [];
   }
@@ -46,7 +48,7 @@ function nodeFeatureRule(settings: ClusterSettings, pool: PoolModel, names: read
     // OpenShift's kind is namespaced.
     namespace: settings.openShift ? 'openshift-nfd' : undefined,
     stage: 'guards',
-    fields: { spec: () => ({ rules: [{ name, ...marks, matchFeatures }] }) },
+    fields: { spec: () => ({ rules: names.length > 0 ? [{ name, ...marks, matchFeatures }] : [] }) },
   };
 }
 

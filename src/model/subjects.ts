@@ -30,3 +30,6 @@ export function outsiderAccounts(model: ClusterModel, tenant: TenantModel): Outs
     return owner && trustKey(owner) !== trustKey(tenant) ? [{ subject, role, outsider: owner.name }] : [];
   }));
 }
+
+/** Whether a user's or group's name takes in every other tenant or node. */
+export const meansEveryone = (name: string): boolean => /^system:(authenticated|unauthenticated|anonymous|serviceaccounts|nodes)$/.test(name);

@@ -224,7 +224,10 @@ test('the schema has every prop of a tenant but those that take cdk8s-plus objec
 
 test('the manual\'s file synthesizes', () => {
   const [, content] = /```yaml\n([^]*?)```/.exec(readFileSync(join(__dirname, '../../docs/tenants.md'), 'utf8'))!;
-  const { cluster } = read(content);
-  expect(synth(cluster).filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name)).toEqual(['ads', 'search']);
+  const cluster = newCluster();
+  wholePool(cluster, 'shared').grant(team(cluster, 'ads'), { gpus: 2 });
+  writeFileSync(path, content);
+  new TenantFile(cluster, 'Tenants', { path });
+  expect(synth(cluster).filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name)).toEqual(['ads', 'speech']);
   expect(cluster.warnings).toEqual([]);
 });

@@ -1,11 +1,13 @@
+import { object, read, template } from './check/manifests';
 import { changesOf } from './plan/support';
 import { GpuModel, Nodes, PoolGroup } from '../../src';
 import { parseManifests } from '../../src/files';
 import { checkManifests, Team } from '../../src/inspect/check';
+import { conformanceOf } from '../../src/inspect/conformance';
 import { placeManifests } from '../../src/inspect/place';
 import { grantChanges } from '../../src/inspect/plan/quota-changes';
 import { synthesizedFrom } from '../../src/inspect/synthesized';
-import { newCluster, synth, team, wholePool } from '../support/declare';
+import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 function output(gpus: number) {
   const cluster = newCluster();
@@ -35,4 +37,34 @@ test('the first node to move into an empty pool, or the last to leave one, is pl
     new PoolGroup(cluster, 'either', { pools }).grant(team(cluster), { gpus: 2 });
   });
   expect(changes.map(({ id }) => id)).toEqual(['nodes-change-hands']);
+});
+
+describe('a pool that its last node has left', () => {
+  function drained(blue: Nodes) {
+    const cluster = newCluster();
+    const pools = [wholePool(cluster, 'green'), wholePool(cluster, 'blue', { nodes: blue })];
+    new PoolGroup(cluster, 'either', { pools }).grant(team(cluster), { gpus: 2 });
+    return synth(cluster);
+  }
+  const ruleIn = (objects: any[]) => find(objects, 'NodeFeatureRule', 'gpu-tenancy-pool-blue');
+  const holder = new Team(synthesizedFrom('test', drained(Nodes.none())), 'team');
+  const onBlue = { ...object('v1', 'Pod'), ...template(1, { nodeSelector: { 'gpu-tenancy/pool': 'blue' } }) };
+
+  test('keeps a rule that matches nothing, and one that still names a node is a gap', () => {
+    const objects = drained(Nodes.none());
+    expect(ruleIn(objects).spec).toEqual({ rules: [] });
+    expect(conformanceOf(synthesizedFrom('test', objects)).differences).toEqual([]);
+    ruleIn(objects).spec = ruleIn(drained(Nodes.named(['blue-1']))).spec;
+    expect(conformanceOf(synthesizedFrom('test', objects)).differences).toMatchObject([{ effect: 'looser', promise: 'nodes' }]);
+  });
+
+  test('place says that a pod which selects it stays there, and check finds that it would not run', () => {
+    const { yaml, notes } = placeManifests(read(onBlue), holder, { pool: 'either' });
+    expect(notes).toEqual([expect.stringContaining('stays on pool blue')]);
+    expect(checkManifests(read(yaml), holder).findings.map(({ id }) => id)).toEqual(['fits-no-node']);
+
+    const onGroup = placeManifests(read({ ...onBlue, ...template(1) }), holder, { pool: 'either' });
+    expect([onGroup.notes, placeManifests(read(onGroup.yaml), holder, { pool: 'either' }).notes]).toEqual([[], []]);
+    expect(checkManifests(read(onGroup.yaml), holder).findings).toEqual([]);
+  });
 });

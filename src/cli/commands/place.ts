@@ -12,7 +12,7 @@ Prints the manifests with every GPU pod placed on a pool. For a NODE tenant, it 
 A FILE is a file, a folder, or - for standard input.
 
 ${TEAM_USAGE}
-  --pool NAME     where requests for nvidia.com/gpu go; only this turns one into a share or a slice
+  --pool NAME     the pool or group for requests of nvidia.com/gpu; only this turns one into a share or a slice
   --slice PROFILE the MIG profile, if the grant has several
   --values        read no manifests, and print the fields that a pod needs, for a values file
   --count N       with --values: how many GPUs, slices or shares; 1 by default

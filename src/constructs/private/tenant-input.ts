@@ -5,6 +5,7 @@ import { isEmpty, sortedUnique, uniqueBy, unlessEmpty } from '../../model/collec
 import { checkProps, fail, flag, listOf, mapOf, oneOf, optional, setOf, show, text, wholeNumber } from '../../model/input';
 import { MAX_LABEL_LENGTH } from '../../model/names';
 import { canonicalCores, canonicalCount, canonicalKibibytes, parseQuantity } from '../../model/quantity';
+import { meansEveryone } from '../../model/subjects';
 import { checkStaysText, dnsLabel, dnsSubdomain, labelValue } from '../../model/syntax';
 import { ClusterSettings, Labels, Subjects, TenantModel } from '../../model/types';
 import { Adoption, GpuTenantProps, ServiceAccountReference, TenantQuota } from '../tenant-props';
@@ -69,7 +70,7 @@ function tenantNamespace(where: string, prop: string, value: unknown, { systemNa
 function subjects(where: string, role: string, home: string, groups: unknown, users: unknown, accounts: unknown, others: unknown): Subjects {
   const subjectName = (_: string, prop: string, value: unknown): string => {
     const name = text(where, prop, value);
-    if (/^system:(authenticated|unauthenticated|anonymous|serviceaccounts|nodes)$/.test(name)) {
+    if (meansEveryone(name)) {
       fail(where, 'reserved-name', `${prop} is '${name}', which includes every other tenant or node; name the team's own group`);
     }
     return checkStaysText(where, prop, name);

@@ -12,7 +12,7 @@ export const OWN_CHECKS = {
   },
   'other-namespace': { summary: 'no object is outside the tenant\'s namespaces' },
   'not-permitted': { summary: 'the admin role may write every object' },
-  'invalid-request': { summary: 'a request for a device has an equal limit' },
+  'invalid-request': { summary: 'a request for a device has an equal limit, and one for memory is within its limit' },
   'over-quota': {
     summary: 'the workloads fit the namespace\'s quota',
     detail: 'Replicas, volumes and objects count, and the namespace is taken to be otherwise empty.',

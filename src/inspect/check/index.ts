@@ -77,7 +77,8 @@ class Check {
     const verdict = this.verdicts.onPod(object, template);
     const { spec } = verdict;
     this.reportVerdict(object, verdict, template);
-    this.report(object, [...invalidRequests(template), ...(verdict.refusals.length > 0 ? [] : nodeProblems(spec, template, routes))]);
+    const obstacles = verdict.refusals.length > 0 ? [] : nodeProblems(spec, template, routes, this.team.output.model);
+    this.report(object, [...invalidRequests(template, this.team.tenant), ...obstacles]);
     if (template.hidden) {
       this.hidden(`${describeAt(object, template.path)} is also made from ${template.hidden}, which was not read`);
     }

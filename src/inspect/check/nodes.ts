@@ -2,17 +2,19 @@
 import { Problem } from './findings';
 import { fieldOf, gpuContainer } from './refusals';
 import { ReadTemplate } from './workloads';
+import { indexOf } from '../../model/holdings';
 import { tolerationOf } from '../../model/membership';
 import { NVIDIA } from '../../model/names';
 import { Route } from '../../model/placement';
 import { containerRequests, unitsTaken } from '../../model/pod-requests';
 import { parseQuantity } from '../../model/quantity';
-import { describeAmount } from '../../model/units';
+import { ClusterModel, PoolModel, TenantModel } from '../../model/types';
+import { describeAmount, nodeCount } from '../../model/units';
 import { pinnedRoutes, repelling, steeringOf, untolerated } from '../scheduling';
 import { PodSpec } from '../shapes';
 
-/** The API server itself refuses these, since a device cannot be overcommitted. */
-export function* invalidRequests(template: ReadTemplate): Iterable<Problem> {
+/** The API server itself refuses these, since a device cannot be overcommitted and no request may pass its limit. */
+export function* invalidRequests(template: ReadTemplate, { defaultLimits }: TenantModel): Iterable<Problem> {
   const { containers = [], initContainers = [] } = template.pod.spec;
   for (const container of [...containers, ...initContainers]) {
     for (const [resource, count] of containerRequests(container).filter(([name]) => name.startsWith(NVIDIA.prefix))) {
@@ -26,6 +28,17 @@ export function* invalidRequests(template: ReadTemplate): Iterable<Problem> {
         };
       }
     }
+    const { requests, limits } = container.resources ?? {};
+    const limit = limits?.memory ?? defaultLimits?.memory;
+    if (requests?.memory !== undefined && limit !== undefined && parseQuantity(requests.memory) > parseQuantity(limit)) {
+      yield {
+        id: 'invalid-request',
+        message: `container "${container.name}" requests ${requests.memory} of memory, but its ${limits?.memory ? '' : 'default '}limit is ${limit}`,
+        fix: `set resources.limits.memory to at least ${requests.memory}`,
+        container: container.name,
+        field: fieldOf(template, container.name, 'resources'),
+      };
+    }
   }
 }
 
@@ -35,7 +48,15 @@ function possibleRoutes(spec: PodSpec, routes: readonly Route[]): Route[] {
   return pinned.length > 0 ? pinned : routes.filter(({ units }) => units.some((unit) => unitsTaken(spec, unit) > 0));
 }
 
-function obstacleOn(route: Route, spec: PodSpec, template: ReadTemplate): Problem | undefined {
+function obstacleOn(route: Route, spec: PodSpec, template: ReadTemplate, model: ClusterModel): Problem | undefined {
+  if (nodeCount(indexOf(model).pools.get(route.pool) as PoolModel) === 0) {
+    return {
+      id: 'fits-no-node',
+      message: `pool ${route.pool} has no nodes, so the pod would stay pending`,
+      fix: `remove its selector, and place it on ${route.group ? `the group ${route.group}` : 'another pool'}`,
+      field: fieldOf(template, undefined, 'nodeSelector'),
+    };
+  }
   const taken = route.units.map((unit) => ({ unit, count: unitsTaken(spec, unit) })).filter(({ count }) => count > 0);
   const tooMany = taken.find(({ unit, count }) => count > unit.perNode);
   if (tooMany) {
@@ -63,7 +84,7 @@ function obstacleOn(route: Route, spec: PodSpec, template: ReadTemplate): Proble
 }
 
 /** @param spec the pod's, as it is admitted */
-export function nodeProblems(spec: PodSpec, template: ReadTemplate, routes: readonly Route[]): Problem[] {
-  const obstacles = possibleRoutes(spec, routes).map((route) => obstacleOn(route, spec, template));
+export function nodeProblems(spec: PodSpec, template: ReadTemplate, routes: readonly Route[], model: ClusterModel): Problem[] {
+  const obstacles = possibleRoutes(spec, routes).map((route) => obstacleOn(route, spec, template, model));
   return obstacles[0] && obstacles.every(Boolean) ? [obstacles[0]] : [];
 }

@@ -91,7 +91,8 @@ function* undeclaredMarks(all: readonly Marks[], model: ClusterModel): Iterable<
   for (const [index, { labels, nodes }] of all.entries()) {
     const pool: string | undefined = labels[poolLabelKey(model.settings)];
     const configs = CONFIG_LABELS.filter((key) => key in labels);
-    const isProvisioned = indexOf(model).pools.get(pool)?.nodes.kind === 'provisioned';
+    const source = indexOf(model).pools.get(pool)?.nodes;
+    const isProvisioned = source?.kind === 'provisioned' && source.count > 0;
     const taken = poolsWith(model, nodes).filter((name) => !isProvisioned || (nodes && 'names' in (indexOf(model).pools.get(name) as PoolModel).nodes));
     const difference = { field: `marks[${index}]`, found: [labels, nodes], promise: 'nodes' } as const;
     if (pool !== undefined && (!isProvisioned || taken.length > 0)) {
@@ -135,9 +136,11 @@ function* compareStartupTaints(expected: KubeObject, found: KubeObject): Iterabl
 }
 
 function* compare({ object, pool = '' }: Rendered, found: KubeObject, { model }: Context): Iterable<Deviation> {
-  const [first = { labels: {}, taints: [], nodes: [] }, ...further] = marksOf(found);
-  yield* compareMarks(marksOf(object)[0], first, pool, model);
-  yield* undeclaredMarks(further, model);
+  const [[declared], given] = [marksOf(object), marksOf(found)];
+  if (declared) {
+    yield* compareMarks(declared, given.shift() ?? { labels: {}, taints: [], nodes: [] }, pool, model);
+  }
+  yield* undeclaredMarks(given, model);
   yield* compareRequirements(object, found);
   yield* compareStartupTaints(object, found);
   yield* compareBodies(object, found, MEANINGS[object.kind]);

@@ -6,6 +6,7 @@ import { groupBy, listSome, sortedUnique, uniqueBy, unlessEmpty } from '../../mo
 import { passes, text } from '../../model/input';
 import { POD_SECURITY } from '../../model/names';
 import { canonicalKibibytes } from '../../model/quantity';
+import { meansEveryone } from '../../model/subjects';
 import { checkStaysText, dnsLabel } from '../../model/syntax';
 import { unitOf } from '../../model/units';
 import { ClusterView } from '../audit/view';
@@ -17,7 +18,6 @@ import { Typed } from '../shapes';
 const ROLES = new Map([
   ['ClusterRole admin', 'admin'], ['ClusterRole cluster-admin', 'admin'], ['ClusterRole edit', 'member'], ['ClusterRole view', 'viewer'],
 ]);
-const EVERYONE = /^system:(authenticated|unauthenticated|anonymous|serviceaccounts|nodes)$/;
 const RESERVED_NAME = /^(default|kueue-system|constructor|kube-.*)$/;
 
 export interface ImportedTenant {
@@ -94,7 +94,7 @@ function accessOf(namespace: string, bindings: ReadonlyArray<Typed<'RoleBinding'
     for (const subject of listAt(binding, 'subjects')) {
       const [kind, name] = [textAt(subject, 'kind'), textAt(subject, 'name')];
       const home = textAt(subject, 'namespace') || namespace;
-      const isUsable = ['Group', 'User', role !== 'member' && 'ServiceAccount'].includes(kind) && !EVERYONE.test(name)
+      const isUsable = ['Group', 'User', role !== 'member' && 'ServiceAccount'].includes(kind) && !meansEveryone(name)
         && passes(() => checkStaysText('', '', text('', '', name)));
       if (role && isUsable) {
         const entry = kind === 'ServiceAccount' ? { name, namespace: home === namespace ? undefined : home } : name;

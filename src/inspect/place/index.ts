@@ -19,6 +19,7 @@ import { Quotas } from '../check/usage';
 import { describeAt, hidesPods, ReadTemplate, readTemplates } from '../check/workloads';
 import { same } from '../compare';
 import { mapAt } from '../fields';
+import { pinnedRoutes } from '../scheduling';
 import { PodSpec } from '../shapes';
 
 interface Placed {
@@ -101,6 +102,11 @@ class Placer {
       return spec;
     }
 
+    const [selected, ...others] = pinnedRoutes(spec, routes);
+    if (selected?.group && selected.group === this.wish.pool && others.length === 0) {
+      this.notes.push(`${where} stays on pool ${selected.pool}, which it selects; to use the whole group, place a manifest without that selector`);
+    }
+
     const copy = this.copies.get(object) ?? asWritten(object);
     this.copies.set(object, copy);
     const labelsBefore = { ...mapAt(queuedPartOf(copy), 'metadata', 'labels') };
@@ -121,7 +127,7 @@ class Placer {
   }
 
   /** Makes way for what the pool hands out in its place. */
-  private dropStockRequest(where: string, { spec }: PodTemplate, { ask, placement: { route, amounts } }: Choice): void {
+  private dropStockRequest(where: string, { spec }: PodTemplate, { ask, placement: { route, amounts, fallbacks } }: Choice): void {
     if (!ask?.gpu) {
       return;
     }
@@ -133,7 +139,8 @@ class Placer {
       delete resources?.requests?.[resource];
     }
     if (resource === NVIDIA.gpu && unit.kind !== 'gpu') {
-      this.notes.push(`${where}: container "${container}" gets ${describeAmount(unit.id, count)} on pool ${route.pool}, not a whole GPU`);
+      const target = fallbacks?.length ? `group ${route.group}` : `pool ${route.pool}`;
+      this.notes.push(`${where}: container "${container}" gets ${describeAmount(unit.id, count)} on ${target}, not a whole GPU`);
     }
   }
 }

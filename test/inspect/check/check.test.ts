@@ -191,3 +191,11 @@ test('a malformed Service or network policy is bad input too', () => {
   expect(() => ids(object('v1', 'Service', { externalIPs: '192.0.2.1' }))).toThrow(/^app.yaml:6: Service app: spec.externalIPs must be a list/);
   expect(() => ids(object('networking.k8s.io/v1', 'NetworkPolicy', { ingress: {} }))).toThrow(/spec.ingress must be a list/);
 });
+
+test('a memory request above the default limit needs a limit of its own', () => {
+  const limited = platform({ quota: { memoryLimit: Size.gibibytes(64), defaultMemoryLimit: Size.gibibytes(2) } });
+  const asking = (resources: object) => idsOn(limited, deployment(template(0, { containers: [container(0, 'main', { resources })] })));
+  expect(asking({ requests: { memory: '4Gi' } })).toEqual(['invalid-request']);
+  expect(asking({ requests: { memory: '2Gi' } })).toEqual([]);
+  expect(asking({ requests: { memory: '4Gi' }, limits: { memory: '4Gi' } })).toEqual([]);
+});

@@ -40,7 +40,11 @@ export function* quotaFindings(view: ClusterView): Iterable<AuditFinding> {
     if (claimants.has(namespace) && !view.tenantOf(namespace) && !capped.some((key) => key.endsWith(deviceClassQuotaKey('')))) {
       missing.push(deviceClassQuotaKey('<class>'));
     }
-    if (missing.length > 0) {
+    if (missing.length > 0 && view.records && view.isMarkedAsTenant(namespace) && !grantedResources(view, namespace)) {
+      yield finding('quota-missing', [namespaceRef(namespace)],
+        `namespace ${namespace} has a tenant's label but not its quota, so only the admission policies keep its new pods from the GPUs`,
+        'if the tenant was removed, delete the namespace once its data can go; otherwise apply the manifests again');
+    } else if (missing.length > 0) {
       yield finding('quota-missing', [namespaceRef(namespace)], `nothing caps ${missing.join(', ')} in namespace ${namespace}, so it can take all of them`,
         'add those keys to a ResourceQuota without scopes, with 0 for what it should not use');
     }

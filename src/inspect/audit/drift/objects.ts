@@ -56,7 +56,7 @@ export function objectFindings({ snapshot }: ClusterView, against: Synthesized):
     const found = {
       'missing': () => finding(isPolicy ? 'policy-missing' : 'object-missing', [object], `${describeRef(object)} is declared but not in the cluster`, fix ?? APPLY),
       'changed': () => finding(isPolicy ? 'policy-not-enforcing' : 'object-changed', [object], message, fix ?? `${APPLY}, and remove what was added by hand or by a patch`),
-      'left-over': () => finding('object-left-over', [object], message, 'delete it, or apply with pruning'),
+      'left-over': () => finding('object-left-over', [object], message, 'delete it with kubectl, or let your GitOps tool prune it'),
       'foreign': () => finding('object-foreign', [object], message, 'delete it, or say in the declaration what it allows'),
     }[state]();
     return group.some((difference) => isFault(difference) && !difference.readOnly) ? found : { ...found, level: 'note' };
