@@ -28,16 +28,31 @@ function knownLabelsTable({ settings, pools }: ClusterModel): string {
   return `dyn({${rows.join(', ')}})`;
 }
 
-/** The keys by which the pod's selector names one pool: the host name of one of its nodes, or all the labels of existing nodes. */
-function namingKeys({ pools }: ClusterModel): string {
-  const host = lit(HOSTNAME_LABEL);
+/** Each existing pool's labels, as `key=value`. */
+function existingSelectors({ pools }: ClusterModel): string {
   const selectors = pools.flatMap(({ nodes, owner }) => (nodes.kind === 'existing' && owner === undefined ? [list(keyValuePairs(nodes.labels))] : []));
-  return cel`
-    variables.selector.filter(key,
-      (key == ${host} && variables.knownLabels.exists(name, variables.selector[key] in variables.knownLabels[name][?${host}].orValue([])))
-      || dyn([${thatFit(selectors).join(', ')}]).exists(pairs, key + '=' + variables.selector[key] in pairs
-        && pairs.all(pair, variables.selector.exists(other, other + '=' + variables.selector[other] == pair))))`;
+  return `dyn([${thatFit(selectors).join(', ')}])`;
 }
+
+/**
+ * Whether a label names one pool: as the host name of one of its nodes, or among all the labels of existing nodes.
+ * `requiresPair` says whether the pod also requires the label in `pair`.
+ */
+function namesAPool(key: string, value: string, requiresPair: string): string {
+  const host = lit(HOSTNAME_LABEL);
+  return cel`
+    ((${key} == ${host} && variables.knownLabels.exists(name, ${value} in variables.knownLabels[name][?${host}].orValue([])))
+      || variables.existingSelectors.exists(pairs, ${key} + '=' + ${value} in pairs && pairs.all(pair, ${requiresPair})))`;
+}
+
+const NAMING_KEYS = cel`
+  variables.selector.filter(key,
+    ${namesAPool('key', 'variables.selector[key]', 'variables.selector.exists(other, other + \'=\' + variables.selector[other] == pair)')})`;
+
+/** Whether each value of the requirement `e`, in `term`, names a pool. */
+const NAMES_POOLS = cel`
+  e.operator == 'In' && e.values.all(v, ${namesAPool('e.key', 'v', cel`
+    pair == e.key + '=' + v || term.matchExpressions.exists(other, other.operator == 'In' && other.values.all(w, other.key + '=' + w == pair))`)})`;
 
 /** CEL that is true if `test` holds of the known labels of the pool in `p`, which it reads as `known`. */
 const ofKnown = (test: string): string => `[variables.knownLabels[?${P.name}].orValue({})].all(known, ${test})`;
@@ -45,15 +60,16 @@ const ofKnown = (test: string): string => `[variables.knownLabels[?${P.name}].or
 // A node is in one pool only, so what names another pool is not on this one's. Of a pool without a row, nothing is known.
 const MAY_MATCH = ofKnown(cel`
   variables.selector.all(key, key in known ? variables.selector[key] in known[key] : size(known) == 0 || !(key in variables.namingKeys))
-  && (size(variables.terms) == 0 || variables.terms.exists(term, term.?matchExpressions.orValue([]).all(e, !(e.key in known) || (
-    e.operator in ['In', 'NotIn'] ? known[e.key].exists(v, (v in e.values) == (e.operator == 'In')) : e.operator != 'DoesNotExist'))))`);
+  && (size(variables.terms) == 0 || variables.terms.exists(term, term.?matchExpressions.orValue([]).all(e,
+    !(e.key in known) ? size(known) == 0 || !(${NAMES_POOLS}) : (e.operator in ['In', 'NotIn'] ? known[e.key].exists(v, (v in e.values) == (e.operator == 'In')) : e.operator != 'DoesNotExist'))))`);
 
 export function choiceVariables(model: ClusterModel): Record<string, string> {
   const selected = selectedPools(model);
   const host = lit(HOSTNAME_LABEL);
   return {
     knownLabels: knownLabelsTable(model),
-    namingKeys: namingKeys(model),
+    existingSelectors: existingSelectors(model),
+    namingKeys: NAMING_KEYS,
     wantedKeys: cel`
       variables.selector.map(key, key) + variables.terms.map(term, term.?matchExpressions.orValue([])
         .filter(e, e.operator in ['In', 'Exists']).map(e, e.key).join(',')).join(',').split(',')`,

@@ -64,6 +64,9 @@ describe.each(VERSIONS.filter((version) => version === '1.34'))('mutation on %s'
     ['refused', { nodeSelector: { [PRODUCT]: 'NVIDIA-H200' } }],
     ['refused', { nodeSelector: { [HOST]: 'spare-1' } }],
     ['refused', { nodeSelector: { rack: 'old' } }],
+    ['refused', requiring('rack', 'In', 'old')],
+    ['refused', requiring(HOST, 'In', 'large-1', 'small-1')],
+    ['a100', requiring('rack', 'In', 'old', 'new')],
   ])('a pod\'s own choice of nodes leads to %s: %j', async (expected, choice) => {
     const { ok, body, message } = await plane.try.create(pod('picky', 'own', { limits: GPU, ...choice }), { as: adminOf('picky'), dryRun: true });
     const reason = /\[pin-pool\] the pod's own node selector.*gpu-tenancy\/pool=spare/;
