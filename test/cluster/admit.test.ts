@@ -86,7 +86,8 @@ test.each(ESTATES.map((row, seed) => [...row, seed] as const))('with %s, admit, 
       rule === server && (rule === 'pod-security' || message.endsWith(text))
     )));
     compared++;
-    seen.add(server);
+    // Where several policies refuse, which one the server names changes from run to run.
+    [server, ...firsts.map(({ rule }) => rule)].forEach((rule) => seen.add(rule));
     return [
       ...(agrees ? [] : [{ server: message, ours: firsts, undecided, object: JSON.stringify(object) }]),
       ...(tenant && object.kind === 'Pod' && isAlsoTemplate(object) ? await templateDisagreements(output, admission, object, server) : []),

@@ -1,12 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ControlPlane, startControlPlane, VERSIONS } from './harness';
 import { EVERYTHING, failures, runProbes } from './run-probes';
 import { deploy } from './support';
 import {
-  Allocation, DrainBlocker, GpuClusterProps, GpuModel, GpuQueueing, GpuStack, GpuTenantProps, IsolatedGpuTenant,
+  Allocation, DrainBlocker, GpuCluster, GpuClusterProps, GpuModel, GpuQueueing, GpuStack, GpuTenantProps, IsolatedGpuTenant,
   MigPartitionedPool, NetworkPeer, Nodes, PodSecurity, PoolGroup, SharedTimeSlicedPool, TaintEffect,
 } from '../../src';
 import { PROBES } from '../../src/admission/probes';
 import { PROBE_PRIORITY_CLASS } from '../../src/admission/rules/priority-class';
+import { uniqueBy } from '../../src/model/collections';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
 const extraClusterRoles = [EVERYTHING.metadata.name];
@@ -45,19 +47,28 @@ async function probeAll(plane: ControlPlane, cluster: ReturnType<typeof estate>,
   await plane.reset();
   await plane.apply([EVERYTHING]);
   await deploy(plane, cluster, applied);
+  const declared = synth(cluster);
   const byTenant = [];
   for (const tenant of tenantsIn(applied)) {
-    byTenant.push({ tenant, outcomes: await runProbes(plane, synth(cluster), tenant) });
+    byTenant.push({ tenant, outcomes: await runProbes(plane, declared, tenant) });
   }
   const failed = byTenant.flatMap(({ tenant, outcomes }) => failures(outcomes).map((failure) => ({ tenant, ...failure })));
   return { byTenant, outcomes: byTenant.flatMap(({ outcomes }) => outcomes), failed };
 }
 
-async function typeWarnings(plane: ControlPlane) {
+/** Type checking takes seconds for a large policy, so each distinct one is checked once, on a control plane of its own. */
+async function typeWarnings(version: string, clusters: GpuCluster[]) {
+  const all = clusters.flatMap(synth).filter(({ kind }) => kind === 'ValidatingAdmissionPolicy');
+  const distinct = uniqueBy(all, ({ spec }) => JSON.stringify(spec));
+  const plane = await startControlPlane({ version, typeChecking: true });
+  await plane.apply(distinct.map((policy, index) => ({ ...policy, metadata: { name: `${policy.metadata.name}-${index}` } })));
   const policies = await plane.waitFor('policies to be type-checked', async () => {
-    const all = await plane.list('ValidatingAdmissionPolicy');
-    return all.every(({ metadata, status }) => status?.observedGeneration === metadata.generation) && all;
-  });
+    // Listing them all is costly, and would slow the check.
+    await sleep(1000);
+    const stored = await plane.list('ValidatingAdmissionPolicy');
+    return stored.every(({ metadata, status }) => status?.observedGeneration === metadata.generation) && stored;
+  }, 400_000);
+  await plane.stop();
   expect(policies.length).toBeGreaterThan(10);
   return policies.flatMap(({ metadata, status }) => (status.typeChecking?.expressionWarnings ?? []).map((warning: any) => ({ policy: metadata.name, ...warning })));
 }
@@ -65,20 +76,19 @@ async function typeWarnings(plane: ControlPlane) {
 describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
   let plane: ControlPlane;
   beforeAll(async () => {
-    plane = await startControlPlane({ version: kubernetesVersion, mutation: kubernetesVersion === '1.34', typeChecking: true });
+    plane = await startControlPlane({ version: kubernetesVersion, mutation: kubernetesVersion === '1.34' });
   });
   afterAll(() => plane.stop());
 
   // DRA is served from 1.34.
   const served = (id: string) => kubernetesVersion === '1.34' || !id.includes('claim');
 
-  test('every probe is refused by its rule and its ordinary counterpart is admitted, with no type-checking warning', async () => {
+  test('every probe is refused by its rule and its ordinary counterpart is admitted', async () => {
     const { outcomes, failed } = await probeAll(plane, estate({ kubernetesVersion }));
     expect(failed).toEqual([]);
     const neverRun = PROBES.map(({ id }) => id).filter((id) => served(id) && !outcomes.some(({ probe }) => probe.id === id));
     // These need a group, toleration-only pods, queues, or a Namespace that something else creates. Later tests have those.
     expect(neverRun).toEqual(['escaping-group', 'untolerating-gpu', 'no-queue', 'drifted-namespace']);
-    expect(await typeWarnings(plane)).toEqual([]);
   });
 
   test('without the policies, the Pod Security labels and the caps, every probe gets through', async () => {
@@ -94,24 +104,32 @@ describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
     }
   });
 
-  if (kubernetesVersion !== NEWEST) {
-    return;
-  }
-
-  const modes: Array<[string, Partial<GpuClusterProps>, boolean]> = [
+  const modes: Array<[string, Partial<GpuClusterProps>, boolean]> = kubernetesVersion !== NEWEST ? [] : [
     ['queueing', {}, true],
     ['another label prefix and runtime classes for pools', { nodeLabelPrefix: 'node-restriction.kubernetes.io', poolRuntimeHandler: 'runc' }, false],
   ];
   if (kubernetesVersion === '1.34') {
     modes.push(['mutation', { mutation: true }, false], ['mutation and queueing', { mutation: true }, true], ['DRA', { allocation: Allocation.DRA }, false]);
   }
-  test.each(modes)('the probes hold with %s', async (_, props, queueing) => {
+  const estateWith = (props: Partial<GpuClusterProps>, queueing: boolean) => {
     const cluster = estate({ kubernetesVersion, ...props });
     if (queueing) {
       new GpuQueueing(cluster, 'queueing');
     }
-    expect((await probeAll(plane, cluster)).failed).toEqual([]);
-    expect(await typeWarnings(plane)).toEqual([]);
+    return cluster;
+  };
+
+  test('no policy draws a type-checking warning', async () => {
+    const clusters = [estateWith({}, false), ...modes.map(([, props, queueing]) => estateWith(props, queueing))];
+    expect(await typeWarnings(kubernetesVersion, clusters)).toEqual([]);
+  }, 450_000);
+
+  if (kubernetesVersion !== NEWEST) {
+    return;
+  }
+
+  test.each(modes)('the probes hold with %s', async (_, props, queueing) => {
+    expect((await probeAll(plane, estateWith(props, queueing))).failed).toEqual([]);
   });
 
   test('the probes hold for a group, also where tolerations suffice', async () => {

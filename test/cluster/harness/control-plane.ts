@@ -61,7 +61,7 @@ export class ControlPlane extends Client {
 
   /** Runs kubectl against this cluster. A failure does not throw. */
   public kubectl(args: readonly string[], stdin = ''): Promise<KubectlResult> {
-    const env = { PATH: process.env.PATH, HOME: dirname(this.kubeconfig), KUBECONFIG: this.kubeconfig };
+    const env = { PATH: process.env.PATH, HOME: dirname(this.kubeconfig), KUBECONFIG: this.kubeconfig, GOGC: 'off' };
     return new Promise(resolve => {
       const child = execFile(join(this.binaries, 'kubectl'), args, { env, maxBuffer: Infinity }, (error, stdout, stderr) => {
         resolve({ ok: !error, stdout, stderr });
