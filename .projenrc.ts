@@ -2,6 +2,7 @@ import { cdk8s, javascript, JsonFile } from 'projen';
 import { RELEASE } from './src/model/release';
 
 const moduleNameMapper = { '^cdk8s-gpu-tenancy$': '<rootDir>/src/index.ts' };
+const transform = { '\\.ts$': '<rootDir>/test/support/transform.js' };
 // A global is slow to look up inside jest's sandbox.
 const sandboxInjectedGlobals = ['Array', 'BigInt', 'Boolean', 'JSON', 'Map', 'Math', 'Number', 'Object', 'RegExp', 'Set', 'String'];
 // Tests run on the sources, but the report's page and the CEL library are bundled.
@@ -55,6 +56,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   npmIgnoreOptions: { ignorePatterns: ['/.ci/', '/examples/', '/docs/'] },
 });
 
+Object.assign(project.jest?.config, { transform });
+
 project.deps.removeDependency('jsii-rosetta');
 project.addDevDeps('jsii-rosetta@5.9.72');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
@@ -101,7 +104,7 @@ function addSuite(name: string, description: string, config: object, jest = ['je
       testMatch: [`<rootDir>/test/${name}/**/*.test.ts`],
       moduleNameMapper,
       sandboxInjectedGlobals,
-      transform: { '^.+\\.ts$': ['ts-jest', { tsconfig: 'test/tsconfig.json' }] },
+      transform,
       testTimeout: 180_000,
       ...config,
     },
@@ -111,6 +114,7 @@ function addSuite(name: string, description: string, config: object, jest = ['je
 
 addSuite('cluster', 'Run the tests that need a Kubernetes control plane', {
   globalSetup: '<rootDir>/test/cluster/harness/global-setup.ts',
+  globalTeardown: '<rootDir>/test/cluster/harness/global-teardown.ts',
   setupFilesAfterEnv: ['<rootDir>/test/cluster/harness/stop-after-file.ts'],
   // These tests mostly wait, so two files at once pay off even on two cores.
   maxWorkers: 2,

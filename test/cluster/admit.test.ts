@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { randomObjects, workloadOf } from './fixtures/random-objects';
-import { ControlPlane, ref, startControlPlane } from './harness';
+import { ControlPlane, ref, sharedControlPlane } from './harness';
 import { deploy, runtimeClass } from './support';
 import { refusingRule } from '../../src/admission/probes';
 import { rulesIn } from '../../src/admission/rules';
@@ -21,7 +21,7 @@ const PER_CLUSTER = Number(process.env.RUNS ?? 220);
 
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane({ mutation: true });
+  plane = await sharedControlPlane();
 });
 afterEach(() => plane.reset());
 

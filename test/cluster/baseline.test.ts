@@ -1,4 +1,4 @@
-import { ControlPlane, KubeObject, ref, Result, startControlPlane, VERSIONS } from './harness';
+import { ControlPlane, KubeObject, ref, Result, sharedControlPlane, VERSIONS } from './harness';
 import { Enforcement } from '../../src';
 import { adminOf, newCluster, synth, team } from '../support/declare';
 
@@ -92,7 +92,7 @@ describe.each(VERSIONS)('the baseline of a tenant with IPC_LOCK on Kubernetes %s
     team(cluster, 'profiler', { allowedCapabilities: ['SYS_PTRACE'] });
     team(cluster, 'plain');
 
-    plane = await startControlPlane({ version });
+    plane = await sharedControlPlane(version);
     for (const namespace of ['ours', 'theirs']) {
       await plane.createNamespace(namespace);
       await plane.create(podOf(namespace, 'running', {}));

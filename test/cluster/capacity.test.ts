@@ -1,5 +1,5 @@
 import { Size } from 'cdk8s';
-import { ControlPlane, pod, startControlPlane } from './harness';
+import { ControlPlane, pod, sharedControlPlane } from './harness';
 import { deploy } from './support';
 import { GpuTenant, Nodes } from '../../src';
 import { adminOf, newCluster, team, wholePool } from '../support/declare';
@@ -26,7 +26,7 @@ let plane: ControlPlane;
 let serial = 0;
 
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
   await deploy(plane, cluster);
 });
 

@@ -1,8 +1,8 @@
 // What holds while a declaration changes under tenants that are at work.
 import { App, Size } from 'cdk8s';
-import { objectsOf, runOn, scratchFile } from './commands';
+import { auditAgainst, objectsOf, runOn } from './commands';
 import { perform, stepsOf, sync, TOOLS } from './fixtures/gitops-tools';
-import { ControlPlane, KubeObject, ofKind, pod, ref, startControlPlane } from './harness';
+import { ControlPlane, KubeObject, ofKind, pod, ref, sharedControlPlane } from './harness';
 import { deploy } from './support';
 import { Allocation, GpuCluster, GpuClusterProps, GpuTenantProps } from '../../src';
 import { refusingRule } from '../../src/admission/probes';
@@ -16,7 +16,7 @@ import { adminOf, newCluster, synth, team, wholePool } from '../support/declare'
 let plane: ControlPlane;
 let serial = 0;
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
 });
 afterEach(() => plane.reset());
 
@@ -57,7 +57,7 @@ async function take(make: () => KubeObject): Promise<number> {
 }
 
 async function audited(objects: KubeObject[], id: string) {
-  const { findings, gaps } = await runOn(plane, 'audit', '--against', scratchFile(plane, objects), '--quiet');
+  const { findings, gaps } = await auditAgainst(plane, objects);
   expect(gaps).toEqual([]);
   return (wanted = id) => findings.filter((finding) => finding.id === wanted).flatMap(objectsOf);
 }

@@ -42,6 +42,26 @@ export async function runOn(plane: ControlPlane, command: 'audit' | 'verify', ..
   return { code, text, findings, gaps, results, notes: notes.join('\n') };
 }
 
+/**
+ * Sends the commands' plain requests straight to the server, which spares a start of kubectl for each.
+ * The tests of audit and verify themselves go through kubectl.
+ */
+export async function directly<T>(plane: ControlPlane, action: () => Promise<T>): Promise<T> {
+  const send = jest.spyOn(Kubectl.prototype, 'send').mockImplementation(async ({ method, path, body, as }) => {
+    const { ok, message, warnings, body: answer } = await plane.request(method, path, { body, as });
+    return { ok, body: JSON.stringify(answer), reason: ok ? undefined : answer.reason, error: message, errorLines: [], warnings };
+  });
+  try {
+    return await action();
+  } finally {
+    send.mockRestore();
+  }
+}
+
+export const auditAgainst = (plane: ControlPlane, objects: unknown[]) => (
+  directly(plane, () => runOn(plane, 'audit', '--against', scratchFile(plane, objects), '--quiet'))
+);
+
 /** The pods of `verify --run-pods` alone, without the dry runs before them. */
 export async function runPodsOn(plane: ControlPlane, model: ClusterModel, names: string[], options: Partial<RunPodsOptions> = {}, user?: string) {
   const [, kubeconfig, , program] = connectionFlags(plane);
@@ -74,7 +94,7 @@ export async function planFromCluster(plane: ControlPlane, objects: any[]) {
 /** No command finds anything on a cluster that has just been given these objects. */
 export async function expectClean(plane: ControlPlane, objects: unknown[]): Promise<void> {
   expect(await planFromCluster(plane, objects)).toEqual([]);
-  const outcomes = await Promise.all([runOn(plane, 'audit', '--against', scratchFile(plane, objects), '--quiet'), runOn(plane, 'verify', '--quiet')]);
+  const outcomes = [await auditAgainst(plane, objects), await directly(plane, () => runOn(plane, 'verify', '--quiet'))];
   for (const { code, findings, gaps, notes } of outcomes) {
     expect({ code, gaps, notes, findings: findings.filter(({ level }) => level !== 'note') }).toEqual({ code: 0, gaps: [], notes: '', findings: [] });
   }

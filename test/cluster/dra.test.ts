@@ -1,5 +1,5 @@
 import { ApiObject, Chart, Size, Testing } from 'cdk8s';
-import { ControlPlane, KubeObject, pod, ref, startControlPlane } from './harness';
+import { ControlPlane, KubeObject, pod, ref, sharedControlPlane } from './harness';
 import { deploy } from './support';
 import { Allocation, GpuModel, GpuTenant, MigPartitionedPool, Nodes, PlaceOptions } from '../../src';
 import { ruleInMessage } from '../../src/admission/rules';
@@ -10,7 +10,7 @@ const NIC = 'nic.example.com';
 let plane: ControlPlane;
 
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
 });
 
 /** The rule that refuses the admin of the object's namespace, or 'allowed'. */

@@ -1,5 +1,5 @@
 import { expectClean } from './commands';
-import { ControlPlane, pod, startControlPlane, VERSIONS } from './harness';
+import { ControlPlane, pod, sharedControlPlane, VERSIONS } from './harness';
 import { deploy } from './support';
 import { GpuCluster } from '../../src';
 import { PROBE_CONTAINER } from '../../src/admission/probes/ordinary-pod';
@@ -13,7 +13,7 @@ import { EXAMPLES, loadExample } from '../support/examples';
 const version = VERSIONS[VERSIONS.length - 1];
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane({ version, mutation: version === '1.34' });
+  plane = await sharedControlPlane(version);
 });
 
 const needsNewest = ({ settings }: ReturnType<typeof modelOf>) => settings.mutation || settings.allocation === 'DRA';

@@ -4,7 +4,7 @@ import { dirname, join } from 'path';
 import { promisify } from 'util';
 import { Size, Yaml } from 'cdk8s';
 import { loadAll } from 'js-yaml';
-import { ControlPlane, KubeObject, ofKind, pod, ref, startControlPlane } from './harness';
+import { ControlPlane, KubeObject, ofKind, pod, ref, sharedControlPlane } from './harness';
 import { deploy } from './support';
 import {
   Allocation, Enforcement, GpuCluster, GpuClusterProps, GpuModel, GpuQueueing, MigPartitionedPool, NetworkPeer, Nodes, Port, SharedMpsPool, TaintEffect,
@@ -15,7 +15,7 @@ import { EXAMPLES, loadExample } from '../support/examples';
 
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane({ mutation: true });
+  plane = await sharedControlPlane();
 });
 
 const identity = ({ kind, metadata }: KubeObject) => `${kind} ${metadata.namespace ?? ''}/${metadata.name}`;

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { load } from 'js-yaml';
-import { connectionFlags, kubeconfigAs, runOn, scratchFile } from './commands';
+import { auditAgainst, connectionFlags, kubeconfigAs, scratchFile } from './commands';
 import { addNode, ControlPlane, derive, KubeObject, NodeSpec, pod, ref } from './harness';
 import { schedulerCaughtUp } from './harness/sentinels';
 import { run } from '../../src/cli/run';
@@ -35,7 +35,7 @@ async function importApp(...flags: string[]) {
 }
 
 async function audit(objects: unknown[]) {
-  const { findings, gaps } = await runOn(plane, 'audit', '--against', scratchFile(plane, objects), '--quiet');
+  const { findings, gaps } = await auditAgainst(plane, objects);
   const drift = findings.filter(({ id, level }) => DRIFT.includes(id) && level !== 'note').map(({ message }) => message);
   return { findings, gaps, drift };
 }

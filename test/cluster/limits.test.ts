@@ -1,4 +1,4 @@
-import { ControlPlane, pod, ref, startControlPlane } from './harness';
+import { ControlPlane, pod, ref, sharedControlPlane } from './harness';
 import { Nodes } from '../../src';
 import { adminOf, newCluster, synth, team, wholePool } from '../support/declare';
 
@@ -6,7 +6,7 @@ const range = (length: number) => Array.from({ length }, (_, index) => index);
 
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
 });
 
 test('at the stated limits a client-side apply works, and a large pod is judged within the CEL budget', async () => {

@@ -1,7 +1,7 @@
 import { ApiObject, Chart, JsonPatch } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-33';
 import { perform, stepsOf } from './fixtures/gitops-tools';
-import { addNode, ControlPlane, Identity, KubeObject, pod, ref, startControlPlane } from './harness';
+import { addNode, ControlPlane, Identity, KubeObject, pod, ref, sharedControlPlane } from './harness';
 import { derive } from './harness/nodes/derive';
 import { deploy, outcome } from './support';
 import { Cores, GpuCluster, GpuModel, GpuTenant, MigPartitionedPool, Nodes, PoolGroup, SharedTimeSlicedPool, TaintEffect } from '../../src';
@@ -71,7 +71,7 @@ function placed(tenant: GpuTenant, object: KubeObject, options: object) {
 let plane: ControlPlane;
 const { cluster } = declare();
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
   await deploy(plane, cluster);
 });
 

@@ -1,4 +1,4 @@
-import { ControlPlane, pod, ref, startControlPlane, VERSIONS } from './harness';
+import { ControlPlane, pod, ref, sharedControlPlane, VERSIONS } from './harness';
 import { deploy } from './support';
 import { CpuPool, GpuModel, IsolatedGpuTenant, MigPartitionedPool, Nodes, PoolGroup, TaintEffect } from '../../src';
 import { adminOf, newCluster, team, wholePool } from '../support/declare';
@@ -31,7 +31,7 @@ describe.each(VERSIONS.filter((version) => version === '1.34'))('mutation on %s'
     const pools = [wholePool(cluster, 'best', hardware), wholePool(cluster, 'next')];
     new PoolGroup(cluster, 'any', { pools }).grant(team(cluster, 'grouped'), { gpus: 3 });
 
-    plane = await startControlPlane({ version, mutation: true });
+    plane = await sharedControlPlane(version);
     await plane.create({ ...ref('PriorityClass', 'normal'), value: 10, globalDefault: true });
     await deploy(plane, cluster);
   });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ControlPlane, startControlPlane, VERSIONS } from './harness';
+import { ControlPlane, sharedControlPlane, startControlPlane, VERSIONS } from './harness';
 import { EVERYTHING, failures, runProbes } from './run-probes';
 import { deploy } from './support';
 import {
@@ -9,7 +9,8 @@ import {
 import { PROBES } from '../../src/admission/probes';
 import { PROBE_PRIORITY_CLASS } from '../../src/admission/rules/priority-class';
 import { uniqueBy } from '../../src/model/collections';
-import { newCluster, synth, team, wholePool } from '../support/declare';
+import { TEMPLATE_POLICY } from '../../src/model/names';
+import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 const extraClusterRoles = [EVERYTHING.metadata.name];
 const NEWEST = VERSIONS[VERSIONS.length - 1];
@@ -61,7 +62,13 @@ async function typeWarnings(version: string, clusters: GpuCluster[]) {
   const all = clusters.flatMap(synth).filter(({ kind }) => kind === 'ValidatingAdmissionPolicy');
   const distinct = uniqueBy(all, ({ spec }) => JSON.stringify(spec));
   const plane = await startControlPlane({ version, typeChecking: true });
-  await plane.apply(distinct.map((policy, index) => ({ ...policy, metadata: { name: `${policy.metadata.name}-${index}` } })));
+  await plane.apply(distinct.map((policy, index) => {
+    // The policy on templates takes five kinds, which it reads alike. Its first variant is checked for them all.
+    const isVariant = policy.metadata.name === TEMPLATE_POLICY && JSON.stringify(policy) !== JSON.stringify(find(all, policy.kind, TEMPLATE_POLICY));
+    const { matchConstraints } = policy.spec;
+    const resourceRules = isVariant ? [{ ...matchConstraints.resourceRules[0], resources: ['deployments'] }] : matchConstraints.resourceRules;
+    return { ...policy, metadata: { name: `${policy.metadata.name}-${index}` }, spec: { ...policy.spec, matchConstraints: { ...matchConstraints, resourceRules } } };
+  }));
   const policies = await plane.waitFor('policies to be type-checked', async () => {
     // Listing them all is costly, and would slow the check.
     await sleep(1000);
@@ -76,7 +83,7 @@ async function typeWarnings(version: string, clusters: GpuCluster[]) {
 describe.each(VERSIONS)('on %s', (kubernetesVersion) => {
   let plane: ControlPlane;
   beforeAll(async () => {
-    plane = await startControlPlane({ version: kubernetesVersion, mutation: kubernetesVersion === '1.34' });
+    plane = await sharedControlPlane(kubernetesVersion);
   });
   afterAll(() => plane.stop());
 

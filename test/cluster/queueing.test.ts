@@ -1,5 +1,5 @@
 // No Kueue runs here: these tests make its requests, under its rights.
-import { ControlPlane, Identity, KubeObject, pod, ref, startControlPlane } from './harness';
+import { ControlPlane, Identity, KubeObject, pod, ref, sharedControlPlane } from './harness';
 import { deploy, outcome } from './support';
 import { CpuPool, GpuQueueing, Nodes, WholeGpuPool } from '../../src';
 import { adminOf, newCluster, team, wholePool } from '../support/declare';
@@ -31,7 +31,7 @@ let plane: ControlPlane;
 let queueObjects: KubeObject[];
 
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
   const rules = [{ apiGroups: ['', 'batch'], resources: ['pods', 'jobs'], verbs: ['create', 'update', 'patch', 'delete'] }];
   const subjects = [KUEUE, OPERATOR].map(({ user }) => ({ kind: 'User', name: user }));
   await plane.apply([

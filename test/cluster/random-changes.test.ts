@@ -5,7 +5,7 @@ import {
   changed, chooser, declare, Estate, hasRdma, keyOf, NODES, OUR_KEY, peopleOf, POOLS, queuedPools, RACK_KEY, ROCE, switches, TENANTS,
 } from './fixtures/random-changes';
 import { attempt, poolOf, Way, WAYS, wrongVerdicts } from './fixtures/ways-to-a-pool';
-import { ControlPlane, KubeObject, ref, startControlPlane } from './harness';
+import { ControlPlane, KubeObject, ref, sharedControlPlane } from './harness';
 import { deploy } from './support';
 import { auditDump } from '../../src/inspect/audit';
 import { describeRef } from '../../src/inspect/references';
@@ -113,7 +113,7 @@ async function unnamedLeftovers(estate: Estate, objects: KubeObject[]): Promise<
 }
 
 test(`through ${CHANGES} random changes, no tenant gains a GPU beyond its cap, and audit names what is left over`, async () => {
-  plane = await startControlPlane({ mutation: true });
+  plane = await sharedControlPlane();
   const choose = chooser(SEED);
   const features = switches(choose);
   let estate: Estate = {

@@ -5,7 +5,7 @@ import { expectPeople } from './fixtures/people';
 import {
   Attempt, attempts, capOn, Declaration, declarationsIn, declare, exactly, grantOn, isQueued, MODES, POOLS, rdmaCapOn, specOf, TENANTS,
 } from './fixtures/random-declarations';
-import { ControlPlane, KubeObject, pod, Result, startControlPlane } from './harness';
+import { ControlPlane, KubeObject, pod, Result, sharedControlPlane } from './harness';
 import { deploy, outcome } from './support';
 import { Isolation } from '../../src';
 import { adminOf, newCluster, synth } from '../support/declare';
@@ -15,7 +15,7 @@ const [QUEUE, MARK, GATE] = ['queue-name', 'local-queue-name', 'admission'].map(
 
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane({ mutation: true });
+  plane = await sharedControlPlane();
 });
 
 /** A gated pod is placed only as its gate is lifted. A queued one is released as Kueue would, under the platform's rights. */

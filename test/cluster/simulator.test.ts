@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { ControlPlane, pod, ref, startControlPlane } from './harness';
+import { ControlPlane, pod, ref, sharedControlPlane } from './harness';
 import { quotasCaughtUp, schedulerCaughtUp } from './harness/sentinels';
 import { deploy } from './support';
 import { GpuModel, MigPartitionedPool, Nodes, SharedTimeSlicedPool } from '../../src';
@@ -54,7 +54,7 @@ let model: ClusterModel;
 let world: World;
 
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
   const output = synthesized((await deploy(plane, declare())).objects);
   await schedulerCaughtUp(plane);
   [model, world] = [output.model, worldOf(conformanceOf(output))];

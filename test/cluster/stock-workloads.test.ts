@@ -2,7 +2,7 @@ import { scratchFile } from './commands';
 import {
   HUB_EGRESS_RULES, jupyterHubChart, jupyterServer, networkPolicy, ollamaChart, pyTorchPods, rayClusterChart, rayPods, vllmChart,
 } from './fixtures/stock-workloads';
-import { ControlPlane, KubeObject, ref, schemalessCrd, startControlPlane } from './harness';
+import { ControlPlane, KubeObject, ref, schemalessCrd, sharedControlPlane } from './harness';
 import { deploy, runtimeClass } from './support';
 import { declareJupyterHub } from '../../examples/stock-workloads/jupyterhub';
 import { declarePyTorchJob } from '../../examples/stock-workloads/pytorchjob';
@@ -52,7 +52,7 @@ const nodesOf = (pods: KubeObject[]) => Promise.all(pods.map(({ metadata }) => p
 const poolsOf = async (pods: KubeObject[]) => (await nodesOf(pods)).map(node => poolOfNode.get(node) ?? node);
 
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await sharedControlPlane();
   await plane.addCrd(schemalessCrd('ray.io/v1', 'RayJob'));
   await plane.addCrd(schemalessCrd('kubeflow.org/v1', 'PyTorchJob'));
   await plane.apply([runtimeClass('nvidia'), editorRole('rayjob-editor-role', 'ray.io', 'rayjobs'), editorRole('kubeflow-training-edit', 'kubeflow.org', 'pytorchjobs')]);

@@ -1,6 +1,6 @@
 import { BlockList } from 'node:net';
 import fc from 'fast-check';
-import { ControlPlane, ref, startControlPlane, VERSIONS } from './harness';
+import { ControlPlane, ref, sharedControlPlane, VERSIONS } from './harness';
 import { NetworkPeer, Port } from '../../src';
 import { adminOf, newCluster, synth, team } from '../support/declare';
 
@@ -110,7 +110,7 @@ describe.each(VERSIONS)('a tenant\'s own network policies on Kubernetes %s', ver
     const busy = team(cluster, 'busy');
     for (let index = 0; index < 100; index++) busy.allowEgressTo(NetworkPeer.cidr(`fd00:${index + 1}::/32`), [Port.tcp(443), Port.tcp(80)]);
 
-    plane = await startControlPlane({ version });
+    plane = await sharedControlPlane(version);
     await plane.install(synth(cluster));
   });
   afterAll(() => plane.stop());

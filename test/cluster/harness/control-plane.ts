@@ -2,8 +2,10 @@ import { execFile } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Client } from './client';
-import { launch, Launched, LaunchOptions } from './launch';
+import { Connection } from './connection';
+import { Endpoint, launch, LaunchOptions } from './launch';
 import { KubeObject, ofKind, ref } from './objects';
+import { ProcessSet } from './processes';
 import { admissionCaughtUp, quotasCaughtUp, schedulerCaughtUp, unschedulable } from './sentinels';
 import { binariesFor, VERSIONS } from './settings';
 import { inventory, sweep } from './sweep';
@@ -11,6 +13,14 @@ import { waitFor } from './wait';
 
 const POD_CONTROLLERS = ['CronJob', 'Job', 'Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController'];
 const POD_QUOTA_KEY = /^((count\/)?pods|cpu|memory|ephemeral-storage|limits\..*|requests\.(?!storage$).*)$/;
+
+const NEWEST = VERSIONS[VERSIONS.length - 1];
+const SHARED: LaunchOptions = { version: NEWEST, mutation: NEWEST >= '1.34' };
+
+interface SharedPlane {
+  endpoint: Endpoint;
+  builtInUids: string[];
+}
 
 export interface KubectlResult {
   ok: boolean;
@@ -20,16 +30,41 @@ export interface KubectlResult {
 
 /** Starts a control plane of its own, by default of the newest version under test. */
 export function startControlPlane(options: Partial<LaunchOptions> = {}): Promise<ControlPlane> {
-  return ControlPlane.start({ ...options, version: options.version ?? VERSIONS[VERSIONS.length - 1] });
+  return ControlPlane.start({ ...options, version: options.version ?? NEWEST });
+}
+
+/**
+ * This worker's control plane, emptied of what earlier files left. It serves mutation where the version can.
+ * It keeps CRDs, metrics and edits to built-in objects, so a test that depends on those starts its own.
+ */
+export function sharedControlPlane(version = NEWEST): Promise<ControlPlane> {
+  return version === NEWEST ? ControlPlane.join() : startControlPlane({ version });
 }
 
 /** etcd, API server, controller manager and scheduler. There is no kubelet: a pod has run once it is bound. */
 export class ControlPlane extends Client {
   public static async start(options: LaunchOptions): Promise<ControlPlane> {
-    const plane = new ControlPlane(await launch(options), options);
+    const { endpoint, processes } = await launch(options);
+    const plane = new ControlPlane(endpoint, options, processes);
     await plane.accountsReady(['default', 'kube-node-lease', 'kube-public', 'kube-system']);
     await Promise.all([plane.rolesAggregated(), quotasCaughtUp(plane), schedulerCaughtUp(plane)]);
     for (const { metadata } of await inventory(plane)) plane.builtInUids.add(metadata.uid);
+    return plane;
+  }
+
+  /** Starts one for each of jest's workers, which inherit the variable. */
+  public static async share(workers: number): Promise<void> {
+    const planes = await Promise.all(Array.from({ length: workers }, () => ControlPlane.start(SHARED)));
+    const shared: SharedPlane[] = planes.map(({ endpoint, builtInUids }) => ({ endpoint, builtInUids: [...builtInUids] }));
+    process.env.KUBE_TEST_SHARED = JSON.stringify(shared);
+    planes.forEach(plane => plane.connection.close());
+  }
+
+  public static async join(): Promise<ControlPlane> {
+    const { endpoint, builtInUids }: SharedPlane = JSON.parse(process.env.KUBE_TEST_SHARED!)[Number(process.env.JEST_WORKER_ID) - 1];
+    const plane = new ControlPlane(endpoint, SHARED);
+    builtInUids.forEach(uid => plane.builtInUids.add(uid));
+    await plane.reset();
     return plane;
   }
 
@@ -40,28 +75,28 @@ export class ControlPlane extends Client {
   public readonly binaries: string;
   private readonly builtInUids = new Set<string>();
 
-  private constructor(private readonly launched: Launched, private readonly options: LaunchOptions) {
-    super(launched.connection);
+  private constructor(private readonly endpoint: Endpoint, private readonly options: LaunchOptions, private readonly processes?: ProcessSet) {
+    super(new Connection(endpoint.server, endpoint.ca, endpoint.token));
     this.version = options.version;
-    this.kubeconfig = launched.kubeconfig;
+    this.kubeconfig = endpoint.kubeconfig;
     this.binaries = binariesFor(options.version);
   }
 
-  /** Stops early. Whatever still runs at the end of a test file is stopped then. */
+  /** Stops early. What a test file started is stopped at its end, and a shared one goes on. */
   public async stop(): Promise<void> {
     this.connection.close();
-    await this.launched.processes.stop();
+    await this.processes?.stop();
   }
 
   /** Like `waitFor`, but gives up at once if a program of the control plane has died. */
   public readonly waitFor: typeof waitFor = (description, check, timeoutMs) => waitFor(description, () => {
-    this.launched.processes.assertRunning();
+    this.processes?.assertRunning();
     return check();
   }, timeoutMs);
 
   /** Runs kubectl against this cluster. A failure does not throw. */
   public kubectl(args: readonly string[], stdin = ''): Promise<KubectlResult> {
-    const env = { PATH: process.env.PATH, HOME: dirname(this.kubeconfig), KUBECONFIG: this.kubeconfig, GOGC: 'off' };
+    const env = { PATH: process.env.PATH, HOME: dirname(this.kubeconfig), KUBECONFIG: this.kubeconfig, GOGC: 'off', GOMAXPROCS: '1' };
     return new Promise(resolve => {
       const child = execFile(join(this.binaries, 'kubectl'), args, { env, maxBuffer: Infinity }, (error, stdout, stderr) => {
         resolve({ ok: !error, stdout, stderr });

@@ -1,8 +1,9 @@
 import { devNull } from 'node:os';
+import { ControlPlane } from './control-plane';
 import { binariesFor, CRD_FOLDER, VERSIONS } from './settings';
 import bundle from '../../../projenrc/bundle';
 
-export default function globalSetup(): void {
+export default async function globalSetup({ maxWorkers }: { maxWorkers: number }): Promise<void> {
   // Workers inherit this, so no program that a test starts can find the machine's own cluster.
   process.env.KUBECONFIG = devNull;
   bundle();
@@ -10,4 +11,5 @@ export default function globalSetup(): void {
   if (!CRD_FOLDER) {
     process.stderr.write('\nKUBE_TEST_CRDS is not set: custom resources get schemaless CRDs, so their fields are not validated.\n');
   }
+  await ControlPlane.share(maxWorkers);
 }

@@ -1,5 +1,5 @@
 export type { Identity, Result } from './connection';
-export { ControlPlane, startControlPlane } from './control-plane';
+export { ControlPlane, sharedControlPlane, startControlPlane } from './control-plane';
 export { schemalessCrd } from './crds';
 export { addNode } from './nodes/add-node';
 export { derive } from './nodes/derive';

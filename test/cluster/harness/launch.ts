@@ -20,10 +20,17 @@ export interface LaunchOptions {
   addressForKubelets?: string;
 }
 
+/** How to reach a control plane, also from another process. */
+export interface Endpoint {
+  server: string;
+  ca: string;
+  token: string;
+  kubeconfig: string;
+}
+
 export interface Launched {
   processes: ProcessSet;
-  connection: Connection;
-  kubeconfig: string;
+  endpoint: Endpoint;
 }
 
 const LOOPBACK = '127.0.0.1';
@@ -63,9 +70,9 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
     'initial-advertise-peer-urls': peer,
     'initial-cluster': `default=${peer}`,
     'unsafe-no-fsync': true,
-    // A lone member waits out an election before it serves.
-    'heartbeat-interval': 20,
-    'election-timeout': 100,
+    // A lone member waits out an election before it serves, while quicker heartbeats would keep a core busy.
+    'heartbeat-interval': 100,
+    'election-timeout': 500,
   });
   processes.start(join(binaries, 'kube-apiserver'), {
     'etcd-servers': etcd,
@@ -95,8 +102,10 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
   });
   // The server writes its key after its certificate.
   await whileRunning('the API server\'s certificate', () => existsSync(path('apiserver.key')));
-  const connection = new Connection(server, readFileSync(path('apiserver.crt'), 'utf8'), token);
+  const ca = readFileSync(path('apiserver.crt'), 'utf8');
+  const connection = new Connection(server, ca, token);
   await whileRunning('the API server to be ready', () => connection.request('GET', '/readyz').then(result => result.ok, () => false));
+  connection.close();
 
   const kubeconfig = write('kubeconfig', JSON.stringify({
     'apiVersion': 'v1',
@@ -121,7 +130,7 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
     'flex-volume-plugin-dir': path('volume-plugins'),
   });
   processes.start(join(binaries, 'kube-scheduler'), clientFlags);
-  return { processes, connection, kubeconfig };
+  return { processes, endpoint: { server, ca, token, kubeconfig } };
 }
 
 async function freePorts(count: number): Promise<number[]> {

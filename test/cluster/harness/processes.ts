@@ -63,7 +63,7 @@ export function shell(script: string, args: string[], output: number | 'ignore')
   // Detached, or Ctrl-C would end the script before it has cleaned up.
   const child = spawn('/bin/sh', ['-c', script, 'sh', ...args], {
     detached: true,
-    env: { PATH: process.env.PATH, GOGC: '800', GOMEMLIMIT: '2GiB' },
+    env: { PATH: process.env.PATH, GOGC: '800', GOMEMLIMIT: '2GiB', GOMAXPROCS: process.env.GOMAXPROCS },
     stdio: ['pipe', output, output],
   });
   return { child, exited: new Promise(resolve => child.once('exit', resolve)) };

@@ -1,0 +1,3 @@
+import { ProcessSet } from './processes';
+
+export default (): Promise<void> => ProcessSet.stopAll();
