@@ -74,7 +74,7 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
   };
 }
 
-/** Computes once for each text, and never forgets. It is for the text of policies, which hardly differs between declarations. */
+/** Computes once for each text, and never forgets. It is for texts of which there are few, such as versions and pieces of policies. */
 export function memoizeText<V>(compute: (text: string) => V): (text: string) => V {
   const cache = new Map<string, V>();
   return (text) => {

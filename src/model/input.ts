@@ -86,24 +86,29 @@ export function optional<T>(where: string, prop: string, value: unknown, check: 
 }
 
 export function listOf<T>(where: string, prop: string, value: unknown, check: Check<T>): T[] {
-  if (value !== undefined && !Array.isArray(value)) {
+  if (value === undefined) {
+    return [];
+  }
+  if (!Array.isArray(value)) {
     fail(where, 'invalid-value', `${prop} is ${show(value)}; use a list`);
   }
-  return Array.from(value ?? [], (item: unknown, index) => check(where, `${prop}[${index}]`, item));
+  return Array.from(value, (item: unknown, index) => check(where, `${prop}[${index}]`, item));
 }
 
 /** A list whose order and repeats mean nothing, so they must not reach the output. */
 export function setOf(where: string, prop: string, value: unknown, check: Check<string>): string[] {
-  return [...new Set(listOf(where, prop, value, check))].sort();
+  return value === undefined ? [] : [...new Set(listOf(where, prop, value, check))].sort();
 }
 
 export function mapOf<T>(where: string, prop: string, value: unknown, checkKey: Check<string>, checkValue: Check<T>): Record<string, T> {
-  if (value !== undefined && !isPlainObject(value)) {
+  if (value === undefined) {
+    return {};
+  }
+  if (!isPlainObject(value)) {
     fail(where, 'invalid-value', `${prop} is ${show(value)}; use a plain object`);
   }
-  const entries = value ?? {};
-  return Object.fromEntries(Object.keys(entries).sort().map((key) => (
-    [checkKey(where, `a key of ${prop}`, key), checkValue(where, `${prop}[${show(key)}]`, entries[key])]
+  return Object.fromEntries(Object.keys(value).sort().map((key) => (
+    [checkKey(where, `a key of ${prop}`, key), checkValue(where, `${prop}[${show(key)}]`, value[key])]
   )));
 }
 

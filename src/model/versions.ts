@@ -1,7 +1,9 @@
+import { memoizeText } from './collections';
+
 /** The numbers of `v1.19.1-ubuntu22.04` or `1.34`; undefined for anything else. */
-export function parseVersion(version: string): number[] | undefined {
-  return /^v?(\d+(?:\.\d+){1,2})(?:[-+@].*)?$/.exec(version)?.[1].split('.').map(Number);
-}
+export const parseVersion = memoizeText((version): readonly number[] | undefined => (
+  /^v?(\d+(?:\.\d+){1,2})(?:[-+@].*)?$/.exec(version)?.[1].split('.').map(Number)
+));
 
 /** A missing part counts as 0. A version that cannot be read is never at least anything. */
 export function atLeast(version: string, floor: string): boolean {

@@ -68,6 +68,9 @@ function tenantNamespace(where: string, prop: string, value: unknown, { systemNa
 }
 
 function subjects(where: string, role: string, home: string, groups: unknown, users: unknown, accounts: unknown, others: unknown): Subjects {
+  if ([groups, users, accounts, others].every((given) => given === undefined)) {
+    return { groups: [], users: [], serviceAccounts: [] };
+  }
   const subjectName = (_: string, prop: string, value: unknown): string => {
     const name = text(where, prop, value);
     if (meansEveryone(name)) {
