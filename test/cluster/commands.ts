@@ -48,8 +48,10 @@ export async function runOn(plane: ControlPlane, command: 'audit' | 'verify', ..
  */
 export async function directly<T>(plane: ControlPlane, action: () => Promise<T>): Promise<T> {
   const send = jest.spyOn(Kubectl.prototype, 'send').mockImplementation(async ({ method, path, body, as }) => {
-    const { ok, message, warnings, body: answer } = await plane.request(method, path, { body, as });
-    return { ok, body: JSON.stringify(answer), reason: ok ? undefined : answer.reason, error: message, errorLines: [], warnings };
+    const { ok, status, message, warnings, body: answer } = await plane.request(method, path, { body, as });
+    // A group that is not served gets a 404 in plain text, which kubectl also calls NotFound.
+    const reason = ok ? undefined : answer.reason ?? (status === 404 ? 'NotFound' : undefined);
+    return { ok, body: JSON.stringify(answer), reason, error: message, errorLines: [], warnings };
   });
   try {
     return await action();

@@ -1,6 +1,7 @@
 import { ControlPlane, ref } from './harness';
 import { casesIn, refusingRule, RuleProbe } from '../../src/admission/probes';
 import { ProbeCase, probeContext, ProbeRequest } from '../../src/admission/probes/probe';
+import { memoizeText, uniqueBy } from '../../src/model/collections';
 import { readModel } from '../../src/model/records';
 import { adminOf } from '../support/declare';
 
@@ -15,7 +16,7 @@ export interface Outcome {
   readonly refused: string;
 }
 
-async function send(plane: ControlPlane, tenant: string, who: ProbeCase['as'], { verb, object, body, subresource }: ProbeRequest): Promise<string> {
+async function send(plane: ControlPlane, tenant: string, { who, verb, object, body, subresource }: ProbeRequest & { who: ProbeCase['as'] }): Promise<string> {
   const as = who === 'platform' ? undefined : !who ? adminOf(tenant)
     : 'node' in who ? { user: `system:node:${who.node}`, groups: ['system:nodes'] } : who;
   const options = { as, subresource, dryRun: true };
@@ -32,16 +33,18 @@ export async function runProbes(plane: ControlPlane, objects: any[], tenant: str
   const model = readModel(objects)!;
   const context = probeContext(model, model.tenants.find(({ name }) => name === tenant)!);
   const cases = casesIn(context);
-  for (const object of cases.flatMap(({ built }) => built.given ?? [])) {
+  for (const object of uniqueBy(cases.flatMap(({ built }) => built.given ?? []), (given) => JSON.stringify(given))) {
     const { ok, status, message } = await plane.try.create(object);
     // Quota is charged before the server notices that the object exists.
     if (!ok && status !== 409 && !(await plane.try.get(object)).ok) {
       throw new Error(message);
     }
   }
+  // Many probes share their ordinary request.
+  const answerTo = memoizeText((asked) => send(plane, tenant, JSON.parse(asked)));
   const outcomes = [];
   for (const { probe, built } of cases) {
-    const [allowed, refused] = await Promise.all([built.allowed, built.refused].map((request) => send(plane, tenant, built.as, request)));
+    const [allowed, refused] = await Promise.all([built.allowed, built.refused].map((request) => answerTo(JSON.stringify({ who: built.as, ...request }))));
     outcomes.push({ probe, waived: probe.waived?.(context) ?? false, allowed, refused });
   }
   return outcomes;
