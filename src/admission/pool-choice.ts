@@ -2,7 +2,7 @@
 import { cel, list, lit } from './cel';
 import { hasToken, P } from './facts';
 import { OFFERS_ALL_ASKED, selectedPools, TAKES_ONE_SHARE } from './pod-variables';
-import { keyValuePairs } from '../model/collections';
+import { keyValuePairs, memoize } from '../model/collections';
 import { HOSTNAME_LABEL, knownLabels } from '../model/discovered-labels';
 import { hasGroups } from '../model/groups';
 import { poolLabelKey } from '../model/names';
@@ -17,7 +17,7 @@ function thatFit(rows: readonly string[]): string[] {
 }
 
 /** In a large fleet the host names are left out first. So are isolated tenants' pools, so that adding one changes no policy. */
-function knownLabelsTable({ settings, pools }: ClusterModel): string {
+const knownLabelsTable = memoize(({ settings, pools }: ClusterModel): string => {
   const row = (pool: PoolModel, withHosts: boolean): string => {
     const labels = Object.entries(knownLabels(settings, pool)).filter(([key]) => withHosts || key !== HOSTNAME_LABEL);
     return `${lit(pool.name)}: {${labels.map(([key, values]) => `${lit(key)}: ${list(values)}`).join(', ')}}`;
@@ -26,7 +26,7 @@ function knownLabelsTable({ settings, pools }: ClusterModel): string {
   const full = shared.map((pool) => row(pool, true));
   const rows = full.join().length <= MAX_TABLE_LENGTH ? full : thatFit(shared.map((pool) => row(pool, false)));
   return `dyn({${rows.join(', ')}})`;
-}
+});
 
 /** Each existing pool's labels, as `key=value`. */
 function existingSelectors({ pools }: ClusterModel): string {

@@ -6,6 +6,8 @@ import { writtenBefore } from '../model/release';
 import { ClusterSettings, Subjects } from '../model/types';
 
 /** What `kubectl debug` and in-place resize need, and the built-in admin role lacks. Aggregating it would reach other namespaces too. */
+export const ROLE_BINDING = { apiVersion: `${RBAC_GROUP}/v1`, kind: 'RoleBinding' };
+
 export function debugRole(settings: ClusterSettings): Manifest[] {
   const rules: k8s.PolicyRule[] = [{ apiGroups: [''], resources: ['pods/ephemeralcontainers', 'pods/resize'], verbs: ['get', 'patch', 'update'] }];
   return writtenBefore(settings, '0.2.0') ? [] : [
@@ -35,7 +37,5 @@ function binding(scope: TenantScope, id: string, name: string, role: string, { g
     ...serviceAccounts.map((account) => ({ kind: 'ServiceAccount', ...account })),
   ];
   const roleRef: k8s.RoleRef = { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: role };
-  return subjects.length === 0 ? [] : [
-    { ...inNamespace(scope, id), apiVersion: `${RBAC_GROUP}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects: () => subjects } },
-  ];
+  return subjects.length === 0 ? [] : [inNamespace(scope, ROLE_BINDING, { id, name, fields: { roleRef: () => roleRef, subjects: () => subjects } })];
 }

@@ -33,12 +33,10 @@ export function claimTemplates(scope: TenantScope): Manifest[] {
   const { settings, holdings, namespace } = scope;
   return settings.allocation !== 'DRA' ? [] : holdings.flatMap((holding) => grantedUnits(holding, namespace).filter(isDevice).map((unit) => {
     const exactly = { deviceClassName: deviceClassName(holding.pool.name, unit.id), allocationMode: 'ExactCount', count: 1 };
-    return {
-      ...inNamespace(scope, `ClaimTemplate-${holding.pool.name}.${unit.id}`),
-      apiVersion: API_VERSION,
-      kind: 'ResourceClaimTemplate',
+    return inNamespace(scope, { apiVersion: API_VERSION, kind: 'ResourceClaimTemplate' }, {
+      id: `ClaimTemplate-${holding.pool.name}.${unit.id}`,
       name: claimTemplateName(namespace, holding.pool.name, unit.id),
       fields: { spec: () => ({ metadata: {}, spec: { devices: { requests: [{ name: REQUEST, exactly }] } } }) },
-    };
+    });
   }));
 }

@@ -22,7 +22,7 @@ export interface Manifest {
   /** GitOps tools must not prune it. */
   readonly keep?: boolean;
   readonly labels?: Labels;
-  readonly annotations?: Readonly<Record<string, string | Producer<string | undefined>>>;
+  readonly annotations?: Readonly<Record<string, string | undefined | Producer<string | undefined>>>;
   /** Top-level fields, such as `spec`. */
   readonly fields?: Readonly<Record<string, Producer<unknown>>>;
 }
@@ -30,10 +30,10 @@ export interface Manifest {
 /** The object, with each part of its body as `read` gives it: a value, or something that cdk8s resolves to one later. */
 export function objectOf(manifest: Manifest, read: (produce: Producer<unknown>) => unknown): KubeObject {
   const { apiVersion, kind, name, namespace, stage, wave = stage, keep = false, labels, annotations, fields } = manifest;
-  const readInto = (target: Record<string, unknown>, values: Readonly<Record<string, string | Producer<unknown>>> = {}): void => {
+  const readInto = (target: Record<string, unknown>, values: Readonly<Record<string, string | undefined | Producer<unknown>>> = {}): void => {
     for (const key of Object.keys(values)) {
       const given = values[key];
-      const value = typeof given === 'string' ? given : read(given);
+      const value = typeof given === 'function' ? read(given) : given;
       if (value !== undefined) {
         target[key] = value;
       }

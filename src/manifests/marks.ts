@@ -1,4 +1,5 @@
 // How admission sees that a tenant is active, and that the quotas of its pools have arrived.
+import { ROLE_BINDING } from './access';
 import { Manifest, Producer } from './manifest';
 import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
 import { MARK, markBindingName, quotasMarkName, RBAC_GROUP } from '../model/names';
@@ -34,6 +35,6 @@ export function beforeMainQuota({ tenant }: TenantScope): Partial<Manifest> {
 function mark(scope: TenantScope, id: string, name: string, account: Producer<string | undefined>): Manifest[] {
   const subjects: Producer<unknown> = (model) => account(model) && [{ kind: 'ServiceAccount', name: account(model), namespace: MARK.namespace }];
   const roleRef = { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: MARK.role };
-  const binding = { ...inNamespace(scope, id), apiVersion: `${RBAC_GROUP}/v1`, kind: 'RoleBinding', name, fields: { roleRef: () => roleRef, subjects } };
+  const binding = inNamespace(scope, ROLE_BINDING, { id, name, fields: { roleRef: () => roleRef, subjects } });
   return isMarking(scope.settings) ? [binding] : [];
 }

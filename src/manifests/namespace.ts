@@ -1,5 +1,5 @@
 import { Manifest, Producer } from './manifest';
-import { fromTenant, inNamespace, TenantScope } from './tenant-scope';
+import { fromTenant, idIn, TenantScope } from './tenant-scope';
 import { FACT_KEYS, FACTS } from '../model/facts';
 import { LABELS, POD_SECURITY } from '../model/names';
 import { Labels, TenantModel } from '../model/types';
@@ -32,14 +32,14 @@ function podSecurityLabels({ enforcement: { podSecurity: mode }, podSecurity: le
 export function namespaceManifests(scope: TenantScope): Manifest[] {
   const { tenant, namespace } = scope;
   return !tenant.createNamespace ? [] : [{
-    id: inNamespace(scope, 'Namespace').id,
+    id: idIn(tenant.name, namespace, 'Namespace'),
     apiVersion: 'v1',
     kind: 'Namespace',
     name: namespace,
     // Until its quota arrives with the next stage, admission lets no pod into it.
     stage: 'guards',
     keep: true,
-    labels: { ...namespaceLabels(tenant), [LABELS.namespaceName]: namespace },
+    labels: { [LABELS.namespaceName]: namespace, ...namespaceLabels(tenant) },
     annotations: { ...tenant.namespaceAnnotations, ...factAnnotations(tenant, namespace) },
   }];
 }

@@ -13,13 +13,13 @@ const EVERY_POD = { podSelector: {}, policyTypes: ['Ingress', 'Egress'] };
 export function networkManifests(scope: TenantScope): Manifest[] {
   const { tenant, namespace } = scope;
   const allowSpec = fromTenant(scope, (current, model) => ({
-    ...EVERY_POD,
     ingress: unlessEmpty(rulesOf(model, current, namespace, 'ingress').map(({ peers, ports }) => ({ from: peers, ports }))),
     egress: unlessEmpty(rulesOf(model, current, namespace, 'egress').map(({ peers, ports }) => ({ to: peers, ports }))),
+    ...EVERY_POD,
   }));
   return !tenant.enforcement.network ? [] : [
-    { ...inNamespace(scope, 'DefaultDeny'), ...POLICY, name: defaultDenyName(namespace), keep: true, fields: { spec: () => EVERY_POD } },
-    { ...inNamespace(scope, 'Allow'), ...POLICY, name: allowPolicyName(namespace), fields: { spec: allowSpec } },
+    inNamespace(scope, POLICY, { id: 'DefaultDeny', name: defaultDenyName(namespace), keep: true, fields: { spec: () => EVERY_POD } }),
+    inNamespace(scope, POLICY, { id: 'Allow', name: allowPolicyName(namespace), fields: { spec: allowSpec } }),
   ];
 }
 

@@ -11,6 +11,7 @@ import { ClusterModel, ClusterSettings, PoolModel, QueueingModel } from '../mode
 import { capacityOf, gpuUnitsOf } from '../model/units';
 
 const apiVersion = 'kueue.x-k8s.io/v1beta2';
+const LOCAL_QUEUE = { apiVersion, kind: 'LocalQueue' };
 
 /** Kueue's webhook wants a flavor's resources in the names and order of `coveredResources`. */
 function resourceGroups(...flavors: Array<{ name: string; resources: ReadonlyArray<{ name: string }> }>): object[] {
@@ -51,13 +52,11 @@ export function tenantQueues(scope: TenantScope): Manifest[] {
   const { queueing } = settings;
   return !queueing ? [] : firstOfEachGrant(scope.holdings).filter(({ pool }) => isQueued(settings, pool)).flatMap((holding): Manifest[] => {
     const pool = grantName(holding.grant);
-    const localQueue = {
-      ...inNamespace(scope, `LocalQueue-${pool}`),
-      apiVersion,
-      kind: 'LocalQueue',
+    const localQueue = inNamespace(scope, LOCAL_QUEUE, {
+      id: `LocalQueue-${pool}`,
       name: localQueueName(namespace, pool),
       fields: { spec: () => ({ clusterQueue: clusterQueueName(tenant.name, pool), stopPolicy: 'None' }) },
-    };
+    });
     return namespace === tenant.name ? [clusterQueue(scope, queueing, holding), localQueue] : [localQueue];
   });
 }
@@ -68,7 +67,7 @@ export function defaultQueue(scope: TenantScope): Manifest[] {
     const holding = defaultQueueOf(model.settings, holdingsOf(model, current));
     return holding && { clusterQueue: clusterQueueName(tenant.name, grantName(holding.grant)), stopPolicy: 'None' };
   });
-  const queue: Manifest = { ...inNamespace(scope, 'DefaultQueue'), apiVersion, kind: 'LocalQueue', name: KUEUE.defaultQueue, fields: { spec } };
+  const queue = inNamespace(scope, LOCAL_QUEUE, { id: 'DefaultQueue', name: KUEUE.defaultQueue, fields: { spec } });
   const flavor: Manifest = {
     id: 'AnyNodeFlavor',
     apiVersion,

@@ -15,6 +15,7 @@ import { writtenBefore } from '../model/release';
 import { ClusterSettings, TenantModel } from '../model/types';
 
 const QUOTA = { apiVersion: 'v1', kind: 'ResourceQuota' };
+const LIMIT_RANGE = { apiVersion: 'v1', kind: 'LimitRange' };
 
 export function quotaManifests(scope: TenantScope): Manifest[] {
   const { enforcement, defaultRequests } = scope.tenant;
@@ -32,23 +33,20 @@ export function poolQuotas(scope: TenantScope): Manifest[] {
 /** Also the sign of life that admission looks for, and the carrier of the tenant's record: both must go when the tenant does. */
 function mainQuota(scope: TenantScope): Manifest {
   const { tenant, namespace } = scope;
-  const identity = inNamespace(scope, 'Quota');
   const holdsRecord = namespace === tenant.name;
-  return {
-    ...identity,
-    ...QUOTA,
+  return inNamespace(scope, QUOTA, {
+    id: 'Quota',
     name: quotaName(namespace),
-    labels: { ...identity.labels, [LABELS.active]: 'true', ...(holdsRecord ? { [LABELS.record]: 'tenant' } : {}) },
+    labels: { [LABELS.active]: 'true', ...(holdsRecord ? { [LABELS.record]: 'tenant' } : {}) },
     annotations: {
-      ...(holdsRecord ? { [ANNOTATIONS.record]: fromTenant(scope, tenantRecord) } : {}),
+      [ANNOTATIONS.record]: holdsRecord ? fromTenant(scope, tenantRecord) : undefined,
       ...(tenant.createNamespace ? {} : { ...factAnnotations(tenant, namespace), [ANNOTATIONS.namespaceLabels]: expectedLabels(tenant) }),
       ...(writtenBefore(scope.settings, '0.2.0') ? {} : grantAnnotations(scope)),
     },
     fields: { spec: quotaSpec(scope, quotaName(namespace)) },
-  };
+  });
 }
 
-/** What admission compares with the Namespace, which arrives at another moment, before it lets a pod use a grant. */
 function grantAnnotations(scope: TenantScope): Manifest['annotations'] {
   const { namespace } = scope;
   const counted = fromTenant(scope, (tenant, model) => routesOf(model, tenant, namespace)
@@ -58,8 +56,8 @@ function grantAnnotations(scope: TenantScope): Manifest['annotations'] {
     digest(model) && routesOf(model, tenant, namespace).map(({ pool, priorityClass = '' }) => `${pool}=${priorityClass}`).join(',')
   ));
   return {
+    [ANNOTATIONS.suspended]: scope.tenant.suspended ? 'true' : undefined,
     ...(scope.tenant.enforcement.quota && { [ANNOTATIONS.counted]: counted, [ANNOTATIONS.poolQuotas]: digest, [ANNOTATIONS.poolClasses]: classes }),
-    ...(scope.tenant.suspended && { [ANNOTATIONS.suspended]: 'true' }),
   };
 }
 
@@ -71,21 +69,13 @@ function expectedLabels(tenant: TenantModel): string {
 function poolQuota(scope: TenantScope, pool: string): Manifest {
   const name = poolQuotaName(scope.namespace, pool);
   // It comes before the main quota, which it narrows, and goes after it.
-  const order = { ...beforeMainQuota(scope), annotations: PRUNED_LAST };
-  const quota = { ...inNamespace(scope, `Quota-${pool}`), ...QUOTA, name, fields: { spec: quotaSpec(scope, name) } };
-  return writtenBefore(scope.settings, '0.2.0') ? quota : { ...quota, ...order };
+  const order = writtenBefore(scope.settings, '0.2.0') ? {} : { annotations: PRUNED_LAST, ...beforeMainQuota(scope) };
+  return inNamespace(scope, QUOTA, { id: `Quota-${pool}`, name, fields: { spec: quotaSpec(scope, name) }, ...order });
 }
 
-/** A quota on CPU or memory refuses every container that states no request, injected sidecars too. */
 function limitRange(scope: TenantScope): Manifest {
   const limits = [{ type: 'Container', defaultRequest: scope.tenant.defaultRequests, default: scope.tenant.defaultLimits }];
-  return {
-    ...inNamespace(scope, 'LimitRange'),
-    apiVersion: 'v1',
-    kind: 'LimitRange',
-    name: limitRangeName(scope.namespace),
-    fields: { spec: () => ({ limits }) },
-  };
+  return inNamespace(scope, LIMIT_RANGE, { id: 'LimitRange', name: limitRangeName(scope.namespace), fields: { spec: () => ({ limits }) } });
 }
 
 function quotaSpec(scope: TenantScope, name: string): Producer<unknown> {

@@ -1,7 +1,7 @@
-import { Producer } from './manifest';
+import { Manifest, Producer } from './manifest';
 import { Holding, indexOf } from '../model/holdings';
 import { LABELS } from '../model/names';
-import { ClusterModel, ClusterSettings, Labels, TenantModel } from '../model/types';
+import { ClusterModel, ClusterSettings, TenantModel } from '../model/types';
 
 /** One namespace of a tenant as declared so far. It decides which objects exist, never what they hold. */
 export interface TenantScope {
@@ -14,9 +14,14 @@ export interface TenantScope {
 /** Objects in a tenant's further namespaces get the namespace in their id. */
 export const idIn = (tenant: string, namespace: string, id: string): string => (namespace === tenant ? id : `${id}@${namespace}`);
 
-/** The identity shared by all objects in a tenant's namespace. */
-export function inNamespace({ tenant, namespace }: TenantScope, id: string): { id: string; namespace: string; stage: 'access'; labels: Labels } {
-  return { id: idIn(tenant.name, namespace, id), namespace, stage: 'access', labels: { [LABELS.tenant]: tenant.name } };
+type ObjectType = Pick<Manifest, 'apiVersion' | 'kind'>;
+type OwnParts = Pick<Manifest, 'id' | 'name'> & Partial<Omit<Manifest, keyof ObjectType | 'namespace'>>;
+
+/** An object in a tenant's namespace. A fleet has thousands, and V8 is slow at literals that begin with a spread, so this names each field. */
+export function inNamespace({ tenant, namespace }: TenantScope, { apiVersion, kind }: ObjectType, parts: OwnParts): Manifest {
+  const { id, name, stage = 'access', wave, keep, annotations, fields } = parts;
+  const labels = { [LABELS.tenant]: tenant.name, ...parts.labels };
+  return { id: idIn(tenant.name, namespace, id), apiVersion, kind, name, namespace, stage, wave, keep, labels, annotations, fields };
 }
 
 /** Reads the tenant as it stands at synthesis. */

@@ -86,7 +86,7 @@ const openings = (direction: Direction): Fact => (model, tenant, namespace) => (
 /** By annotation. */
 export const FACTS: Readonly<Record<string, Fact>> = {
   [ANNOTATIONS.pools]: (model, tenant, namespace) => (
-    table(POOL_COLUMNS, routesOf(model, tenant, namespace).map((route) => ({ ...route, tenantRuntimeClass: tenant.runtimeClass })))
+    table(POOL_COLUMNS, routesOf(model, tenant, namespace).map((route) => ({ tenantRuntimeClass: tenant.runtimeClass, ...route })))
   ),
   [ANNOTATIONS.rules]: (model, tenant, namespace) => tokensOf(model, tenant, routesOf(model, tenant, namespace)),
   [ANNOTATIONS.ingress]: openings('ingress'),

@@ -9,5 +9,5 @@ export const RELEASE = '0.2.0';
  * asks this and keeps the earlier form, so that the checkers do not take that output for a patched one.
  */
 export function writtenBefore({ writtenBy }: ClusterSettings, release: string): boolean {
-  return !atLeast(writtenBy, release);
+  return writtenBy !== RELEASE && !atLeast(writtenBy, release);
 }

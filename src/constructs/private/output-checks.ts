@@ -12,6 +12,9 @@ import { ClusterModel, TenantModel } from '../../model/types';
 /** A client-side apply stores the whole object in an annotation, and the server caps the annotations of one object. */
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 
+/** Rendering everything twice would slow a fleet down. A pool or tenant that is described in so few characters is far from the limit. */
+const LITTLE_TO_SAY = 5000;
+
 const MAX_FILE_NAME = 255;
 
 /** Keeps the admission of one pod well inside the server's CEL cost budget. */
@@ -44,19 +47,18 @@ export function collisions(cluster: Chart, isCluster: (chart: Chart) => boolean)
   ));
 }
 
-/** Rendering every tenant twice would slow a fleet down, and one with little to say of itself, its pools and its paths is far from the limit. */
 function mayBeLarge(model: ClusterModel, tenant: TenantModel): boolean {
   const { settings } = model;
   const marks = holdingsOf(model, tenant).map(({ pool }) => [poolSelector(settings, pool), toleratedTaints(settings, pool)]);
   const paths = [openingsOf(model, tenant, 'ingress'), openingsOf(model, tenant, 'egress')];
-  return JSON.stringify([tenant, marks, paths]).length > 5000 || closedCaps(model).size > 1000;
+  return JSON.stringify([tenant, marks, paths]).length > LITTLE_TO_SAY || closedCaps(model).size > 1000;
 }
 
 export function sizeLimits(declaration: Declaration): (model: ClusterModel) => string[] {
   return memoize((model: ClusterModel) => {
     const scopes = [
       declaration.scopeOf({ kind: 'cluster', name: model.settings.name }),
-      ...model.pools.map(({ name }) => declaration.scopeOf({ kind: 'pool', name })),
+      ...model.pools.filter((pool) => JSON.stringify(pool).length > LITTLE_TO_SAY).map(({ name }) => declaration.scopeOf({ kind: 'pool', name })),
       ...model.tenants.filter((tenant) => mayBeLarge(model, tenant)).map(({ name }) => declaration.scopeOf({ kind: 'tenant', name })),
     ];
     const crowded = model.tenants.filter(({ grants }) => grants.length > MAX_POOLS_PER_TENANT).map(({ name, grants }) => (
