@@ -5,6 +5,7 @@ import { median, printTable } from './measure';
 import { ControlPlane, KubeObject, pod, startControlPlane } from '../test/cluster/harness';
 
 const REQUESTS = [{ dryRun: false, rounds: 600 }, { dryRun: true, rounds: 1500 }];
+const ORDERS = [[0, 1, 2], [0, 2, 1]];
 
 /** A control plane with the fleet and one more tenant, which holds three pools; and a GPU pod of that tenant. */
 async function prepare(tenants: number, withPolicies: boolean): Promise<{ plane: ControlPlane; subject: KubeObject }> {
@@ -40,7 +41,9 @@ export async function admission(): Promise<void> {
     for (const { dryRun, rounds } of REQUESTS) {
       const samples = setUps.map((): number[] => []);
       for (let round = 0; round < rounds; round++) {
-        for (const [index, { plane, subject }] of setUps.entries()) {
+        // A request pays for some of the work that the one before it left, so the order changes.
+        for (const index of ORDERS[round % ORDERS.length]) {
+          const { plane, subject } = setUps[index];
           samples[index].push(await millisecondsFor(() => plane.create(subject, { dryRun })));
         }
       }

@@ -2,9 +2,11 @@
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ControlPlane, KubeObject } from './harness';
+import { RequestOptions } from './harness/connection';
 import { run } from '../../src/cli/run';
 import { parseManifests } from '../../src/files';
-import { Kubectl } from '../../src/inspect/live/kubectl';
+import { apiPath } from '../../src/inspect/live/kinds';
+import { Kubectl, Reply } from '../../src/inspect/live/kubectl';
 import { planOf } from '../../src/inspect/plan';
 import { describeRef } from '../../src/inspect/references';
 import { synthesizedFrom } from '../../src/inspect/synthesized';
@@ -47,16 +49,27 @@ export async function runOn(plane: ControlPlane, command: 'audit' | 'verify', ..
  * The tests of audit and verify themselves go through kubectl.
  */
 export async function directly<T>(plane: ControlPlane, action: () => Promise<T>): Promise<T> {
-  const send = jest.spyOn(Kubectl.prototype, 'send').mockImplementation(async ({ method, path, body, as }) => {
-    const { ok, status, message, warnings, body: answer } = await plane.request(method, path, { body, as });
+  const reply = async (method: string, path: string, options: RequestOptions): Promise<Reply> => {
+    const { ok, status, message, warnings, body } = await plane.request(method, path, options);
     // A group that is not served gets a 404 in plain text, which kubectl also calls NotFound.
-    const reason = ok ? undefined : answer.reason ?? (status === 404 ? 'NotFound' : undefined);
-    return { ok, body: JSON.stringify(answer), reason, error: message, errorLines: [], warnings };
-  });
+    const reason = ok ? undefined : body.reason ?? (status === 404 ? 'NotFound' : undefined);
+    return { ok, body: JSON.stringify(body), reason, error: message, errorLines: [], warnings };
+  };
+  const throughKubectl = Kubectl.prototype.run;
+  const spies = [
+    jest.spyOn(Kubectl.prototype, 'send').mockImplementation(({ method, path, body, as }) => reply(method, path, { body, as })),
+    jest.spyOn(Kubectl.prototype, 'run').mockImplementation(function (this: Kubectl, command, options, showPrompt) {
+      if (command[0] !== 'patch' || !command.includes('--dry-run=server')) return throughKubectl.call(this, command, options, showPrompt);
+      const flag = (name: string) => command.find((word) => word.startsWith(`--${name}=`))?.slice(name.length + 3);
+      const [, plural, version, group, name] = /^(\w+)(?:\.(\w+)\.(.+))?\/(.+)$/.exec(command[1])!;
+      const path = `${apiPath(group ? `${group}/${version}` : 'v1', plural, flag('namespace'), name)}?dryRun=All`;
+      return reply('PATCH', path, { body: JSON.parse(flag('patch')!), as: options.as, contentType: 'application/merge-patch+json' });
+    }),
+  ];
   try {
     return await action();
   } finally {
-    send.mockRestore();
+    spies.forEach((spy) => spy.mockRestore());
   }
 }
 

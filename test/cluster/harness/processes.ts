@@ -63,7 +63,8 @@ export function shell(script: string, args: string[], output: number | 'ignore')
   // Detached, or Ctrl-C would end the script before it has cleaned up.
   const child = spawn('/bin/sh', ['-c', script, 'sh', ...args], {
     detached: true,
-    env: { PATH: process.env.PATH, GOGC: '800', GOMEMLIMIT: '2GiB', GOMAXPROCS: process.env.GOMAXPROCS },
+    // Go otherwise spends much of its time collecting garbage, and on handing memory back only to ask for it again.
+    env: { PATH: process.env.PATH, GOGC: '800', GOMEMLIMIT: '2GiB', GODEBUG: 'madvdontneed=0', GOMAXPROCS: process.env.GOMAXPROCS },
     stdio: ['pipe', output, output],
   });
   return { child, exited: new Promise(resolve => child.once('exit', resolve)) };
