@@ -183,6 +183,8 @@ const DEFINITIONS = {
     matches: [{ group: '*', version: '*', resources: ['*/*'], operations: ['CREATE', 'UPDATE', 'CONNECT'], scope: 'Namespaced' }],
     except: [
       { resources: ['pods', 'pods/binding', 'pods/eviction', 'events'], operations: ['CREATE'] },
+      // The server itself writes this while it admits a pod, which would wait for the verdict.
+      { resources: ['resourcequotas/status'], operations: ['UPDATE'] },
       { group: 'authorization.k8s.io', resources: ['localsubjectaccessreviews'], operations: ['CREATE'] },
     ],
     when: () => cel`
