@@ -4,7 +4,7 @@ import { auditAgainst, objectsOf, runOn } from './commands';
 import { perform, stepsOf, sync, TOOLS } from './fixtures/gitops-tools';
 import { ControlPlane, KubeObject, ofKind, pod, ref, sharedControlPlane } from './harness';
 import { deploy } from './support';
-import { Allocation, GpuCluster, GpuClusterProps, GpuTenantProps } from '../../src';
+import { Allocation, GpuCluster, GpuClusterProps, GpuModel, GpuTenantProps, Nodes, SharedTimeSlicedPool } from '../../src';
 import { refusingRule } from '../../src/admission/probes';
 import { readManifests } from '../../src/files';
 import { planOf } from '../../src/inspect/plan';
@@ -232,6 +232,31 @@ test('what outlives an exception or a prefix cannot grow or block a drain, and a
     expect.stringMatching(/^foreign-pool tenant a: .*copy the toleration.*opens pool y/),
     expect.stringMatching(/^quota tenant b: .*one more than was granted.*b\.y is missing/),
   ]));
+});
+
+test('audit names a claim and a template once their device class is withdrawn', async () => {
+  const allowedDeviceClasses = ['nic.example.com'];
+  const change = await running({ a: { x: 1, allowedDeviceClasses }, b: { x: 1, allowedDeviceClasses } });
+  const spec = { devices: { requests: [{ name: 'nic', exactly: { deviceClassName: allowedDeviceClasses[0] } }] } };
+  for (const tenant of ['a', 'b']) {
+    await plane.create({ ...ref('ResourceClaim', 'nic', tenant), spec }, { as: adminOf(tenant) });
+    await plane.create({ ...ref('ResourceClaimTemplate', 'nic', tenant), spec: { spec } }, { as: adminOf(tenant) });
+  }
+
+  const named = await audited(await change({ a: { x: 1 }, b: { x: 1, allowedDeviceClasses } }), 'exception-outlived');
+  expect(named().sort()).toEqual(['ResourceClaim a/nic', 'ResourceClaimTemplate a/nic']);
+});
+
+test('verify fails a tenant whose quota of shares was raised, and only that one', async () => {
+  const cluster = newCluster();
+  const pool = new SharedTimeSlicedPool(cluster, 'dev', { gpu: GpuModel.L4, gpusPerNode: 2, nodes: Nodes.named(['dev-1']), replicas: 4 });
+  ['a', 'b'].forEach((name) => pool.grant(team(cluster, name, { trustDomain: 'staff' }), { shares: 4 }));
+  await deploy(plane, cluster);
+
+  await plane.patch(ref('ResourceQuota', 'a-quota', 'a'), { spec: { hard: { 'requests.nvidia.com/gpu.shared': '1000' } } });
+  await plane.quotasSettled();
+  const { code, findings } = await runOn(plane, 'verify', '--quiet');
+  expect({ code, findings }).toMatchObject({ code: 1, findings: [{ id: 'quota', message: expect.stringMatching(/^tenant a: .*gpu\.shared/) }] });
 });
 
 test('the released version\'s output is upgraded in place, under running pods', async () => {
