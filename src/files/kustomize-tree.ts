@@ -2,7 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import { namespaceIn } from './variables';
 import { isPlainObject } from '../model/input';
-import { Fields, KubeObject } from '../model/kube-object';
+import { Fields, hasClusterWideKind, KubeObject } from '../model/kube-object';
 
 /** The namespace that an object gets from what includes its file. */
 interface Destination {
@@ -11,8 +11,6 @@ interface Destination {
   /** For an object that states none. */
   readonly fallback?: string;
 }
-
-const CLUSTER_SCOPED = /^(Cluster[A-Z]\w*|Node|Cohort|Resource(Flavor|Slice)|CustomResourceDefinition|\w+Class|\w+AdmissionPolicy\w*)$/;
 
 export const mapsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isPlainObject) : []);
 export const textsIn = (list: unknown): string[] => (Array.isArray(list)
@@ -95,7 +93,7 @@ export function deployedTo(object: KubeObject, { forced, fallback }: Destination
     return forced && forced !== metadata.name ? { ...object, metadata: { ...metadata, name: forced } } : object;
   }
   const namespace = forced ?? metadata.namespace ?? fallback;
-  return namespace === metadata.namespace || CLUSTER_SCOPED.test(kind)
+  return namespace === metadata.namespace || hasClusterWideKind(object)
     ? object
     : { ...object, metadata: { ...metadata, namespace } };
 }

@@ -27,3 +27,18 @@ export const groupOf = ({ apiVersion }: Pick<KubeObject, 'apiVersion'>): string 
 
 /** Whether its API group is one of Kubernetes' own. */
 export const isBuiltIn = (object: Pick<KubeObject, 'apiVersion'>): boolean => /^[^.]*$|\.k8s\.io$/.test(groupOf(object));
+
+const BUILT_IN_CLUSTER_WIDE = new RegExp(`^(${[
+  'APIService', 'CertificateSigningRequest', 'CSI(Driver|Node)', 'CustomResourceDefinition', 'FlowSchema', 'IPAddress', 'Namespace', 'Node',
+  'PersistentVolume', 'PriorityLevelConfiguration', 'ResourceSlice', 'ServiceCIDR', 'VolumeAttachment', 'VolumeSnapshotContent',
+  '(Device|Gateway|Ingress|Priority|Runtime|Storage|VolumeAttributes|VolumeSnapshot)Class',
+  '(Mutating|Validating)(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)',
+].join('|')})$`);
+
+/** Such as ClusterRole and ClusterIssuer, and those of Kueue and Karpenter. A kind named just Cluster is usually namespaced. */
+const CLUSTER_WIDE_BY_NAME = /^(Cluster[A-Z]\w*|Cohort|ResourceFlavor|WorkloadPriorityClass|\w+NodeClass)$/;
+
+/** As far as that shows without its CRD. */
+export const hasClusterWideKind = (object: Pick<KubeObject, 'apiVersion' | 'kind'>): boolean => (
+  CLUSTER_WIDE_BY_NAME.test(object.kind) || (isBuiltIn(object) && BUILT_IN_CLUSTER_WIDE.test(object.kind))
+);

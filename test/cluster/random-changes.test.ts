@@ -7,7 +7,7 @@ import {
 import { attempt, poolOf, Way, WAYS, wrongVerdicts } from './fixtures/ways-to-a-pool';
 import { ControlPlane, KubeObject, ref, sharedControlPlane } from './harness';
 import { deploy } from './support';
-import { auditDump } from '../../src/inspect/audit';
+import { auditDump } from '../support/audit';
 import { describeRef } from '../../src/inspect/references';
 import { synthesizedFrom } from '../../src/inspect/synthesized';
 import { adminOf, synth } from '../support/declare';

@@ -47,10 +47,6 @@ interface FileOptions extends AuditOptions {
   readonly none?: readonly Kind[];
 }
 
-export function auditDump(objects: readonly KubeObject[], options: FileOptions = {}): Outcome {
-  return auditFiles({ objects, skipped: [], unbuilt: [], partialLists: [], hasFolder: false }, options);
-}
-
 /** Audits the dump of a cluster, or else a repository. */
 export function auditFiles(survey: Survey, options: FileOptions = {}): Outcome {
   const { recreation, readiness, judge } = judgesFor(options.against);

@@ -3,18 +3,8 @@ import { Problem } from './findings';
 import { Team } from './team';
 import { KubeObject } from '../../files';
 import { show } from '../../model/input';
-import { groupOf, isBuiltIn } from '../../model/kube-object';
+import { groupOf, hasClusterWideKind, isBuiltIn } from '../../model/kube-object';
 import { textAt } from '../fields';
-
-const BUILT_IN_CLUSTER_WIDE = new RegExp(`^(${[
-  'APIService', 'CertificateSigningRequest', 'CSI(Driver|Node)', 'CustomResourceDefinition', 'FlowSchema', 'IPAddress', 'Namespace', 'Node',
-  'PersistentVolume', 'PriorityLevelConfiguration', 'ResourceSlice', 'ServiceCIDR', 'VolumeAttachment', 'VolumeSnapshotContent',
-  '(Device|Gateway|Ingress|Priority|Runtime|Storage|VolumeAttributes|VolumeSnapshot)Class',
-  '(Mutating|Validating)(WebhookConfiguration|AdmissionPolicy|AdmissionPolicyBinding)',
-].join('|')})$`);
-
-/** Such as ClusterRole, ClusterIssuer and ClusterQueue. A kind named just Cluster is usually namespaced. */
-const CLUSTER_WIDE_BY_NAME = /^Cluster[A-Z]/;
 
 const READ_ONLY_KINDS = ['ResourceQuota', 'LimitRange'];
 
@@ -25,7 +15,7 @@ export function clusterWideTest(objects: readonly KubeObject[]): (object: KubeOb
   )));
   return (object) => {
     const scope = scopes.get(`${groupOf(object)} ${object.kind}`);
-    return scope ? scope === 'Cluster' : CLUSTER_WIDE_BY_NAME.test(object.kind) || (isBuiltIn(object) && BUILT_IN_CLUSTER_WIDE.test(object.kind));
+    return scope ? scope === 'Cluster' : hasClusterWideKind(object);
   };
 }
 

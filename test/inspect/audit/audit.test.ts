@@ -3,7 +3,8 @@ import {
   node, object, ownedBy, pod, quota, withMeta,
 } from './fixtures';
 import { GpuModel, Isolation, MigPartitionedPool, Nodes, SharedTimeSlicedPool } from '../../../src';
-import { auditDump, AuditOptions } from '../../../src/inspect/audit';
+import { AuditOptions } from '../../../src/inspect/audit';
+import { auditDump } from '../../support/audit';
 import { Kind, KINDS } from '../../../src/inspect/live/kinds';
 import { readModel } from '../../../src/model/records';
 import { newCluster, synth, team, wholePool } from '../../support/declare';

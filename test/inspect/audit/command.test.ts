@@ -3,7 +3,7 @@ import { join } from 'path';
 import fc from 'fast-check';
 import { GPU, holder, namespace, networkPolicy, node, pod, quota, WILD_FINDINGS, wildCluster } from './fixtures';
 import { InputError } from '../../../src/files';
-import { auditDump } from '../../../src/inspect/audit';
+import { auditDump } from '../../support/audit';
 import { emptyFolder, gpuTenancy } from '../../cli/folders';
 
 const folder = emptyFolder();

@@ -3,7 +3,8 @@ import {
   A100, clusterPolicy, clusterQueue, configMap, daemonSet, gfd, GPU, hamiNode, HARDENED, holder, layout, migMap, namespace,
   networkPolicy, node, object, pod, quota, timeSliced, withMeta,
 } from './fixtures';
-import { auditDump, AuditOptions } from '../../../src/inspect/audit';
+import { AuditOptions } from '../../../src/inspect/audit';
+import { auditDump } from '../../support/audit';
 import { isOtherAccelerator } from '../../../src/inspect/audit/accelerators';
 import { Kind, KINDS } from '../../../src/inspect/live/kinds';
 

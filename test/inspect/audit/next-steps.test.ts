@@ -1,7 +1,7 @@
 import { Size } from 'cdk8s';
 import { daemonSet, GPU, networkPolicy, node, ownedBy, pod, quota } from './fixtures';
 import { Enforcement, GpuTenantProps, Nodes } from '../../../src';
-import { auditDump } from '../../../src/inspect/audit';
+import { auditDump } from '../../support/audit';
 import { synthesizedFrom } from '../../../src/inspect/synthesized';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { assertionsOn, copyOf, objections, threeTenants, throws, unanimous } from './presenters';
 import { NetworkPeer, Port, TenancyAssertions } from '../../../src';
 import { parseManifests } from '../../../src/files';
-import { auditDump } from '../../../src/inspect/audit';
+import { auditDump } from '../../support/audit';
 import { conformanceOf, driftFrom } from '../../../src/inspect/conformance';
 import { isHarmless, planOf } from '../../../src/inspect/plan';
 import { reportOn } from '../../../src/inspect/report';

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'fs';
 import { tmpdir } from 'os';
 import { dirname, join } from 'path';
 import { GpuCluster, GpuModel, GpuTenant, IsolatedGpuTenant, Nodes, TenancyAssertions } from '../../../src';
-import { auditDump } from '../../../src/inspect/audit';
+import { auditDump } from '../../support/audit';
 import { planOf } from '../../../src/inspect/plan';
 import { reportOn } from '../../../src/inspect/report';
 import { synthesizedFrom } from '../../../src/inspect/synthesized';
