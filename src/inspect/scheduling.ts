@@ -59,8 +59,7 @@ export function pinnedRoutes({ nodeSelector, affinity }: PodSpec, routes: readon
 }
 
 /** Whether the pod's selector and required affinity allow the labels of the route's pool. They may still ask for others. */
-export function mayLandOn({ nodeSelector, affinity }: PodSpec, { selector }: Route): boolean {
-  const terms = requiredTermsOf(affinity) ?? [];
+export function mayLandOn({ selector: nodeSelector, terms = [] }: Steering, { selector }: Route): boolean {
   return Object.entries(selector).every(([label, value]) => (nodeSelector?.[label] ?? value) === value)
     && (terms.length === 0 || terms.some(({ matchExpressions = [] }) => (
       selectsLabels({ matchExpressions: matchExpressions.filter(({ key = '' }) => Object.hasOwn(selector, key)) }, selector)

@@ -61,3 +61,8 @@ export function quotaScopesOf(settings: ClusterSettings, holdings: readonly Hold
   };
   return new Map([...rivals].flatMap(([name, others]) => partsOf(name).map(({ pool }) => [pool.name, scopeOf(name, others)] as const)));
 }
+
+/** A quota without a scope counts every pod. */
+export function countsClass(scope: QuotaScope | undefined, priorityClass = ''): boolean {
+  return !scope || scope.classes.includes(priorityClass) === (scope.operator === 'In');
+}

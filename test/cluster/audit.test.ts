@@ -53,7 +53,7 @@ function expectEachOnce(findings: any[], expected: Record<string, string | undef
 }
 
 test('this file and changes.test.ts provoke every finding', () => {
-  const afterChanges = ['exception-outlived', 'tenant-left-over', 'agent-misses-pools', 'drain-blocked'];
+  const afterChanges = ['exception-outlived', 'tenant-left-over', 'agent-misses-pools', 'drain-blocked', 'pod-uncounted'];
   expect([...Object.keys({ ...WILD_FINDINGS, ...FIRST_APPLY_FINDINGS, ...DRIFT_FINDINGS }), ...NEXT_STEPS, ...afterChanges].sort())
     .toEqual(Object.keys(AUDIT_FINDINGS).sort());
 });

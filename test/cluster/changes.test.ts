@@ -234,6 +234,17 @@ test('what outlives an exception or a prefix cannot grow or block a drain, and a
   ]));
 });
 
+test('under mutation, audit names the pod that a moved default leaves uncounted, and not its replacement', async () => {
+  const change = await running({ a: { x: 1, y: 1, defaultPool: 'x' } }, { mutation: true });
+  const { metadata: { name } } = await plane.create(gpuPod('a', 'x'), { as: adminOf('a') });
+  const objects = await change({ a: { x: 1, y: 1, defaultPool: 'y' } });
+  expect((await audited(objects, 'pod-uncounted'))()).toEqual([`Pod a/${name}`]);
+
+  await plane.deletePods('a');
+  expect(await take(() => gpuPod('a', 'x'))).toBe(1);
+  expect((await audited(objects, 'pod-uncounted'))()).toEqual([]);
+});
+
 test('audit names a claim and a template once their device class is withdrawn', async () => {
   const allowedDeviceClasses = ['nic.example.com'];
   const change = await running({ a: { x: 1, allowedDeviceClasses }, b: { x: 1, allowedDeviceClasses } });

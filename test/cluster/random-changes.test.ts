@@ -7,9 +7,9 @@ import {
 import { attempt, poolOf, Way, WAYS, wrongVerdicts } from './fixtures/ways-to-a-pool';
 import { ControlPlane, KubeObject, ref, sharedControlPlane } from './harness';
 import { deploy } from './support';
-import { auditDump } from '../support/audit';
 import { describeRef } from '../../src/inspect/references';
 import { synthesizedFrom } from '../../src/inspect/synthesized';
+import { auditDump } from '../support/audit';
 import { adminOf, synth } from '../support/declare';
 
 const CHANGES = Number(process.env.GPU_TENANCY_CHANGES ?? 8);
@@ -92,7 +92,7 @@ async function unnamedLeftovers(estate: Estate, objects: KubeObject[]): Promise<
   const live = (await Promise.all(kinds.map((kind) => plane.list(kind)))).flat();
   const { findings } = auditDump(live, { against: synthesizedFrom('dist', objects) });
   const namedBy = (...ids: string[]) => new Set(findings.filter(({ id }) => ids.includes(id)).flatMap((finding) => finding.objects.map(describeRef)));
-  const [named, stranded] = [namedBy('would-refuse', 'foreign-pod', 'tenant-left-over', 'object-foreign'), namedBy('would-strand')];
+  const [named, stranded] = [namedBy('would-refuse', 'pod-uncounted', 'foreign-pod', 'tenant-left-over', 'object-foreign'), namedBy('would-strand')];
   const pods = live.filter(({ kind, metadata }) => kind === 'Pod' && TENANTS.includes(metadata.namespace));
   const leftOver = pods.filter((subject) => {
     const { namespace } = subject.metadata;

@@ -9,7 +9,7 @@ import { unitsTaken } from '../../model/pod-requests';
 import { routeSpec } from '../../model/pod-settings';
 import { queuedPartOf } from '../../model/pod-templates';
 import { at, listAt, mapAt, textAt } from '../fields';
-import { mayLandOn, pinnedRoutes } from '../scheduling';
+import { mayLandOn, pinnedRoutes, steeringOf } from '../scheduling';
 import { PodSpec, PodTemplate } from '../shapes';
 
 /** Kueue copies the queue label of these to their pods, and admits each pod. It admits other workloads as a whole. */
@@ -21,7 +21,7 @@ const RUN_BY_JOBS = ['Job', 'CronJob', 'JobSet'];
 function routeOfQueue(routes: readonly Route[], queue: string | undefined, spec: PodSpec = {}): Route | undefined {
   const name = routes.find(({ takesUnlabelled }) => takesUnlabelled && queue === KUEUE.defaultQueue)?.queue ?? queue;
   const flavors = routes.filter((route) => name && route.queue === name);
-  return pinnedRoutes(spec, flavors)[0] ?? flavors.find((route) => mayLandOn(spec, route)) ?? flavors[0];
+  return pinnedRoutes(spec, flavors)[0] ?? flavors.find((route) => mayLandOn(steeringOf(spec), route)) ?? flavors[0];
 }
 
 const withLabel = (pod: KubeObject, key: string, value = ''): KubeObject => (

@@ -175,7 +175,12 @@ export const DRIFT_FINDINGS = {
   ),
   'would-strand': warning(
     'a workload would lose its nodes',
-    'A DaemonSet does not tolerate a pool\'s taint, or a pod on a pool would fit no node when it is created again.',
+    'A DaemonSet does not tolerate a pool\'s taint, a pod on a pool would fit no node when it is created again, '
+    + 'or a GPU pod waits for a node that none of its tenant\'s pools can give it.',
+  ),
+  'pod-uncounted': warning(
+    'a pod escapes the quota of its pool',
+    'Its priority class dates from before the default grant moved, or a group was split. Without mutation it is named by `would-refuse`.',
   ),
   'agent-misses-pools': note(
     'a node agent does not run on the pools',

@@ -4,9 +4,9 @@ import {
 } from './fixtures';
 import { GpuModel, Isolation, MigPartitionedPool, Nodes, SharedTimeSlicedPool } from '../../../src';
 import { AuditOptions } from '../../../src/inspect/audit';
-import { auditDump } from '../../support/audit';
 import { Kind, KINDS } from '../../../src/inspect/live/kinds';
 import { readModel } from '../../../src/model/records';
+import { auditDump } from '../../support/audit';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
 
 const none = Object.keys(KINDS) as Kind[];

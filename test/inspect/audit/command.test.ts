@@ -3,8 +3,8 @@ import { join } from 'path';
 import fc from 'fast-check';
 import { GPU, holder, namespace, networkPolicy, node, pod, quota, WILD_FINDINGS, wildCluster } from './fixtures';
 import { InputError } from '../../../src/files';
-import { auditDump } from '../../support/audit';
 import { emptyFolder, gpuTenancy } from '../../cli/folders';
+import { auditDump } from '../../support/audit';
 
 const folder = emptyFolder();
 

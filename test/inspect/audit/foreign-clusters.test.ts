@@ -4,9 +4,9 @@ import {
   networkPolicy, node, object, pod, quota, timeSliced, withMeta,
 } from './fixtures';
 import { AuditOptions } from '../../../src/inspect/audit';
-import { auditDump } from '../../support/audit';
 import { isOtherAccelerator } from '../../../src/inspect/audit/accelerators';
 import { Kind, KINDS } from '../../../src/inspect/live/kinds';
+import { auditDump } from '../../support/audit';
 
 const none = Object.keys(KINDS) as Kind[];
 

@@ -1,8 +1,8 @@
 import { Size } from 'cdk8s';
 import { daemonSet, GPU, networkPolicy, node, ownedBy, pod, quota } from './fixtures';
 import { Enforcement, GpuTenantProps, Nodes } from '../../../src';
-import { auditDump } from '../../support/audit';
 import { synthesizedFrom } from '../../../src/inspect/synthesized';
+import { auditDump } from '../../support/audit';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
 
 const STAGED = { admission: Enforcement.AUDIT, podSecurity: Enforcement.AUDIT, network: false, quota: false };

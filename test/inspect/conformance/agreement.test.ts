@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { assertionsOn, copyOf, objections, threeTenants, throws, unanimous } from './presenters';
 import { NetworkPeer, Port, TenancyAssertions } from '../../../src';
 import { parseManifests } from '../../../src/files';
-import { auditDump } from '../../support/audit';
 import { conformanceOf, driftFrom } from '../../../src/inspect/conformance';
 import { isHarmless, planOf } from '../../../src/inspect/plan';
 import { reportOn } from '../../../src/inspect/report';
 import { synthesizedFrom } from '../../../src/inspect/synthesized';
 import { digestOf } from '../../../src/model/digest';
+import { auditDump } from '../../support/audit';
 import { find, newCluster, synth, team, wholePool } from '../../support/declare';
 import { object } from '../audit/fixtures';
 

@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'fs';
 import { tmpdir } from 'os';
 import { dirname, join } from 'path';
 import { GpuCluster, GpuModel, GpuTenant, IsolatedGpuTenant, Nodes, TenancyAssertions } from '../../../src';
-import { auditDump } from '../../support/audit';
 import { planOf } from '../../../src/inspect/plan';
 import { reportOn } from '../../../src/inspect/report';
 import { synthesizedFrom } from '../../../src/inspect/synthesized';
 import { nodeLabels, nodeTaints } from '../../../src/model/membership';
+import { auditDump } from '../../support/audit';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
 import { node } from '../audit/fixtures';
 

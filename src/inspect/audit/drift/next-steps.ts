@@ -5,6 +5,7 @@ import { indexOf } from '../../../model/holdings';
 import { guardTaint } from '../../../model/membership';
 import { stagedControls } from '../../../model/posture';
 import { parseQuantity } from '../../../model/quantity';
+import { countsClass } from '../../../model/quota-scopes';
 import { DeclaredQuota, quotasOf } from '../../../model/quotas';
 import { PoolModel, TenantModel } from '../../../model/types';
 import { Refusal } from '../../admit';
@@ -184,9 +185,7 @@ class StepPlanner {
   /** Undefined where neither the pods nor a quota of the namespace tell. */
   private useOf(namespace: string, { scope }: DeclaredQuota, key: string): number | undefined {
     const { readiness } = this;
-    const pods = (this.podsByNamespace.get(namespace) ?? []).filter((pod) => (
-      !scope || scope.classes.includes(readiness.prospectOf(pod)?.priorityClass ?? '') === (scope.operator === 'In')
-    ));
+    const pods = (this.podsByNamespace.get(namespace) ?? []).filter(({ priorityClass }) => countsClass(scope, priorityClass));
     const resource = key.replace(/^requests\./, '');
     if (key === 'pods') {
       return pods.length;

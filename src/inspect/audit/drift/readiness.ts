@@ -13,7 +13,6 @@ import { Judge, PodFacts } from '../snapshot/pods';
 
 interface Prospect {
   readonly refusals: readonly Refusal[];
-  readonly priorityClass?: string;
   /** Of the CPU and memory that its tenant caps. */
   readonly requests: Counts;
 }
@@ -59,7 +58,6 @@ export class Readiness {
       if (name && isStaged) {
         this.prospects.set(`${namespace}/${name}`, {
           refusals: this.refusalsOf(namespace, pod, setsNodeName),
-          priorityClass: pod.spec?.priorityClassName,
           requests: requestsOf(pod.spec ?? {}, tenant?.defaultRequests ?? {}),
         });
       }

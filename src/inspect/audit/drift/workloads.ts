@@ -1,4 +1,5 @@
 // What runs now against what the declaration lets run.
+import { grantFindings } from './pod-grants';
 import { groupBy, sum } from '../../../model/collections';
 import { nodeLabels, nodeTaints } from '../../../model/membership';
 import { routesOf } from '../../../model/placement';
@@ -37,6 +38,9 @@ export function* podFindings(view: ClusterView, model: ClusterModel): Iterable<A
     const node = future.get(pod.node ?? '');
     if (pod.refusals.length > 0 && !isDaemon) {
       yield refusal(pod.workload, podRef(pod), pod.refusals);
+    }
+    if (pod.refusals.length === 0) {
+      yield* grantFindings(view, model, pod, fitsSomewhere);
     }
     if (!pool || !node) {
       continue;

@@ -31,6 +31,8 @@ export interface PodFacts extends Steering {
   /** Its part of a card under HAMi or the like. */
   readonly share?: Share;
   readonly runtimeClass?: string;
+  readonly priorityClass?: string;
+  readonly isGated: boolean;
   /** Kept only for a comparison with a declaration. */
   readonly labels?: Labels;
   readonly exposures: readonly Exposure[];
@@ -78,6 +80,8 @@ export function podFacts({ metadata, spec = {} }: Typed<'Pod'>, judge?: Judge): 
     hasClaims: Boolean(spec.resourceClaims?.length),
     share,
     runtimeClass: spec.runtimeClassName,
+    priorityClass: spec.priorityClassName,
+    isGated: Boolean(spec.schedulingGates?.length),
     labels: judge && metadata.labels,
     selector,
     terms,
