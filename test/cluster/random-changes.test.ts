@@ -19,6 +19,8 @@ let plane: ControlPlane;
 const serials = Object.fromEntries(TENANTS.map((tenant) => [tenant, 1_000_000]));
 const seen = { admitted: 0, refused: 0, pauses: 0, leftOver: 0, uncounted: 0 };
 const waysTaken = new Set<Way>();
+/** Kubernetes does not recount a quota when its classes change, so these stay uncounted for a while after the default moves back. */
+const onceUncounted = new Set<string>();
 
 const takesRdma = ({ spec }: KubeObject) => ROCE in spec.containers[0].resources.limits;
 const podsOf = (namespace: string) => plane.list('Pod', { namespace });
@@ -35,7 +37,8 @@ function isUncounted({ tenants }: Estate, tenant: string, subject: KubeObject) {
 function faultOf(tenant: string, pods: KubeObject[], states: Estate[], way: Way): string | undefined {
   const newest = pods[pods.length - 1];
   const pool = poolOf(newest);
-  const counted = [...pods.slice(0, -1).filter((other) => !states.some((state) => isUncounted(state, tenant, other))), newest];
+  const isCounted = (other: KubeObject) => !onceUncounted.has(other.metadata.uid) && !states.some((state) => isUncounted(state, tenant, other));
+  const counted = [...pods.slice(0, -1).filter(isCounted), newest];
   const sharesCap = states.every((state) => state.tenants[tenant]?.grouped);
   const held = counted.filter((other) => sharesCap || poolOf(other) === pool);
   const cap = Math.max(...states.map((state) => capIn(state, tenant, pool)));
@@ -98,7 +101,10 @@ async function unnamedLeftovers(estate: Estate, objects: KubeObject[]): Promise<
     const { namespace } = subject.metadata;
     const fellows = pods.filter((other) => other.metadata.namespace === namespace && poolOf(other) === poolOf(subject));
     const isOnForeignNode = subject.spec.nodeName && !(estate.nodes[subject.spec.nodeName] in (estate.tenants[namespace]?.grants ?? {}));
-    seen.uncounted += Number(isUncounted(estate, namespace, subject));
+    if (isUncounted(estate, namespace, subject)) {
+      seen.uncounted++;
+      onceUncounted.add(subject.metadata.uid);
+    }
     // Where tolerations suffice, a pod with a pool's earlier marks is still admitted, and finds no node.
     const isStranded = stranded.has(`Pod ${namespace}/${subject.metadata.name}`);
     return isOnForeignNode || isUncounted(estate, namespace, subject) || (lostItsFeature(estate, subject) && !isStranded)

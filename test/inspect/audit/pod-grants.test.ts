@@ -51,3 +51,18 @@ test('a pod that Kueue holds back is not stranded, although it tolerates no pool
   const held = pod('lab', 'old', undefined, { limits: { [GPU]: '1' }, schedulingGates: [{ name: 'kueue.x-k8s.io/admission' }] });
   expect(idsNaming(withMeta(held, { labels: { 'kueue.x-k8s.io/queue-name': 'lab.x' } }), cluster)).toEqual([]);
 });
+
+test.each<[string, object, string[]]>([
+  ['only tolerates it', tolerating('x'), ['it uses 2 nvidia.com/gpu on pool x and is granted 1']],
+  ['carries its class, and marks that are gone', { ...on('x', RACK), ...classOf('x') }, ['it uses 2 nvidia.com/gpu on pool x and is granted 1']],
+  ['is for another pool', { ...tolerating('y'), ...classOf('y') }, []],
+])('beside a pod that fills a pool\'s grant, one that waits and %s', (_, spec, expected) => {
+  const cluster = newCluster(TOLERATIONS);
+  const lab = team(cluster, 'lab');
+  wholePool(cluster, 'x').grant(lab, { gpus: 1, isDefault: true });
+  wholePool(cluster, 'y').grant(lab, { gpus: 2 });
+  const limits = { [GPU]: '1' };
+  const live = [node('x-1', { [GPU]: 4 }), pod('lab', 'runs', 'x-1', { limits, ...on('x') }), pod('lab', 'waits', undefined, { limits, ...spec })];
+  const { findings } = auditDump(live, { against: synthesizedFrom('dist', synth(cluster)), none: ['DaemonSet'] });
+  expect(findings.flatMap(({ message }) => message.split('[quota] ').slice(1))).toEqual(expected);
+});

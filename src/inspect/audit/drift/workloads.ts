@@ -1,18 +1,16 @@
 // What runs now against what the declaration lets run.
-import { grantFindings } from './pod-grants';
-import { groupBy, sum } from '../../../model/collections';
+import { grantFindings, overGrantFindings } from './pod-grants';
+import { groupBy } from '../../../model/collections';
 import { nodeLabels, nodeTaints } from '../../../model/membership';
-import { routesOf } from '../../../model/placement';
 import { ClusterModel, PoolModel } from '../../../model/types';
 import { unitsOf } from '../../../model/units';
 import { Refusal } from '../../admit';
 import { describeTaint } from '../../node-setup';
 import { describeRef, ObjectRef, refOf } from '../../references';
 import { repelling, selects, steeringOf, untolerated } from '../../scheduling';
-import { hasLabels } from '../../selectors';
 import { AuditFinding, finding } from '../findings';
 import { PodFacts } from '../snapshot/pods';
-import { namespaceRef, NodeFacts, nodeRef, podRef } from '../snapshot/snapshot';
+import { NodeFacts, nodeRef, podRef } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 
 function refusal(workload: ObjectRef, object: ObjectRef, refusals: readonly Refusal[]): AuditFinding {
@@ -73,36 +71,6 @@ function futureNodes(view: ClusterView, { settings }: ClusterModel): Map<string,
 
 function fits(view: ClusterView, pod: PodFacts, node: NodeFacts): boolean {
   return view.gpusOf(pod).every((resource) => resource in node.capacity) && untolerated(pod, node.guards).length === 0 && selects(pod, node);
-}
-
-function* overGrantFindings(view: ClusterView, model: ClusterModel): Iterable<AuditFinding> {
-  for (const [namespace, pods] of groupBy(view.userPods.filter(({ devices }) => devices), (pod) => pod.namespace)) {
-    const tenant = view.tenantOf(namespace);
-    const routes = tenant?.enforcement.quota ? routesOf(model, tenant, namespace) : [];
-    const offers = routes.flatMap((route) => route.units.map((unit) => ({ route, unit })));
-    for (const [resource, ofResource] of groupBy(offers, ({ unit }) => unit.resource)) {
-      // The pools of a group share one cap.
-      const grants = [...groupBy(ofResource, ({ route }) => route.group ?? route.pool).values()];
-      const caps = [
-        { where: '', pods, granted: sum(grants.map(([{ unit }]) => unit.granted)) },
-        ...(grants.length > 1 ? grants : []).map((parts) => ({
-          where: parts[0].route.group ? ` on group ${parts[0].route.group}` : ` on pool ${parts[0].route.pool}`,
-          pods: pods.filter((pod) => parts.some(({ route }) => (
-            view.poolOf(pod.node ?? '')?.name === route.pool || hasLabels(pod.selector ?? {}, route.selector)
-          ))),
-          granted: parts[0].unit.granted,
-        })),
-      ];
-      for (const { where, pods: counted, granted } of caps) {
-        const used = sum(counted.map(({ devices }) => devices?.[resource] ?? 0));
-        if (used > granted) {
-          yield finding('would-refuse', [namespaceRef(namespace)],
-            `some new pods in namespace ${namespace} would be refused: [quota] it uses ${used} ${resource}${where} and is granted ${granted}`,
-            'raise the grant, or run fewer pods');
-        }
-      }
-    }
-  }
 }
 
 export function* daemonSetFindings(view: ClusterView, model: ClusterModel): Iterable<AuditFinding> {
