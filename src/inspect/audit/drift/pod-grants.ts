@@ -64,8 +64,8 @@ export function* overGrantFindings(view: ClusterView, model: ClusterModel): Iter
   for (const [namespace, pods] of groupBy(view.userPods.filter(({ devices }) => devices), (pod) => pod.namespace)) {
     const tenant = view.tenantOf(namespace);
     const routes = tenant?.enforcement.quota ? routesOf(model, tenant, namespace) : [];
-    const offers = routes.flatMap((route) => route.units.map((unit) => ({ route, unit })));
-    for (const [resource, ofResource] of groupBy(offers, ({ unit }) => unit.resource)) {
+    const held = routes.flatMap((route) => route.units.map((unit) => ({ route, unit })));
+    for (const [resource, ofResource] of groupBy(held, ({ unit }) => unit.resource)) {
       // The pools of a group share one cap.
       const grants = [...groupBy(ofResource, ({ route }) => grantOf(route)).values()];
       const caps = [
