@@ -57,7 +57,7 @@ describe.each([
     rmSync(join(folder, 'dist'), { recursive: true, force: true });
     writeFileSync(join(folder, file), source);
     if (file.endsWith('.ts')) {
-      sh(folder, 'npx', 'tsc', '--strict', '--module', 'node16', '--target', 'es2022', file);
+      sh(folder, 'npx', 'tsc', '--strict', '--skipDefaultLibCheck', '--module', 'node16', '--target', 'es2022', file);
     }
     sh(folder, 'node', file.replace(/\.ts$/, '.js'));
     expect(readFileSync(join(folder, 'dist/prod.k8s.yaml'), 'utf8')).toBe(loadExample('readme').files['prod.k8s.yaml']);
