@@ -1,0 +1,6344 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: ff95bc9ae45e3cc2
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-baseline
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || ['containers', 'initContainers', 'ephemeralContainers'].map(group, dyn(object.spec)[?group].orValue([]).map(c, c.image)) != ['containers', 'initContainers', 'ephemeralContainers'].map(group, dyn(oldObject.spec)[?group].orValue([]).map(c, c.image))
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - pods
+          - pods/ephemeralcontainers
+        scope: "*"
+  validations:
+    - expression: "![variables.spec.?hostNetwork, variables.spec.?hostPID, variables.spec.?hostIPC].exists(on, on.orValue(false))"
+      message: "[baseline] Pod Security's baseline applies here: remove hostNetwork, hostPID and hostIPC"
+      reason: Forbidden
+    - expression: "!variables.contexts.exists(s, s.?privileged.orValue(false))"
+      message: "[baseline] Pod Security's baseline applies here: remove privileged: true"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, s.?capabilities.?add.orValue([]).all(name, name in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'] || ('capability=' + name in variables.tokens)))
+      message: "[baseline] Pod Security's baseline applies here: under capabilities.add keep only the default ones and the tenant's allowedCapabilities"
+      reason: Forbidden
+    - expression: "!variables.spec.?volumes.orValue([]).exists(v, has(v.hostPath))"
+      message: "[baseline] Pod Security's baseline applies here: remove hostPath volumes"
+      reason: Forbidden
+    - expression: variables.containers.all(c, c.?ports.orValue([]).all(port, port.?hostPort.orValue(0) == 0))
+      message: "[baseline] Pod Security's baseline applies here: remove hostPort"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, s.?seccompProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost'])
+      message: "[baseline] Pod Security's baseline applies here: set seccompProfile.type to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, s.?appArmorProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost']) && variables.annotations.all(key, !key.startsWith('container.apparmor.security.beta.kubernetes.io/') || variables.annotations[key] in ['', 'runtime/default'] || variables.annotations[key].startsWith('localhost/'))
+      message: "[baseline] Pod Security's baseline applies here: set the AppArmor profile to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, !has(s.seLinuxOptions) || (!has(s.seLinuxOptions.user) && !has(s.seLinuxOptions.role) && s.seLinuxOptions.?type.orValue('') in ['', 'container_init_t', 'container_kvm_t', 'container_t', 'container_engine_t']))
+      message: "[baseline] Pod Security's baseline applies here: remove user, role and any type but a container's from seLinuxOptions"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, s.?procMount.orValue('Default') == 'Default')
+      message: "[baseline] Pod Security's baseline applies here: remove procMount"
+      reason: Forbidden
+    - expression: variables.spec.?securityContext.?sysctls.orValue([]).all(s, s.name in ['kernel.shm_rmid_forced', 'net.ipv4.ip_local_port_range', 'net.ipv4.ip_unprivileged_port_start', 'net.ipv4.ping_group_range', 'net.ipv4.tcp_syncookies', 'net.ipv4.ip_local_reserved_ports', 'net.ipv4.tcp_fin_timeout', 'net.ipv4.tcp_keepalive_intvl', 'net.ipv4.tcp_keepalive_probes', 'net.ipv4.tcp_keepalive_time', 'net.ipv4.tcp_rmem', 'net.ipv4.tcp_wmem'])
+      message: "[baseline] Pod Security's baseline applies here: remove the unsafe sysctls"
+      reason: Forbidden
+    - expression: "!variables.contexts.exists(s, s.?windowsOptions.?hostProcess.orValue(false))"
+      message: "[baseline] Pod Security's baseline applies here: remove hostProcess: true"
+      reason: Forbidden
+    - expression: variables.containers.all(c, [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue())))
+      message: "[baseline] Pod Security's baseline applies here: remove host from probes and lifecycle hooks"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: dyn(object.metadata).?annotations.orValue({})
+      name: annotations
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([]) + variables.spec.?ephemeralContainers.orValue([])
+      name: containers
+    - expression: ([variables.spec] + variables.containers).map(holder, holder.?securityContext.orValue({}))
+      name: contexts
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: da1f673f559bfe1a
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-bindings
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods/binding
+          - bindings
+        scope: "*"
+  paramKind:
+    apiVersion: v1
+    kind: ResourceQuota
+  validations:
+    - expression: params.metadata.name == request.namespace + '-quota'
+      message: "[inactive-tenant] this namespace holds a copy of another namespace's quota, which would double that tenant's grants; delete the copy, and declare the namespace as a GpuTenant"
+      reason: Forbidden
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/suspended'].orValue('') == ''
+      message: "[inactive-tenant] this tenant is suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+    - expression: request.userInfo.username == 'system:kube-scheduler' || authorizer.group('').resource('pods').subresource('binding').check('create').allowed() || authorizer.group('').resource('bindings').check('create').allowed()
+      message: "[binding] a binding would put a pod on any node, so only cluster-wide schedulers may create one; let the scheduler place the pod"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 4c68361d707fc902
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-claims
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - resourceclaimtemplates
+        scope: "*"
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - resourceclaims
+        scope: "*"
+  validations:
+    - expression: oldObject != null || variables.alternatives.all(choices, choices.all(r, !r.?adminAccess.orValue(false) && (('device-class=' + r.deviceClassName in variables.tokens) || (r.deviceClassName.endsWith('.gpu-tenancy') && variables.byPlatform))))
+      message: "[device-claim] a claim of your own could bypass the grant; remove adminAccess and name only the tenant's allowedDeviceClasses, and get GPUs as place() does"
+      reason: Forbidden
+    - expression: oldObject == null || !variables.alternatives.exists(choices, choices.exists(r, r.deviceClassName.endsWith('.gpu-tenancy'))) || ['update', 'patch'].exists(verb, authorizer.group('resource.k8s.io').resource('resourceclaims').check(verb).allowed())
+      message: "[device-claim] this claim counts a GPU against the grant for as long as its pod runs; leave it as it is, and delete the pod to free the GPU"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(object.spec).?spec.orValue(object.spec).?devices.?requests.orValue([])
+      name: requests
+    - expression: "variables.requests.map(r, has(r.firstAvailable) ? r.firstAvailable : dyn([r.?exactly.orValue(r)]))"
+      name: alternatives
+    - expression: request.userInfo.username == 'system:serviceaccount:kube-system:resource-claim-controller' || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      name: byPlatform
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 287bad2c321ecd52
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-inactive-namespaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "!request.userInfo.groups.exists(group, group in ['system:nodes', 'system:serviceaccounts:kube-system']) && !authorizer.serviceAccount('gpu-tenancy-marks', request.namespace) .group('gpu-tenancy').resource('marks').namespace(request.namespace).check('get').allowed()"
+      name: applies
+  matchConstraints:
+    excludeResourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods
+          - pods/binding
+          - pods/eviction
+          - events
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - resourcequotas/status
+        scope: "*"
+      - apiGroups:
+          - authorization.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - localsubjectaccessreviews
+        scope: "*"
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - "*"
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - CONNECT
+        resources:
+          - "*/*"
+        scope: Namespaced
+  validations:
+    - expression: "(oldObject != null && size(object) == size(oldObject) && object.all(key, key == 'metadata' || (key in oldObject && object[key] == oldObject[key])) && ['labels', 'annotations'].all(key, dyn(object.metadata)[?key].orValue({}) == dyn(oldObject.metadata)[?key].orValue({})) && ['ownerReferences', 'finalizers'].all(key, dyn(object.metadata)[?key].orValue([]).all(item, item in dyn(oldObject.metadata)[?key].orValue([])))) || (request.operation == 'UPDATE' ? ['update', 'patch'] : ['create']).exists(verb, authorizer.group(request.resource.group).resource(request.resource.resource) .subresource(dyn(request).?subResource.orValue('')).check(verb).allowed())"
+      message: "[inactive-tenant] this namespace's tenant is removed or suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: a4e9f7fa2eacaeb9
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-managed-objects
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: gpu-tenancy/stage
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - configmaps
+          - limitranges
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - rolebindings
+        scope: "*"
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - resourceclaimtemplates
+        scope: "*"
+      - apiGroups:
+          - kueue.x-k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - localqueues
+        scope: "*"
+  validations:
+    - expression: (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      message: "[managed-object] objects labelled gpu-tenancy/stage belong to the platform; write one of your own without that label, or ask for a change to the declaration"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2b0398a4dbb0ffa7
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-namespaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: dyn(object.metadata).?labels != dyn(oldObject.metadata).?labels || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - namespaces
+          - namespaces/status
+          - namespaces/finalize
+        scope: "*"
+  validations:
+    - expression: authorizer.group('').resource('namespaces').check('patch').allowed() || authorizer.group('').resource('namespaces').check('update').allowed()
+      message: "[namespace] a Namespace's labels and annotations carry its grants; ask the platform for namespaceLabels"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 99366e6aada05c21
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-network-policies
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || object.spec != oldObject.spec
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - networkpolicies
+        scope: "*"
+  validations:
+    - expression: "variables.byPlatform || dyn(object.spec).?ingress.orValue([]).all(rule, has(rule.from) && rule.from.all(peer, has(peer.ipBlock) ? ([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).all(c, c.matches('^(((0|[1-9][0-9]*)[.]){3}(0|[1-9][0-9]*)|([0-9a-fA-F]{0,4}:)+[0-9a-fA-F]{0,4})/(0|[1-9][0-9]*)$')) && [([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).map(c, c.split('/')).map(c, [c[0].contains(':') ? '6:' + [(c[0].lowerAscii() + '::').split('::').map(half, half.split(':').filter(group, group != ''))] .map(halves, halves[0] + [1, 2, 3, 4, 5, 6, 7, 8].filter(n, n > size(halves[0]) + size(halves[1])).map(n, '0') + halves[1])[0] .map(group, ('000' + group).substring(size(group) - 1)).join().split('').map(digit, variables.nibbles['0123456789abcdef'.indexOf(digit)]).join() : '4:' + c[0].split('.').map(part, variables.nibbles[int(part) / 16] + variables.nibbles[int(part) % 16]).join()] .map(bits, bits.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') ? bits : bits.substring(0, 2 + int(c[1])))[0])].all(blocks, [blocks[0]].all(block, !block.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') && [blocks.filter(out, out != block)].all(left, [variables.ingress.filter(o, o[0] == 'cidr' && block.startsWith(o[4]) && o[5].split(',').all(hole, hole == '' || !(hole.startsWith(block) || block.startsWith(hole)) || left.exists(out, hole.startsWith(out))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))) : !has(peer.namespaceSelector) || variables.ingress.exists(o, o[0] == 'tenant' && peer.namespaceSelector.?matchLabels[?'gpu-tenancy/tenant'] == optional.of(o[1])) || [(peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].hasValue() ? dyn([peer.namespaceSelector.matchLabels['kubernetes.io/metadata.name']]) : (peer.namespaceSelector.?matchExpressions.orValue([]).filter(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In').map(e, e.values) + [dyn([])])[0])].all(names, size(names) > 0 && names.all(name, name == request.namespace || [variables.ingress.filter(o, o[0] == 'namespace' && o[1] == name && (o[2] == '' || o[2].split(',').map(pair, pair.split('=')).all(label, peer.?podSelector.?matchLabels[?label[0]] == optional.of(label[1]) || peer.?podSelector.?matchExpressions.orValue([]).exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1])))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))))"
+      message: "[network-policy] network policies are combined, so this one would widen the tenant's ingress; give every rule \"from\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports"
+      messageExpression: "'[network-policy] network policies are combined, so this one would widen the tenant\\'s ingress; give every rule \"from\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports' + ': ' + variables.ingress.map(o, [(o[0] == 'tenant' ? 'namespaces selected by gpu-tenancy/tenant=' : '') + o[1], o[2], o[3]].filter(cell, cell != '').join(' ')).join('; ') + '.'"
+      reason: Forbidden
+    - expression: "variables.byPlatform || dyn(object.spec).?egress.orValue([]).all(rule, has(rule.to) && rule.to.all(peer, has(peer.ipBlock) ? ([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).all(c, c.matches('^(((0|[1-9][0-9]*)[.]){3}(0|[1-9][0-9]*)|([0-9a-fA-F]{0,4}:)+[0-9a-fA-F]{0,4})/(0|[1-9][0-9]*)$')) && [([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).map(c, c.split('/')).map(c, [c[0].contains(':') ? '6:' + [(c[0].lowerAscii() + '::').split('::').map(half, half.split(':').filter(group, group != ''))] .map(halves, halves[0] + [1, 2, 3, 4, 5, 6, 7, 8].filter(n, n > size(halves[0]) + size(halves[1])).map(n, '0') + halves[1])[0] .map(group, ('000' + group).substring(size(group) - 1)).join().split('').map(digit, variables.nibbles['0123456789abcdef'.indexOf(digit)]).join() : '4:' + c[0].split('.').map(part, variables.nibbles[int(part) / 16] + variables.nibbles[int(part) % 16]).join()] .map(bits, bits.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') ? bits : bits.substring(0, 2 + int(c[1])))[0])].all(blocks, [blocks[0]].all(block, !block.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') && [blocks.filter(out, out != block)].all(left, [variables.egress.filter(o, o[0] == 'cidr' && block.startsWith(o[4]) && o[5].split(',').all(hole, hole == '' || !(hole.startsWith(block) || block.startsWith(hole)) || left.exists(out, hole.startsWith(out))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))) : !has(peer.namespaceSelector) || variables.egress.exists(o, o[0] == 'tenant' && peer.namespaceSelector.?matchLabels[?'gpu-tenancy/tenant'] == optional.of(o[1])) || [(peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].hasValue() ? dyn([peer.namespaceSelector.matchLabels['kubernetes.io/metadata.name']]) : (peer.namespaceSelector.?matchExpressions.orValue([]).filter(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In').map(e, e.values) + [dyn([])])[0])].all(names, size(names) > 0 && names.all(name, name == request.namespace || [variables.egress.filter(o, o[0] == 'namespace' && o[1] == name && (o[2] == '' || o[2].split(',').map(pair, pair.split('=')).all(label, peer.?podSelector.?matchLabels[?label[0]] == optional.of(label[1]) || peer.?podSelector.?matchExpressions.orValue([]).exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1])))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))))"
+      message: "[network-policy] network policies are combined, so this one would widen the tenant's egress; give every rule \"to\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports"
+      messageExpression: "'[network-policy] network policies are combined, so this one would widen the tenant\\'s egress; give every rule \"to\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports' + ': ' + variables.egress.map(o, [(o[0] == 'tenant' ? 'namespaces selected by gpu-tenancy/tenant=' : '') + o[1], o[2], o[3]].filter(cell, cell != '').join(' ')).join('; ') + '.'"
+      reason: Forbidden
+  variables:
+    - expression: (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      name: byPlatform
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/ingress'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: ingress
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/egress'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: egress
+    - expression: "['0000', '0001', '0010', '0011', '0100', '0101', '0110', '0111', '1000', '1001', '1010', '1011', '1100', '1101', '1110', '1111']"
+      name: nibbles
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: fc2687e7470e5252
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-new-claims
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - resourceclaims
+        scope: "*"
+  paramKind:
+    apiVersion: v1
+    kind: ResourceQuota
+  validations:
+    - expression: params.metadata.name == request.namespace + '-quota'
+      message: "[inactive-tenant] this namespace holds a copy of another namespace's quota, which would double that tenant's grants; delete the copy, and declare the namespace as a GpuTenant"
+      reason: Forbidden
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/suspended'].orValue('') == ''
+      message: "[inactive-tenant] this tenant is suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 5a9c4c0800309ff0
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-nodes
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "'system:nodes' in request.userInfo.groups"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - nodes
+          - nodes/status
+        scope: "*"
+  validations:
+    - expression: "['gpu-tenancy/pool', 'nvidia.com/device-plugin.config', 'nvidia.com/gpu.workload.config', 'nvidia.com/mig.config'].all(key, dyn(object.metadata).?labels[?key] == dyn(oldObject.metadata).?labels[?key]) && dyn(object).?spec.?taints.orValue([]).filter(t, t.key in ['gpu-tenancy/pool']) == dyn(oldObject).?spec.?taints.orValue([]).filter(t, t.key in ['gpu-tenancy/pool'])"
+      message: "[node-labels] a node cannot change its own pool or GPU configuration; change the declaration, or label the node as a cluster admin"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 449c79414bb7ef6d
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-own-objects
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - limitranges
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - rolebindings
+        scope: "*"
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - resourceclaimtemplates
+        scope: "*"
+      - apiGroups:
+          - kueue.x-k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - localqueues
+        scope: "*"
+  validations:
+    - expression: oldObject != null || !((request.resource.resource == 'rolebindings' && ['-admins', '-members', '-viewers', '-active', '-counted'].exists(end, variables.name == request.namespace + end)) || (request.resource.resource == 'networkpolicies' && ['-default-deny', '-allow'].exists(end, variables.name == request.namespace + end)) || (request.resource.resource == 'resourcequotas' && ['-quota'].exists(end, variables.name == request.namespace + end)) || (request.resource.resource == 'limitranges' && ['-defaults'].exists(end, variables.name == request.namespace + end)) || ['', 'gpu.'].exists(start, variables.name.startsWith(start + request.namespace + '.')) || (request.resource.resource == 'localqueues' && variables.name == 'default')) || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      message: "[reserved-name] the platform may need this name for an object of its own; choose another"
+      reason: Forbidden
+    - expression: "!('no-delegation' in variables.tokens) || dyn(object).?subjects.orValue([]).all(s, s in variables.bound || (s.kind == 'ServiceAccount' && s.?namespace.orValue('') in ['', request.namespace])) || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())"
+      message: "[delegation] people get their rights here from the declaration alone; bind only service accounts of this namespace, or ask the platform"
+      reason: Forbidden
+  variables:
+    - expression: string(dyn(object.metadata).?name.orValue(''))
+      name: name
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: "oldObject == null ? dyn([]) : dyn(oldObject).?subjects.orValue([])"
+      name: bound
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: e7fc62f848d6c234
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-deletions
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "(request.operation == 'CREATE' ? dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0) : dyn(request).?options.?gracePeriodSeconds.orValue(0)) > (oldObject == null ? 0 : dyn(oldObject).spec.?terminationGracePeriodSeconds.orValue(0))"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - DELETE
+        resources:
+          - pods
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods/eviction
+        scope: "*"
+  validations:
+    - expression: "(request.operation == 'CREATE' ? dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0) : dyn(request).?options.?gracePeriodSeconds.orValue(0)) <= 21600 || ('drain=' + 'LONG_GRACE_PERIOD' in variables.tokens)"
+      message: "[drain] a drain waits until the pod stops; set the grace period to at most 21600, or ask the platform for LONG_GRACE_PERIOD in allowedDrainBlockers"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 04b3cf05ed392ef2
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-updates
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: object.spec != oldObject.spec || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations || dyn(object.metadata).?ownerReferences != dyn(oldObject.metadata).?ownerReferences
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/status
+        scope: "*"
+  validations:
+    - expression: "!variables.judgePlacement || variables.pinned.all(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))"
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: "variables.newTolerations.all(t, has(t.key) && (!(t.key in ['node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/controlplane', 'node-role.kubernetes.io/etcd', 'node-role.kubernetes.io/infra', 'node-role.kubernetes.io/master', 'CriticalAddonsOnly', 'components.gke.io/gke-managed-components']) || (variables.gated ? variables.pools : variables.pinned).exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '=')))))"
+      message: "[reserved-toleration] these nodes are not for tenants; remove each toleration that has no key, or one of the keys node-role.kubernetes.io/control-plane, node-role.kubernetes.io/controlplane, node-role.kubernetes.io/etcd, node-role.kubernetes.io/infra, node-role.kubernetes.io/master, CriticalAddonsOnly, components.gke.io/gke-managed-components"
+      reason: Forbidden
+    - expression: variables.newTolerations.all(t, t.?key.orValue('') != 'gpu-tenancy/pool' || (t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')))) && (!variables.judgePlacement || !('gpu-tenancy/pool' in variables.selector) || variables.pools.exists(p, p[0] == variables.selector['gpu-tenancy/pool']))
+      message: "[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that gpu-tenancy/pool toleration or selector"
+      messageExpression: "'[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that gpu-tenancy/pool toleration or selector' + (size(variables.suggested) == 0 ? '' : ', and to use a granted pool add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != 'gpu-tenancy/pool').all(t, t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')) || variables.pools.exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '='))))
+      message: "[foreign-pool] under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, or ask the platform to declare those nodes as a pool and grant it"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || (size(variables.asked) == 0 && !('confined' in variables.tokens)) || variables.pinned.exists(p, variables.asked.all(r, r in p[2].split(','))))
+      message: "[pin-pool] a pod that asks for devices, tolerates a pool's nodes or belongs to a NODE tenant must select a granted pool that can serve it"
+      messageExpression: "'[pin-pool] a pod that asks for devices, tolerates a pool\\'s nodes or belongs to a NODE tenant must select a granted pool that can serve it' + (size(variables.suggested) == 0 ? '; this namespace holds none, so remove the toleration and any request for a GPU, even of 0' : ': add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || variables.pinned.all(p, p[4] in ['', string(variables.spec.?priorityClassName.orValue(''))])"
+      message: "[pool-priority-class] this namespace's pools share a resource name, so the pool's own priority class counts the pod against its quota"
+      messageExpression: "'[pool-priority-class] this namespace\\'s pools share a resource name, so the pool\\'s own priority class counts the pod against its quota' + (size(variables.suggested) == 0 ? '' : ': set priorityClassName: ' + variables.suggested[0][4])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || !variables.spec.?priorityClassName.orValue('').startsWith('gpu-tenancy-pool-') || variables.pinned.all(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName)"
+      message: "[pool-priority-class] this priority class would count the pod against another pool's quota; remove priorityClassName, or use that of the pod's own pool"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)).all(name, name == string(variables.spec.?runtimeClassName.orValue('')))) && variables.pools.all(p, p[5] in ['', string(variables.spec.?runtimeClassName.orValue(''))] || !((variables.judgePlacement && p in variables.pinned) || variables.newTolerations.exists(t, t.?key.orValue('') == 'gpu-tenancy/pool' && t.?value.orValue('') == p[0])))
+      message: "[sandbox] pods of a sandboxed tenant or pool must run in its sandbox"
+      messageExpression: "'[sandbox] pods of a sandboxed tenant or pool must run in its sandbox' + ': set runtimeClassName: ' + (variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (variables.pinned + variables.pools).map(p, p[5]).filter(name, name != '') + [''])[0]"
+      reason: Forbidden
+    - expression: size(variables.selectingDevices) == 0
+      message: "[device-env] an environment variable selects devices outside the quota"
+      messageExpression: "'[device-env] an environment variable selects devices outside the quota' + ': ' + variables.selectingDevices.map(c, 'container \"' + c.name + '\"' + ' sets ' + c.env.filter(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))) .map(e, string(e.name) + (has(e.valueFrom) ? ' from a reference' : ' to \"' + e.?value.orValue('') + '\"')).join(' and ')).join(', ') + '; remove it or set it to \"void\", and ask for GPUs under resources.limits'"
+      reason: Forbidden
+    - expression: size(variables.deviceAnnotations) == 0
+      message: "[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime"
+      messageExpression: "'[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime' + '; remove ' + variables.deviceAnnotations.join(', ')"
+      reason: Forbidden
+    - expression: "variables.newAnnotations.all(key, key in ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'] ? object.metadata.annotations[key].split(',').all(item, item.trim() == '' || (item.trim().matches('^[-a-z0-9./]+(@[-a-z0-9]+)?$') && ('attachment=' + item.trim().split('@')[0] in variables.tokens))) : key != 'networking.gke.io/interfaces' || [object.metadata.annotations[key].findAll('[^[:space:]]+').join()].all(json, json.matches('^\\\\[(\\\\{\"interfaceName\":\"[a-z0-9]+\",\"network\":\"[-a-z0-9.]+\"\\\\},?)*\\\\]$') && json.findAll('\"network\":\"[^\"]+').all(item, item.substring(11) == 'default' || ('attachment=' + item.substring(11) in variables.tokens))))"
+      message: "[network-attachment] secondary networks bypass network policies; in k8s.v1.cni.cncf.io/networks list only the tenant's allowedNetworkAttachments, as \"name, name@interface\""
+      reason: Forbidden
+    - expression: size(variables.addressRequests) == 0 || false
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRequests.join(', ')"
+      reason: Forbidden
+    - expression: size(variables.addressRecords) == 0 || 'system:nodes' in request.userInfo.groups || variables.mayPatch || variables.mayUpdate
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRecords.join(', ')"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || !dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet') || (oldObject != null && dyn(oldObject.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet')) || ('drain=' + 'DAEMON_SET' in variables.tokens)
+      message: "[drain] a drain leaves a DaemonSet's pods running, with their devices; use a Deployment, or ask the platform for DAEMON_SET in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.newTolerations.all(t, t.?key.orValue('') != 'node.kubernetes.io/unschedulable') || ('drain=' + 'CORDON_TOLERATION' in variables.tokens) || (('drain=' + 'DAEMON_SET' in variables.tokens) && dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet'))
+      message: "[drain] this pod could take the devices of a node that is being drained; remove its toleration of node.kubernetes.io/unschedulable, or ask the platform for CORDON_TOLERATION in allowedDrainBlockers"
+      reason: Forbidden
+  variables:
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([])
+      name: containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: pools
+    - expression: variables.containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: asked
+    - expression: variables.pools.filter(p, variables.asked.all(r, r in p[2].split(',')))
+      name: offering
+    - expression: variables.spec.?nodeSelector.orValue({})
+      name: selector
+    - expression: variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])
+      name: terms
+    - expression: variables.pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: pinned
+    - expression: variables.pinned.filter(p, variables.asked.all(r, r in p[2].split(','))) + variables.offering.filter(p, size(variables.asked) == 0 && ('home=' + p[0] in variables.tokens)) + variables.offering.filter(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      name: suggested
+    - expression: dyn(oldObject.spec)
+      name: old
+    - expression: has(variables.spec.schedulingGates)
+      name: gated
+    - expression: has(variables.old.schedulingGates) && !variables.gated
+      name: judgePlacement
+    - expression: variables.spec.?tolerations.orValue([]).filter(t, variables.judgePlacement || !(t in variables.old.?tolerations.orValue([])))
+      name: newTolerations
+    - expression: variables.spec.?ephemeralContainers.orValue([]).filter(c, !(c in variables.old.?ephemeralContainers.orValue([])))
+      name: newContainers
+    - expression: dyn(object.metadata).?annotations.orValue({}) .filter(key, dyn(oldObject.metadata).?annotations[?key] != optional.of(object.metadata.annotations[key]))
+      name: newAnnotations
+    - expression: "variables.newContainers.filter(c, has(c.env) && c.env.exists(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))))"
+      name: selectingDevices
+    - expression: variables.newAnnotations.filter(key, key.matches('^(([^/]+\\.)?(cdi\\.k8s\\.io|nri\\.io|noderesource\\.dev)|devices\\.gke\\.io)([/]|$)|^io\\.katacontainers\\.|^io\\.kubernetes\\.cri-o\\.') && !('annotation=' + key in variables.tokens))
+      name: deviceAnnotations
+    - expression: variables.newAnnotations.filter(key, key.matches('^cni\\.projectcalico\\.org[/](ipAddrs|ipAddrsNoIpam|floatingIPs|hwAddr|ipv[46]pools|allowedSourcePrefixes)$|^(ipam\\.cilium\\.io|ipam\\.antrea\\.io|ipam\\.spidernet\\.io)[/]|^(cni\\.cilium\\.io[/]mac-address|config\\.cilium\\.io[/]disable-source-ip-verification|k8s\\.ovn\\.org[/]routing-namespaces)$|\\.kubernetes\\.io[/](ip_pool|security_groups|port_security|aaps|vip|port_vips|eip|snat)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRequests
+    - expression: authorizer.group('').resource('pods').check('patch').allowed() || authorizer.group('').resource('pods').subresource('status').check('patch').allowed()
+      name: mayPatch
+    - expression: authorizer.group('').resource('pods').check('update').allowed() || authorizer.group('').resource('pods').subresource('status').check('update').allowed()
+      name: mayUpdate
+    - expression: variables.newAnnotations.filter(key, key.matches('^(cni\\.projectcalico\\.org[/]podIPs?|k8s\\.ovn\\.org[/]pod-networks|vpc\\.amazonaws\\.com[/]pod-eni)$|\\.kubernetes\\.io[/](ip_address|mac_address|logical_switch)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRecords
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 972a20448b6545aa
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pods
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods
+        scope: "*"
+  paramKind:
+    apiVersion: v1
+    kind: ResourceQuota
+  validations:
+    - expression: params.metadata.name == request.namespace + '-quota'
+      message: "[inactive-tenant] this namespace holds a copy of another namespace's quota, which would double that tenant's grants; delete the copy, and declare the namespace as a GpuTenant"
+      reason: Forbidden
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/suspended'].orValue('') == ''
+      message: "[inactive-tenant] this tenant is suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+    - expression: "!has(variables.spec.nodeName)"
+      message: "[node-name] nodeName bypasses the scheduler and every taint; remove it, or use nodeSelector: {kubernetes.io/hostname: <node>}"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || size(variables.offering) > 0
+      message: "[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for"
+      messageExpression: "'[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for' + (size(variables.offering) > 0 ? '' : ': ' + (variables.containers.filter(c, size(c.?resources.?limits.orValue({}).filter(r, r in variables.asked && c.resources.limits[r] != '0').map(r, string(r))) > 0).map(c, 'container \"' + c.name + '\"' + ' asks for ' + c.?resources.?limits.orValue({}).filter(r, r in variables.asked && c.resources.limits[r] != '0').map(r, string(r)).join(' and ')) + variables.asked.filter(r, r.startsWith('gpu.') && !r.contains('/')).map(r, 'the pod claims ' + r)).join(', ') + (size(variables.pools) == 0 ? '; this namespace holds no pool, so remove the request or ask the platform for a grant' : '; ask only for those of one pool: ' + variables.pools.map(p, p[0] + ' has ' + (p[2] == '' ? 'no devices' : p[2].split(',').join(' and '))).join(', ')))"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || size(variables.offering) == 0 || variables.offering.exists(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || variables.pinned.all(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))"
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: "!has(variables.spec.resourceClaims) || size(variables.tokens.filter(token, token.startsWith('device-class=')).map(token, token.substring(13))) > 0"
+      message: "[pod-claim] this cluster hands out GPUs as resources, not claims; remove resourceClaims, or ask the platform for allowedDeviceClasses"
+      reason: Forbidden
+    - expression: "variables.newTolerations.all(t, has(t.key) && (!(t.key in ['node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/controlplane', 'node-role.kubernetes.io/etcd', 'node-role.kubernetes.io/infra', 'node-role.kubernetes.io/master', 'CriticalAddonsOnly', 'components.gke.io/gke-managed-components']) || (variables.gated ? variables.pools : variables.pinned).exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '=')))))"
+      message: "[reserved-toleration] these nodes are not for tenants; remove each toleration that has no key, or one of the keys node-role.kubernetes.io/control-plane, node-role.kubernetes.io/controlplane, node-role.kubernetes.io/etcd, node-role.kubernetes.io/infra, node-role.kubernetes.io/master, CriticalAddonsOnly, components.gke.io/gke-managed-components"
+      reason: Forbidden
+    - expression: variables.newTolerations.all(t, t.?key.orValue('') != 'gpu-tenancy/pool' || (t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')))) && (!variables.judgePlacement || !('gpu-tenancy/pool' in variables.selector) || variables.pools.exists(p, p[0] == variables.selector['gpu-tenancy/pool']))
+      message: "[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that gpu-tenancy/pool toleration or selector"
+      messageExpression: "'[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that gpu-tenancy/pool toleration or selector' + (size(variables.suggested) == 0 ? '' : ', and to use a granted pool add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != 'gpu-tenancy/pool').all(t, t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')) || variables.pools.exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '='))))
+      message: "[foreign-pool] under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, or ask the platform to declare those nodes as a pool and grant it"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || (size(variables.asked) == 0 && !('confined' in variables.tokens)) || variables.pinned.exists(p, variables.asked.all(r, r in p[2].split(','))))
+      message: "[pin-pool] a pod that asks for devices, tolerates a pool's nodes or belongs to a NODE tenant must select a granted pool that can serve it"
+      messageExpression: "'[pin-pool] a pod that asks for devices, tolerates a pool\\'s nodes or belongs to a NODE tenant must select a granted pool that can serve it' + (size(variables.suggested) == 0 ? '; this namespace holds none, so remove the toleration and any request for a GPU, even of 0' : ': add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || variables.pinned.all(p, p[4] in ['', string(variables.spec.?priorityClassName.orValue(''))])"
+      message: "[pool-priority-class] this namespace's pools share a resource name, so the pool's own priority class counts the pod against its quota"
+      messageExpression: "'[pool-priority-class] this namespace\\'s pools share a resource name, so the pool\\'s own priority class counts the pod against its quota' + (size(variables.suggested) == 0 ? '' : ': set priorityClassName: ' + variables.suggested[0][4])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || !variables.spec.?priorityClassName.orValue('').startsWith('gpu-tenancy-pool-') || variables.pinned.all(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName)"
+      message: "[pool-priority-class] this priority class would count the pod against another pool's quota; remove priorityClassName, or use that of the pod's own pool"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)).all(name, name == string(variables.spec.?runtimeClassName.orValue('')))) && variables.pools.all(p, p[5] in ['', string(variables.spec.?runtimeClassName.orValue(''))] || !((variables.judgePlacement && p in variables.pinned) || variables.newTolerations.exists(t, t.?key.orValue('') == 'gpu-tenancy/pool' && t.?value.orValue('') == p[0])))
+      message: "[sandbox] pods of a sandboxed tenant or pool must run in its sandbox"
+      messageExpression: "'[sandbox] pods of a sandboxed tenant or pool must run in its sandbox' + ': set runtimeClassName: ' + (variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (variables.pinned + variables.pools).map(p, p[5]).filter(name, name != '') + [''])[0]"
+      reason: Forbidden
+    - expression: size(variables.selectingDevices) == 0
+      message: "[device-env] an environment variable selects devices outside the quota"
+      messageExpression: "'[device-env] an environment variable selects devices outside the quota' + ': ' + variables.selectingDevices.map(c, 'container \"' + c.name + '\"' + ' sets ' + c.env.filter(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))) .map(e, string(e.name) + (has(e.valueFrom) ? ' from a reference' : ' to \"' + e.?value.orValue('') + '\"')).join(' and ')).join(', ') + '; remove it or set it to \"void\", and ask for GPUs under resources.limits'"
+      reason: Forbidden
+    - expression: size(variables.deviceAnnotations) == 0
+      message: "[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime"
+      messageExpression: "'[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime' + '; remove ' + variables.deviceAnnotations.join(', ')"
+      reason: Forbidden
+    - expression: "variables.newAnnotations.all(key, key in ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'] ? object.metadata.annotations[key].split(',').all(item, item.trim() == '' || (item.trim().matches('^[-a-z0-9./]+(@[-a-z0-9]+)?$') && ('attachment=' + item.trim().split('@')[0] in variables.tokens))) : key != 'networking.gke.io/interfaces' || [object.metadata.annotations[key].findAll('[^[:space:]]+').join()].all(json, json.matches('^\\\\[(\\\\{\"interfaceName\":\"[a-z0-9]+\",\"network\":\"[-a-z0-9.]+\"\\\\},?)*\\\\]$') && json.findAll('\"network\":\"[^\"]+').all(item, item.substring(11) == 'default' || ('attachment=' + item.substring(11) in variables.tokens))))"
+      message: "[network-attachment] secondary networks bypass network policies; in k8s.v1.cni.cncf.io/networks list only the tenant's allowedNetworkAttachments, as \"name, name@interface\""
+      reason: Forbidden
+    - expression: size(variables.addressRequests) == 0 || false
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRequests.join(', ')"
+      reason: Forbidden
+    - expression: size(variables.addressRecords) == 0 || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRecords.join(', ')"
+      reason: Forbidden
+    - expression: "!has(variables.spec.priorityClassName) || variables.spec.priorityClassName in [] || ('priority-class=' + variables.spec.priorityClassName in variables.tokens) || variables.pools.exists(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName)"
+      message: "[priority-class] a priority class can preempt neighbours; remove priorityClassName, or ask the platform to list it in allowedPriorityClasses (defaultPriorityClass, if the cluster set it)"
+      reason: Forbidden
+    - expression: "!has(variables.spec.runtimeClassName) || variables.spec.runtimeClassName in ['nvidia'] || ('runtime-class=' + variables.spec.runtimeClassName in variables.tokens)"
+      message: "[runtime-class] a runtime class can expose every GPU of a node"
+      messageExpression: "'[runtime-class] a runtime class can expose every GPU of a node' + ': the pod names \"' + variables.spec.?runtimeClassName.orValue('') + '\"; remove runtimeClassName, or ask the platform to list it in allowedRuntimeClasses'"
+      reason: Forbidden
+    - expression: variables.spec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([]) .all(term, (!has(term.namespaceSelector) || term.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') == request.namespace || term.namespaceSelector.?matchExpressions.orValue([]).exists(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In' && e.?values.orValue([]).all(name, name == request.namespace))) && term.?namespaces.orValue([]).all(name, name == request.namespace))
+      message: "[anti-affinity] required anti-affinity against other namespaces keeps other tenants off their nodes; remove namespaces and namespaceSelector from the term, or name only this namespace"
+      reason: Forbidden
+    - expression: size(variables.fetched) == 0
+      message: "[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes"
+      messageExpression: "'[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes' + ' (volume ' + variables.fetched.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: size(variables.mounted) == 0
+      message: "[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers"
+      messageExpression: "'[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers' + ' (volume ' + variables.mounted.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: size(variables.callingHosts) == 0
+      message: "[probe-host] the kubelet would call another host from the node's network"
+      messageExpression: "'[probe-host] the kubelet would call another host from the node\\'s network' + ': ' + variables.callingHosts.map(c, 'container \"' + c.name + '\"' + ' names \"' + [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].filter(h, h.hasValue()) .map(h, string(h.value().?httpGet.?host.orValue(h.value().?tcpSocket.?host.orValue('')))).filter(host, host != '')[0] + '\"').join(', ') + '; remove host from every probe and lifecycle hook'"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || !dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet') || (oldObject != null && dyn(oldObject.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet')) || ('drain=' + 'DAEMON_SET' in variables.tokens)
+      message: "[drain] a drain leaves a DaemonSet's pods running, with their devices; use a Deployment, or ask the platform for DAEMON_SET in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.newTolerations.all(t, t.?key.orValue('') != 'node.kubernetes.io/unschedulable') || ('drain=' + 'CORDON_TOLERATION' in variables.tokens) || (('drain=' + 'DAEMON_SET' in variables.tokens) && dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet'))
+      message: "[drain] this pod could take the devices of a node that is being drained; remove its toleration of node.kubernetes.io/unschedulable, or ask the platform for CORDON_TOLERATION in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.spec.?terminationGracePeriodSeconds.orValue(0) <= 21600 || ('drain=' + 'LONG_GRACE_PERIOD' in variables.tokens)
+      message: "[drain] a drain waits until the pod stops; set terminationGracePeriodSeconds to at most 21600, or ask the platform for LONG_GRACE_PERIOD in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || size(variables.offering) == 0 || variables.counted == [''] || ( variables.offering.filter(p, variables.gated || p in variables.pinned) .all(p, variables.asked.all(r, p[0] + '=' + r in variables.counted)) && variables.capsInForce && variables.poolQuotasInForce)
+      message: "[quota-pending] this tenant's grants are changing, and the quotas for these devices are not in force yet; try again, and if this lasts ask the platform to finish its apply"
+      reason: Forbidden
+  variables:
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([])
+      name: containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: pools
+    - expression: variables.containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: asked
+    - expression: variables.pools.filter(p, variables.asked.all(r, r in p[2].split(',')))
+      name: offering
+    - expression: variables.spec.?nodeSelector.orValue({})
+      name: selector
+    - expression: variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])
+      name: terms
+    - expression: variables.pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: pinned
+    - expression: variables.pinned.filter(p, variables.asked.all(r, r in p[2].split(','))) + variables.offering.filter(p, size(variables.asked) == 0 && ('home=' + p[0] in variables.tokens)) + variables.offering.filter(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      name: suggested
+    - expression: has(variables.spec.schedulingGates)
+      name: gated
+    - expression: "!variables.gated"
+      name: judgePlacement
+    - expression: variables.spec.?tolerations.orValue([])
+      name: newTolerations
+    - expression: variables.containers
+      name: newContainers
+    - expression: dyn(object.metadata).?annotations.orValue({}).map(key, key)
+      name: newAnnotations
+    - expression: "variables.newContainers.filter(c, has(c.env) && c.env.exists(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))))"
+      name: selectingDevices
+    - expression: variables.newAnnotations.filter(key, key.matches('^(([^/]+\\.)?(cdi\\.k8s\\.io|nri\\.io|noderesource\\.dev)|devices\\.gke\\.io)([/]|$)|^io\\.katacontainers\\.|^io\\.kubernetes\\.cri-o\\.') && !('annotation=' + key in variables.tokens))
+      name: deviceAnnotations
+    - expression: variables.newAnnotations.filter(key, key.matches('^cni\\.projectcalico\\.org[/](ipAddrs|ipAddrsNoIpam|floatingIPs|hwAddr|ipv[46]pools|allowedSourcePrefixes)$|^(ipam\\.cilium\\.io|ipam\\.antrea\\.io|ipam\\.spidernet\\.io)[/]|^(cni\\.cilium\\.io[/]mac-address|config\\.cilium\\.io[/]disable-source-ip-verification|k8s\\.ovn\\.org[/]routing-namespaces)$|\\.kubernetes\\.io[/](ip_pool|security_groups|port_security|aaps|vip|port_vips|eip|snat)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRequests
+    - expression: variables.newAnnotations.filter(key, key.matches('^(cni\\.projectcalico\\.org[/]podIPs?|k8s\\.ovn\\.org[/]pod-networks|vpc\\.amazonaws\\.com[/]pod-eni)$|\\.kubernetes\\.io[/](ip_address|mac_address|logical_switch)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRecords
+    - expression: variables.spec.?volumes.orValue([]).filter(v, v.exists(source, source in ['awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'fc', 'flexVolume', 'gcePersistentDisk', 'gitRepo', 'glusterfs', 'iscsi', 'nfs', 'portworxVolume', 'rbd', 'vsphereVolume'] && !('volume=' + source in variables.tokens)))
+      name: fetched
+    - expression: variables.spec.?volumes.orValue([]) .filter(v, has(v.csi) && !(v.csi.driver in ['csi.cert-manager.io', 'csi.oneagent.dynatrace.com', 'csi.sharedresource.openshift.io', 'csi.spiffe.io', 'csi.vso.hashicorp.com', 'gcsfuse.csi.storage.gke.io', 'k8s.csi.datadoghq.com', 'secrets-store-gke.csi.k8s.io', 'secrets-store.csi.k8s.io', 'spiffe.csi.cert-manager.io', 'workloadcertificates.security.cloud.google.com']) && !('csi-driver=' + v.csi.driver in variables.tokens))
+      name: mounted
+    - expression: variables.containers.filter(c, ![c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue())))
+      name: callingHosts
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/counted'].orValue('').split(',')
+      name: counted
+    - expression: variables.asked.filter(r, r.contains('/')).map(r, 'requests.' + r) .all(key, key in dyn(params).?status.?hard.orValue({}) && dyn(params).status.hard[key] == dyn(params).spec.hard[key])
+      name: capsInForce
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/pool-quotas'].orValue('') == '' || ( dyn(params.metadata).?annotations[?'gpu-tenancy/pool-classes'].orValue('') == variables.pools.map(p, p[0] + '=' + p[4]).join(',') && authorizer.serviceAccount('gpu-tenancy-marks', request.namespace + '.' + dyn(params.metadata).?annotations[?'gpu-tenancy/pool-quotas'].orValue('')) .group('gpu-tenancy').resource('marks').namespace(request.namespace).check('get').allowed())
+      name: poolQuotasInForce
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 59cda888744bd1e3
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-services
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - services
+        scope: "*"
+  validations:
+    - expression: "!variables.exposesMore || ((variables.spec.type != 'NodePort' || ('node-ports' in variables.tokens)) && (variables.spec.type != 'LoadBalancer' || ('load-balancers' in variables.tokens)))"
+      message: "[node-port] this Service would take traffic on every node; set type: ClusterIP, or ask the platform for allowNodePorts or allowLoadBalancers"
+      reason: Forbidden
+    - expression: variables.spec.?externalIPs.orValue([]).all(ip, (ip in variables.old.?externalIPs.orValue([]) && !variables.exposesMore) || ('external-ip=' + ip in variables.tokens))
+      message: "[external-ip] an external IP captures the whole cluster's traffic to that address; remove externalIPs, or ask the platform for allowedExternalIps"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: "oldObject == null ? dyn({}) : dyn(oldObject.spec)"
+      name: old
+    - expression: variables.spec.type != variables.old.?type.orValue('') || variables.spec.?selector.orValue({}) != variables.old.?selector.orValue({}) || variables.spec.?loadBalancerSourceRanges.orValue([]) != variables.old.?loadBalancerSourceRanges.orValue([]) || variables.spec.?ports.orValue([]).exists(port, !(port in variables.old.?ports.orValue([])))
+      name: exposesMore
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: f08365d439480f49
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-templates
+spec:
+  failurePolicy: Ignore
+  matchConditions:
+    - expression: oldObject == null || object.spec != oldObject.spec
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - apps
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - daemonsets
+          - deployments
+          - statefulsets
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - cronjobs
+          - jobs
+        scope: "*"
+  validations:
+    - expression: variables.podsHolds0
+      message: "[node-name] nodeName bypasses the scheduler and every taint; remove it, or use nodeSelector: {kubernetes.io/hostname: <node>}"
+      reason: Forbidden
+    - expression: variables.podsHolds1
+      message: "[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for"
+      messageExpression: "'[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for' + (size(variables.pods_offering) > 0 ? '' : ': ' + (variables.pods_containers.filter(c, size(c.?resources.?limits.orValue({}).filter(r, r in variables.pods_asked && c.resources.limits[r] != '0').map(r, string(r))) > 0).map(c, 'container \"' + c.name + '\"' + ' asks for ' + c.?resources.?limits.orValue({}).filter(r, r in variables.pods_asked && c.resources.limits[r] != '0').map(r, string(r)).join(' and ')) + variables.pods_asked.filter(r, r.startsWith('gpu.') && !r.contains('/')).map(r, 'the pod claims ' + r)).join(', ') + (size(variables.pods_pools) == 0 ? '; this namespace holds no pool, so remove the request or ask the platform for a grant' : '; ask only for those of one pool: ' + variables.pods_pools.map(p, p[0] + ' has ' + (p[2] == '' ? 'no devices' : p[2].split(',').join(' and '))).join(', ')))"
+      reason: Forbidden
+    - expression: variables.podsHolds2
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: variables.podsHolds3 || !variables.podsHolds2
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: variables.podsHolds4
+      message: "[pod-claim] this cluster hands out GPUs as resources, not claims; remove resourceClaims, or ask the platform for allowedDeviceClasses"
+      reason: Forbidden
+    - expression: variables.podsHolds5
+      message: "[reserved-toleration] these nodes are not for tenants; remove each toleration that has no key, or one of the keys node-role.kubernetes.io/control-plane, node-role.kubernetes.io/controlplane, node-role.kubernetes.io/etcd, node-role.kubernetes.io/infra, node-role.kubernetes.io/master, CriticalAddonsOnly, components.gke.io/gke-managed-components"
+      reason: Forbidden
+    - expression: variables.podsHolds6
+      message: "[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that gpu-tenancy/pool toleration or selector"
+      messageExpression: "'[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that gpu-tenancy/pool toleration or selector' + (size(variables.pods_suggested) == 0 ? '' : ', and to use a granted pool add to the pod\\'s spec ' + variables.pods_suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.podsHolds7 || !variables.podsHolds6
+      message: "[foreign-pool] under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, or ask the platform to declare those nodes as a pool and grant it"
+      reason: Forbidden
+    - expression: variables.podsHolds8
+      message: "[pin-pool] a pod that asks for devices, tolerates a pool's nodes or belongs to a NODE tenant must select a granted pool that can serve it"
+      messageExpression: "'[pin-pool] a pod that asks for devices, tolerates a pool\\'s nodes or belongs to a NODE tenant must select a granted pool that can serve it' + (size(variables.pods_suggested) == 0 ? '; this namespace holds none, so remove the toleration and any request for a GPU, even of 0' : ': add to the pod\\'s spec ' + variables.pods_suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.podsHolds9
+      message: "[pool-priority-class] this namespace's pools share a resource name, so the pool's own priority class counts the pod against its quota"
+      messageExpression: "'[pool-priority-class] this namespace\\'s pools share a resource name, so the pool\\'s own priority class counts the pod against its quota' + (size(variables.pods_suggested) == 0 ? '' : ': set priorityClassName: ' + variables.pods_suggested[0][4])"
+      reason: Forbidden
+    - expression: variables.podsHolds10 || !variables.podsHolds9
+      message: "[pool-priority-class] this priority class would count the pod against another pool's quota; remove priorityClassName, or use that of the pod's own pool"
+      reason: Forbidden
+    - expression: variables.podsHolds11
+      message: "[sandbox] pods of a sandboxed tenant or pool must run in its sandbox"
+      messageExpression: "'[sandbox] pods of a sandboxed tenant or pool must run in its sandbox' + ': set runtimeClassName: ' + (variables.pods_tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (variables.pods_pinned + variables.pods_pools).map(p, p[5]).filter(name, name != '') + [''])[0]"
+      reason: Forbidden
+    - expression: variables.podsHolds12
+      message: "[device-env] an environment variable selects devices outside the quota"
+      messageExpression: "'[device-env] an environment variable selects devices outside the quota' + ': ' + variables.pods_selectingDevices.map(c, 'container \"' + c.name + '\"' + ' sets ' + c.env.filter(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))) .map(e, string(e.name) + (has(e.valueFrom) ? ' from a reference' : ' to \"' + e.?value.orValue('') + '\"')).join(' and ')).join(', ') + '; remove it or set it to \"void\", and ask for GPUs under resources.limits'"
+      reason: Forbidden
+    - expression: variables.podsHolds13
+      message: "[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime"
+      messageExpression: "'[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime' + '; remove ' + variables.pods_deviceAnnotations.join(', ')"
+      reason: Forbidden
+    - expression: variables.podsHolds14
+      message: "[network-attachment] secondary networks bypass network policies; in k8s.v1.cni.cncf.io/networks list only the tenant's allowedNetworkAttachments, as \"name, name@interface\""
+      reason: Forbidden
+    - expression: variables.podsHolds15
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.pods_addressRequests.join(', ')"
+      reason: Forbidden
+    - expression: variables.podsHolds16 || !variables.podsHolds15
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.pods_addressRecords.join(', ')"
+      reason: Forbidden
+    - expression: variables.podsHolds17
+      message: "[priority-class] a priority class can preempt neighbours; remove priorityClassName, or ask the platform to list it in allowedPriorityClasses (defaultPriorityClass, if the cluster set it)"
+      reason: Forbidden
+    - expression: variables.podsHolds18
+      message: "[runtime-class] a runtime class can expose every GPU of a node"
+      messageExpression: "'[runtime-class] a runtime class can expose every GPU of a node' + ': the pod names \"' + variables.final_runtimeClassName.?runtimeClassName.orValue('') + '\"; remove runtimeClassName, or ask the platform to list it in allowedRuntimeClasses'"
+      reason: Forbidden
+    - expression: variables.podsHolds19
+      message: "[anti-affinity] required anti-affinity against other namespaces keeps other tenants off their nodes; remove namespaces and namespaceSelector from the term, or name only this namespace"
+      reason: Forbidden
+    - expression: variables.podsHolds20
+      message: "[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes"
+      messageExpression: "'[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes' + ' (volume ' + variables.pods_fetched.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: variables.podsHolds21 || !variables.podsHolds20
+      message: "[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers"
+      messageExpression: "'[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers' + ' (volume ' + variables.pods_mounted.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: variables.podsHolds22
+      message: "[probe-host] the kubelet would call another host from the node's network"
+      messageExpression: "'[probe-host] the kubelet would call another host from the node\\'s network' + ': ' + variables.pods_callingHosts.map(c, 'container \"' + c.name + '\"' + ' names \"' + [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].filter(h, h.hasValue()) .map(h, string(h.value().?httpGet.?host.orValue(h.value().?tcpSocket.?host.orValue('')))).filter(host, host != '')[0] + '\"').join(', ') + '; remove host from every probe and lifecycle hook'"
+      reason: Forbidden
+    - expression: variables.podsHolds23
+      message: "[drain] a drain leaves a DaemonSet's pods running, with their devices; use a Deployment, or ask the platform for DAEMON_SET in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: variables.podsHolds24 || !variables.podsHolds23
+      message: "[drain] this pod could take the devices of a node that is being drained; remove its toleration of node.kubernetes.io/unschedulable, or ask the platform for CORDON_TOLERATION in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: variables.podsHolds25 || !variables.podsHolds23 || !variables.podsHolds24
+      message: "[drain] a drain waits until the pod stops; set terminationGracePeriodSeconds to at most 21600, or ask the platform for LONG_GRACE_PERIOD in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: variables.baselineHolds0
+      message: "[baseline] Pod Security's baseline applies here: remove hostNetwork, hostPID and hostIPC"
+      reason: Forbidden
+    - expression: variables.baselineHolds1
+      message: "[baseline] Pod Security's baseline applies here: remove privileged: true"
+      reason: Forbidden
+    - expression: variables.baselineHolds2
+      message: "[baseline] Pod Security's baseline applies here: under capabilities.add keep only the default ones and the tenant's allowedCapabilities"
+      reason: Forbidden
+    - expression: variables.baselineHolds3
+      message: "[baseline] Pod Security's baseline applies here: remove hostPath volumes"
+      reason: Forbidden
+    - expression: variables.baselineHolds4
+      message: "[baseline] Pod Security's baseline applies here: remove hostPort"
+      reason: Forbidden
+    - expression: variables.baselineHolds5
+      message: "[baseline] Pod Security's baseline applies here: set seccompProfile.type to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.baselineHolds6
+      message: "[baseline] Pod Security's baseline applies here: set the AppArmor profile to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.baselineHolds7
+      message: "[baseline] Pod Security's baseline applies here: remove user, role and any type but a container's from seLinuxOptions"
+      reason: Forbidden
+    - expression: variables.baselineHolds8
+      message: "[baseline] Pod Security's baseline applies here: remove procMount"
+      reason: Forbidden
+    - expression: variables.baselineHolds9
+      message: "[baseline] Pod Security's baseline applies here: remove the unsafe sysctls"
+      reason: Forbidden
+    - expression: variables.baselineHolds10
+      message: "[baseline] Pod Security's baseline applies here: remove hostProcess: true"
+      reason: Forbidden
+    - expression: variables.baselineHolds11
+      message: "[baseline] Pod Security's baseline applies here: remove host from probes and lifecycle hooks"
+      reason: Forbidden
+  variables:
+    - expression: "request.resource.resource in ['cronjobs'] ? dyn(object).spec.jobTemplate : dyn(object)"
+      name: owner
+    - expression: "dyn({'metadata': dyn(variables.owner.spec.template.?metadata.orValue({})), 'spec': dyn(variables.owner.spec.template.spec)})"
+      name: pod
+    - expression: "request.resource.resource in ['daemonsets'] ? dyn([]) : dyn(variables.pod.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([]))"
+      name: ownTerms
+    - expression: variables.ownTerms
+      name: createdTerms
+    - expression: "[dyn(variables.pod.spec.?tolerations.orValue([])) + (request.resource.resource in ['daemonsets'] ? [dyn({'key': 'node.kubernetes.io/not-ready', 'operator': 'Exists', 'effect': 'NoExecute'}), dyn({'key': 'node.kubernetes.io/unreachable', 'operator': 'Exists', 'effect': 'NoExecute'}), dyn({'key': 'node.kubernetes.io/disk-pressure', 'operator': 'Exists', 'effect': 'NoSchedule'}), dyn({'key': 'node.kubernetes.io/memory-pressure', 'operator': 'Exists', 'effect': 'NoSchedule'}), dyn({'key': 'node.kubernetes.io/pid-pressure', 'operator': 'Exists', 'effect': 'NoSchedule'}), dyn({'key': 'node.kubernetes.io/unschedulable', 'operator': 'Exists', 'effect': 'NoSchedule'})] : [])].map(held, held == [] ? dyn({}) : dyn({'tolerations': held}))[0]"
+      name: created_tolerations
+    - expression: variables.createdTerms
+      name: finalTerms
+    - expression: variables.created_tolerations
+      name: final_tolerations
+    - expression: variables.pod.spec
+      name: final_priorityClassName
+    - expression: variables.pod.spec
+      name: final_runtimeClassName
+    - expression: variables.pod.spec
+      name: final_schedulingGates
+    - expression: string(dyn(namespaceObject).?metadata.?labels[?'gpu-tenancy/baseline'].orValue('')) != 'deny'
+      name: outsideBaseline
+    - expression: dyn(variables.pod.spec)
+      name: pods_spec
+    - expression: variables.pods_spec.containers + variables.pods_spec.?initContainers.orValue([])
+      name: pods_containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: pods_tokens
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: pods_pools
+    - expression: variables.pods_containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: pods_asked
+    - expression: variables.pods_pools.filter(p, variables.pods_asked.all(r, r in p[2].split(',')))
+      name: pods_offering
+    - expression: variables.pods_spec.?nodeSelector.orValue({})
+      name: pods_selector
+    - expression: variables.finalTerms
+      name: pods_terms
+    - expression: variables.pods_pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.pods_selector && variables.pods_selector[label[0]] == label[1]) || (size(variables.pods_terms) > 0 && variables.pods_terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: pods_pinned
+    - expression: variables.pods_pinned.filter(p, variables.pods_asked.all(r, r in p[2].split(','))) + variables.pods_offering.filter(p, size(variables.pods_asked) == 0 && ('home=' + p[0] in variables.pods_tokens)) + variables.pods_offering.filter(p, (p[3] == '' || variables.pods_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      name: pods_suggested
+    - expression: has(variables.final_schedulingGates.schedulingGates)
+      name: pods_gated
+    - expression: "!variables.pods_gated"
+      name: pods_judgePlacement
+    - expression: variables.final_tolerations.?tolerations.orValue([])
+      name: pods_newTolerations
+    - expression: variables.pods_containers
+      name: pods_newContainers
+    - expression: dyn(variables.pod.metadata).?annotations.orValue({}).map(key, key)
+      name: pods_newAnnotations
+    - expression: "variables.pods_newContainers.filter(c, has(c.env) && c.env.exists(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))))"
+      name: pods_selectingDevices
+    - expression: variables.pods_newAnnotations.filter(key, key.matches('^(([^/]+\\.)?(cdi\\.k8s\\.io|nri\\.io|noderesource\\.dev)|devices\\.gke\\.io)([/]|$)|^io\\.katacontainers\\.|^io\\.kubernetes\\.cri-o\\.') && !('annotation=' + key in variables.pods_tokens))
+      name: pods_deviceAnnotations
+    - expression: variables.pods_newAnnotations.filter(key, key.matches('^cni\\.projectcalico\\.org[/](ipAddrs|ipAddrsNoIpam|floatingIPs|hwAddr|ipv[46]pools|allowedSourcePrefixes)$|^(ipam\\.cilium\\.io|ipam\\.antrea\\.io|ipam\\.spidernet\\.io)[/]|^(cni\\.cilium\\.io[/]mac-address|config\\.cilium\\.io[/]disable-source-ip-verification|k8s\\.ovn\\.org[/]routing-namespaces)$|\\.kubernetes\\.io[/](ip_pool|security_groups|port_security|aaps|vip|port_vips|eip|snat)$') && !('network-annotation=' + key in variables.pods_tokens))
+      name: pods_addressRequests
+    - expression: variables.pods_newAnnotations.filter(key, key.matches('^(cni\\.projectcalico\\.org[/]podIPs?|k8s\\.ovn\\.org[/]pod-networks|vpc\\.amazonaws\\.com[/]pod-eni)$|\\.kubernetes\\.io[/](ip_address|mac_address|logical_switch)$') && !('network-annotation=' + key in variables.pods_tokens))
+      name: pods_addressRecords
+    - expression: variables.pods_spec.?volumes.orValue([]).filter(v, v.exists(source, source in ['awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'fc', 'flexVolume', 'gcePersistentDisk', 'gitRepo', 'glusterfs', 'iscsi', 'nfs', 'portworxVolume', 'rbd', 'vsphereVolume'] && !('volume=' + source in variables.pods_tokens)))
+      name: pods_fetched
+    - expression: variables.pods_spec.?volumes.orValue([]) .filter(v, has(v.csi) && !(v.csi.driver in ['csi.cert-manager.io', 'csi.oneagent.dynatrace.com', 'csi.sharedresource.openshift.io', 'csi.spiffe.io', 'csi.vso.hashicorp.com', 'gcsfuse.csi.storage.gke.io', 'k8s.csi.datadoghq.com', 'secrets-store-gke.csi.k8s.io', 'secrets-store.csi.k8s.io', 'spiffe.csi.cert-manager.io', 'workloadcertificates.security.cloud.google.com']) && !('csi-driver=' + v.csi.driver in variables.pods_tokens))
+      name: pods_mounted
+    - expression: variables.pods_containers.filter(c, ![c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue())))
+      name: pods_callingHosts
+    - expression: dyn((!has(variables.pods_spec.nodeName))) == true
+      name: podsHolds0
+    - expression: dyn((size(variables.pods_asked) == 0 || size(variables.pods_offering) > 0)) == true
+      name: podsHolds1
+    - expression: dyn((size(variables.pods_asked) == 0 || size(variables.pods_offering) == 0 || variables.pods_offering.exists(p, (p[3] == '' || variables.pods_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1'])))))) == true
+      name: podsHolds2
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (!variables.pods_judgePlacement || variables.pods_pinned.all(p, (p[3] == '' || variables.pods_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1'])))))) == true
+      name: podsHolds3
+    - expression: dyn((!has(variables.pods_spec.resourceClaims) || size(variables.pods_tokens.filter(token, token.startsWith('device-class=')).map(token, token.substring(13))) > 0)) == true
+      name: podsHolds4
+    - expression: "dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (variables.pods_newTolerations.all(t, has(t.key) && (!(t.key in ['node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/controlplane', 'node-role.kubernetes.io/etcd', 'node-role.kubernetes.io/infra', 'node-role.kubernetes.io/master', 'CriticalAddonsOnly', 'components.gke.io/gke-managed-components']) || (variables.pods_gated ? variables.pods_pools : variables.pods_pinned).exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '='))))))) == true"
+      name: podsHolds5
+    - expression: dyn((variables.pods_newTolerations.all(t, t.?key.orValue('') != 'gpu-tenancy/pool' || (t.?operator.orValue('Equal') == 'Equal' && variables.pods_pools.exists(p, p[0] == t.?value.orValue('')))) && (!variables.pods_judgePlacement || !('gpu-tenancy/pool' in variables.pods_selector) || variables.pods_pools.exists(p, p[0] == variables.pods_selector['gpu-tenancy/pool'])))) == true
+      name: podsHolds6
+    - expression: dyn((variables.pods_newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != 'gpu-tenancy/pool').all(t, t.?operator.orValue('Equal') == 'Equal' && variables.pods_pools.exists(p, p[0] == t.?value.orValue('')) || variables.pods_pools.exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '=')))))) == true
+      name: podsHolds7
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || ((!variables.pods_judgePlacement || (size(variables.pods_asked) == 0 && !('confined' in variables.pods_tokens)) || variables.pods_pinned.exists(p, variables.pods_asked.all(r, r in p[2].split(',')))))) == true
+      name: podsHolds8
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (!variables.pods_judgePlacement || size(variables.pods_asked) == 0 || variables.pods_pinned.all(p, p[4] in ['', string(variables.final_priorityClassName.?priorityClassName.orValue(''))]))) == true
+      name: podsHolds9
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (!variables.pods_judgePlacement || size(variables.pods_asked) == 0 || !variables.final_priorityClassName.?priorityClassName.orValue('').startsWith('gpu-tenancy-pool-') || variables.pods_pinned.all(p, ('gpu-tenancy-pool-' + p[0]) == variables.final_priorityClassName.priorityClassName))) == true
+      name: podsHolds10
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || ((!variables.pods_judgePlacement || variables.pods_tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)).all(name, name == string(variables.final_runtimeClassName.?runtimeClassName.orValue('')))) && variables.pods_pools.all(p, p[5] in ['', string(variables.final_runtimeClassName.?runtimeClassName.orValue(''))] || !((variables.pods_judgePlacement && p in variables.pods_pinned) || variables.pods_newTolerations.exists(t, t.?key.orValue('') == 'gpu-tenancy/pool' && t.?value.orValue('') == p[0]))))) == true
+      name: podsHolds11
+    - expression: dyn((size(variables.pods_selectingDevices) == 0)) == true
+      name: podsHolds12
+    - expression: dyn((size(variables.pods_deviceAnnotations) == 0)) == true
+      name: podsHolds13
+    - expression: "dyn((variables.pods_newAnnotations.all(key, key in ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'] ? variables.pod.metadata.annotations[key].split(',').all(item, item.trim() == '' || (item.trim().matches('^[-a-z0-9./]+(@[-a-z0-9]+)?$') && ('attachment=' + item.trim().split('@')[0] in variables.pods_tokens))) : key != 'networking.gke.io/interfaces' || [variables.pod.metadata.annotations[key].findAll('[^[:space:]]+').join()].all(json, json.matches('^\\\\[(\\\\{\"interfaceName\":\"[a-z0-9]+\",\"network\":\"[-a-z0-9.]+\"\\\\},?)*\\\\]$') && json.findAll('\"network\":\"[^\"]+').all(item, item.substring(11) == 'default' || ('attachment=' + item.substring(11) in variables.pods_tokens)))))) == true"
+      name: podsHolds14
+    - expression: dyn((size(variables.pods_addressRequests) == 0 || false)) == true
+      name: podsHolds15
+    - expression: dyn((size(variables.pods_addressRecords) == 0 || false)) == true
+      name: podsHolds16
+    - expression: dyn((!has(variables.final_priorityClassName.priorityClassName) || variables.final_priorityClassName.priorityClassName in [] || ('priority-class=' + variables.final_priorityClassName.priorityClassName in variables.pods_tokens) || variables.pods_pools.exists(p, ('gpu-tenancy-pool-' + p[0]) == variables.final_priorityClassName.priorityClassName))) == true
+      name: podsHolds17
+    - expression: dyn((!has(variables.final_runtimeClassName.runtimeClassName) || variables.final_runtimeClassName.runtimeClassName in ['nvidia'] || ('runtime-class=' + variables.final_runtimeClassName.runtimeClassName in variables.pods_tokens))) == true
+      name: podsHolds18
+    - expression: dyn((variables.pods_spec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([]) .all(term, (!has(term.namespaceSelector) || term.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') == request.namespace || term.namespaceSelector.?matchExpressions.orValue([]).exists(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In' && e.?values.orValue([]).all(name, name == request.namespace))) && term.?namespaces.orValue([]).all(name, name == request.namespace)))) == true
+      name: podsHolds19
+    - expression: dyn((size(variables.pods_fetched) == 0)) == true
+      name: podsHolds20
+    - expression: dyn((size(variables.pods_mounted) == 0)) == true
+      name: podsHolds21
+    - expression: dyn((size(variables.pods_callingHosts) == 0)) == true
+      name: podsHolds22
+    - expression: dyn((size(variables.pods_asked) == 0 || !(request.resource.resource in ['daemonsets']) || (dyn(null) != null && dyn(dyn(null).metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet')) || ('drain=' + 'DAEMON_SET' in variables.pods_tokens))) == true
+      name: podsHolds23
+    - expression: dyn((size(variables.pods_asked) == 0 || variables.pods_newTolerations.all(t, t.?key.orValue('') != 'node.kubernetes.io/unschedulable') || ('drain=' + 'CORDON_TOLERATION' in variables.pods_tokens) || (('drain=' + 'DAEMON_SET' in variables.pods_tokens) && (request.resource.resource in ['daemonsets'])))) == true
+      name: podsHolds24
+    - expression: dyn((size(variables.pods_asked) == 0 || variables.pods_spec.?terminationGracePeriodSeconds.orValue(0) <= 21600 || ('drain=' + 'LONG_GRACE_PERIOD' in variables.pods_tokens))) == true
+      name: podsHolds25
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: baseline_tokens
+    - expression: dyn(variables.pod.spec)
+      name: baseline_spec
+    - expression: dyn(variables.pod.metadata).?annotations.orValue({})
+      name: baseline_annotations
+    - expression: variables.baseline_spec.containers + variables.baseline_spec.?initContainers.orValue([]) + variables.baseline_spec.?ephemeralContainers.orValue([])
+      name: baseline_containers
+    - expression: ([variables.baseline_spec] + variables.baseline_containers).map(holder, holder.?securityContext.orValue({}))
+      name: baseline_contexts
+    - expression: dyn(variables.outsideBaseline || (![variables.baseline_spec.?hostNetwork, variables.baseline_spec.?hostPID, variables.baseline_spec.?hostIPC].exists(on, on.orValue(false)))) == true
+      name: baselineHolds0
+    - expression: dyn(variables.outsideBaseline || (!variables.baseline_contexts.exists(s, s.?privileged.orValue(false)))) == true
+      name: baselineHolds1
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, s.?capabilities.?add.orValue([]).all(name, name in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'] || ('capability=' + name in variables.baseline_tokens))))) == true
+      name: baselineHolds2
+    - expression: dyn(variables.outsideBaseline || (!variables.baseline_spec.?volumes.orValue([]).exists(v, has(v.hostPath)))) == true
+      name: baselineHolds3
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_containers.all(c, c.?ports.orValue([]).all(port, port.?hostPort.orValue(0) == 0)))) == true
+      name: baselineHolds4
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, s.?seccompProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost']))) == true
+      name: baselineHolds5
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, s.?appArmorProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost']) && variables.baseline_annotations.all(key, !key.startsWith('container.apparmor.security.beta.kubernetes.io/') || variables.baseline_annotations[key] in ['', 'runtime/default'] || variables.baseline_annotations[key].startsWith('localhost/')))) == true
+      name: baselineHolds6
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, !has(s.seLinuxOptions) || (!has(s.seLinuxOptions.user) && !has(s.seLinuxOptions.role) && s.seLinuxOptions.?type.orValue('') in ['', 'container_init_t', 'container_kvm_t', 'container_t', 'container_engine_t'])))) == true
+      name: baselineHolds7
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, s.?procMount.orValue('Default') == 'Default'))) == true
+      name: baselineHolds8
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_spec.?securityContext.?sysctls.orValue([]).all(s, s.name in ['kernel.shm_rmid_forced', 'net.ipv4.ip_local_port_range', 'net.ipv4.ip_unprivileged_port_start', 'net.ipv4.ping_group_range', 'net.ipv4.tcp_syncookies', 'net.ipv4.ip_local_reserved_ports', 'net.ipv4.tcp_fin_timeout', 'net.ipv4.tcp_keepalive_intvl', 'net.ipv4.tcp_keepalive_probes', 'net.ipv4.tcp_keepalive_time', 'net.ipv4.tcp_rmem', 'net.ipv4.tcp_wmem']))) == true
+      name: baselineHolds9
+    - expression: dyn(variables.outsideBaseline || (!variables.baseline_contexts.exists(s, s.?windowsOptions.?hostProcess.orValue(false)))) == true
+      name: baselineHolds10
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_containers.all(c, [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue()))))) == true
+      name: baselineHolds11
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 037bf96e50474bc7
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-tenant-labels
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || !('gpu-tenancy/tenant' in dyn(oldObject.metadata).?labels.orValue({}))
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - namespaces
+          - namespaces/status
+          - namespaces/finalize
+        scope: "*"
+  validations:
+    - expression: authorizer.group('').resource('namespaces').check('patch').allowed() || authorizer.group('').resource('namespaces').check('update').allowed()
+      message: "[tenant-label] the label gpu-tenancy/tenant lets a namespace's pods onto the pools; remove it, or ask the platform to declare the namespace"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 4621488fc824a18d
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-pods
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "(oldObject == null && has(object.spec.nodeName)) || dyn(object.spec).?tolerations.orValue([]).exists(t, (has(t.key) ? t.key in ['gpu-tenancy/pool'] : t.?effect.orValue('NoSchedule') == 'NoSchedule') && (oldObject == null || !(t in dyn(oldObject.spec).?tolerations.orValue([]))))"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - pods
+        scope: "*"
+  validations:
+    - expression: "!variables.containers.exists(c, c.?resources.?limits.orValue({}).exists(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0'))"
+      message: "[unmanaged-gpu] this pod could take a pool's GPUs, and its namespace has no grant; remove nodeName and any toleration of a pool, declare the namespace as a GpuTenant, or list it in systemNamespaces"
+      reason: Forbidden
+  variables:
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([])
+      name: containers
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 11aef0326ac5d57b
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-tolerations
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "dyn(object.spec).?tolerations.orValue([]).exists(t, (has(t.key) ? t.key in ['gpu-tenancy/pool'] : t.?effect.orValue('NoSchedule') == 'NoSchedule') && (oldObject == null || !(t in dyn(oldObject.spec).?tolerations.orValue([]))))"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - pods
+        scope: "*"
+  validations:
+    - expression: dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind in ['DaemonSet', 'Node'])
+      message: "[unmanaged-toleration] this pod can land on a tenant's nodes; unless it is a node agent, remove its keyless toleration or its toleration of a pool"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: cad561d8edf1a8cb
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-baseline
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/baseline
+          operator: In
+          values:
+            - deny
+    objectSelector: {}
+  policyName: gpu-tenancy-baseline
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: a6270601675e3af5
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-bindings
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  paramRef:
+    parameterNotFoundAction: Deny
+    selector:
+      matchLabels:
+        gpu-tenancy/active: "true"
+        gpu-tenancy/stage: access
+  policyName: gpu-tenancy-bindings
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 929f320d70edf1e4
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-claims
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-claims
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 563e1ead85c2ee51
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-inactive-namespaces
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-inactive-namespaces
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2b152245dd44267f
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-managed-objects
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-managed-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 641073d33af8fede
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-namespaces
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+  policyName: gpu-tenancy-namespaces
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: a9edefe187aaec65
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-network-policies
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-network-policies
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: e2e31e2fced392cc
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-new-claims
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  paramRef:
+    parameterNotFoundAction: Deny
+    selector:
+      matchLabels:
+        gpu-tenancy/active: "true"
+        gpu-tenancy/stage: access
+  policyName: gpu-tenancy-new-claims
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 51dcfc2e4fae217a
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-nodes
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+  policyName: gpu-tenancy-nodes
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: f85c1eb90cf9070e
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-own-objects
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-own-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 6a820fe2760b4d8e
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-deletions
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-pod-deletions
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 954542332262d550
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-updates
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-pod-updates
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: caf26366776768ab
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pods
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  paramRef:
+    parameterNotFoundAction: Deny
+    selector:
+      matchLabels:
+        gpu-tenancy/active: "true"
+        gpu-tenancy/stage: access
+  policyName: gpu-tenancy-pods
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 32d863624132d9aa
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-services
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-services
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: ef0ce7cfdf8f84bb
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-templates
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-templates
+  validationActions:
+    - Warn
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: aeb48f9a198a1b1e
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-tenant-labels
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+  policyName: gpu-tenancy-tenant-labels
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2db2d2840b2f7a40
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-pods
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: DoesNotExist
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - gpu-operator
+            - kube-system
+    objectSelector: {}
+  policyName: gpu-tenancy-unmanaged-pods
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 0a5d7316abe0d6f5
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-tolerations
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: DoesNotExist
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - gpu-operator
+            - kube-system
+    objectSelector: {}
+  policyName: gpu-tenancy-unmanaged-tolerations
+  validationActions:
+    - Warn
+    - Audit
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: |-
+      namespace|c0||TCP-8443-8443||
+      namespace|c1||TCP-8443-8443||
+      namespace|c10||TCP-8443-8443||
+      namespace|c11||TCP-8443-8443||
+      namespace|c12||TCP-8443-8443||
+      namespace|c13||TCP-8443-8443||
+      namespace|c14||TCP-8443-8443||
+      namespace|c15||TCP-8443-8443||
+      namespace|c16||TCP-8443-8443||
+      namespace|c17||TCP-8443-8443||
+      namespace|c18||TCP-8443-8443||
+      namespace|c19||TCP-8443-8443||
+      namespace|c2||TCP-8443-8443||
+      namespace|c20||TCP-8443-8443||
+      namespace|c21||TCP-8443-8443||
+      namespace|c22||TCP-8443-8443||
+      namespace|c23||TCP-8443-8443||
+      namespace|c24||TCP-8443-8443||
+      namespace|c25||TCP-8443-8443||
+      namespace|c26||TCP-8443-8443||
+      namespace|c27||TCP-8443-8443||
+      namespace|c28||TCP-8443-8443||
+      namespace|c29||TCP-8443-8443||
+      namespace|c3||TCP-8443-8443||
+      namespace|c30||TCP-8443-8443||
+      namespace|c31||TCP-8443-8443||
+      namespace|c4||TCP-8443-8443||
+      namespace|c5||TCP-8443-8443||
+      namespace|c6||TCP-8443-8443||
+      namespace|c7||TCP-8443-8443||
+      namespace|c8||TCP-8443-8443||
+      namespace|c9||TCP-8443-8443||
+      namespace|course||TCP-8443-8443||
+    gpu-tenancy/pools: mps|gpu-tenancy/pool=mps|nvidia.com/gpu|nvidia.com/gpu|||gpu-tenancy/pool=mps=NoSchedule||{"nodeSelector":{"gpu-tenancy/pool":"mps"},"tolerations":[{"key":"gpu-tenancy/pool","operator":"Equal","value":"mps","effect":"NoSchedule"}]}
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: api
+    kubernetes.io/metadata.name: api
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: api
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c0
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c0
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c1
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c1
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c10
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c10
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c11
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c11
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c12
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c12
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c13
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c13
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c14
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c14
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c15
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c15
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c16
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c16
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c17
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c17
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c18
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c18
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c19
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c19
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c2
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c2
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c20
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c20
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c21
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c21
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c22
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c22
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c23
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c23
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c24
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c24
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c25
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c25
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c26
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c26
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c27
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c27
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c28
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c28
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c29
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c29
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c3
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c3
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c30
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c30
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c31
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c31
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c4
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c4
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c5
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c5
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c6
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c6
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c7
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c7
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c8
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c8
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: c9
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: c9
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      tenant|course||||
+      namespace|api||TCP-8443-8443||
+      namespace|openshift-dns||TCP-5353-5353,UDP-5353-5353||
+    gpu-tenancy/ingress: tenant|course||||
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: course
+    kubernetes.io/metadata.name: course
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: course
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-debug
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - pods/ephemeralcontainers
+      - pods/resize
+    verbs:
+      - get
+      - patch
+      - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-mark
+rules:
+  - apiGroups:
+      - gpu-tenancy
+    resources:
+      - marks
+    verbs:
+      - get
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: cluster
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-cluster
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":1,"spec":{"name":"campus","writtenBy":"0.2.0","kubernetesVersion":"1.34","gpuStack":"OPERATOR","allocation":"DEVICE_PLUGIN","operatorNamespace":"gpu-operator","recordNamespace":"gpu-operator","operator":{"operator":{},"driver":{},"toolkit":{},"driverPreinstalled":false,"toolkitPreinstalled":false,"rebootForMig":false,"cdi":true},"openShift":true,"nodeLabelPrefix":"gpu-tenancy","nodeTaintPrefix":"gpu-tenancy","enforcement":"DENY","mutation":false,"systemNamespaces":["gpu-operator","kube-system"],"reservedTaints":[],"priorityClasses":[],"runtimeClasses":[],"dns":[{"peer":{"kind":"namespace","name":"openshift-dns","podLabels":{}},"ports":[{"protocol":"TCP","port":5353},{"protocol":"UDP","port":5353}]}]},"status":{"isolation":"enforced","toolkitHardening":"set"}}'
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-device-plugin
+  namespace: gpu-operator
+data:
+  mps-x4-0cf4805006: |
+    flags:
+      migStrategy: none
+    sharing:
+      mps:
+        failRequestsGreaterThanOne: true
+        renameByDefault: false
+        resources:
+          - name: nvidia.com/gpu
+            replicas: 4
+    version: v1
+  unshared: |
+    flags:
+      migStrategy: none
+    version: v1
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-mig
+  namespace: gpu-operator
+data:
+  config.yaml: |
+    mig-configs:
+      all-disabled:
+        - devices: all
+          mig-enabled: false
+    version: v1
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: pool
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-mps
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":1,"spec":{"name":"mps","gpu":{"name":"L4","memoryGb":24,"productLabels":["NVIDIA-L4"],"mpsMaxReplicas":48},"gpusPerNode":4,"division":{"kind":"mps","replicas":4,"unrenamed":true},"nodes":{"kind":"named","names":["l4-1"]},"acknowledged":{"mps-experimental":"its jobs retry"}}}'
+---
+apiVersion: nfd.openshift.io/v1alpha1
+kind: NodeFeatureRule
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-mps
+  namespace: openshift-nfd
+spec:
+  rules:
+    - labels:
+        gpu-tenancy/pool: mps
+        nvidia.com/device-plugin.config: mps-x4-0cf4805006
+      matchFeatures:
+        - feature: system.name
+          matchExpressions:
+            nodename:
+              op: In
+              value:
+                - l4-1
+      name: gpu-tenancy-pool-mps
+      taints:
+        - effect: NoSchedule
+          key: gpu-tenancy/pool
+          value: mps
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-mps
+description: Counts a pod against its tenant's quota on pool mps.
+preemptionPolicy: PreemptLowerPriority
+value: 0
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: api
+  name: api-allow
+  namespace: api
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c0
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c1
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c10
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c11
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c12
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c13
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c14
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c15
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c16
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c17
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c18
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c19
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c2
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c20
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c21
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c22
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c23
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c24
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c25
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c26
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c27
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c28
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c29
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c3
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c30
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c31
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c4
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c5
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c6
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c7
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c8
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: c9
+      ports:
+        - port: 8443
+          protocol: TCP
+    - from:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: course
+      ports:
+        - port: 8443
+          protocol: TCP
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: api
+  name: api-default-deny
+  namespace: api
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c0-allow
+  namespace: c0
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c0-default-deny
+  namespace: c0
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c1-allow
+  namespace: c1
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c1-default-deny
+  namespace: c1
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c10-allow
+  namespace: c10
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c10-default-deny
+  namespace: c10
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c11-allow
+  namespace: c11
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c11-default-deny
+  namespace: c11
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c12-allow
+  namespace: c12
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c12-default-deny
+  namespace: c12
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c13-allow
+  namespace: c13
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c13-default-deny
+  namespace: c13
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c14-allow
+  namespace: c14
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c14-default-deny
+  namespace: c14
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c15-allow
+  namespace: c15
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c15-default-deny
+  namespace: c15
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c16-allow
+  namespace: c16
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c16-default-deny
+  namespace: c16
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c17-allow
+  namespace: c17
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c17-default-deny
+  namespace: c17
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c18-allow
+  namespace: c18
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c18-default-deny
+  namespace: c18
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c19-allow
+  namespace: c19
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c19-default-deny
+  namespace: c19
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c2-allow
+  namespace: c2
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c2-default-deny
+  namespace: c2
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c20-allow
+  namespace: c20
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c20-default-deny
+  namespace: c20
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c21-allow
+  namespace: c21
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c21-default-deny
+  namespace: c21
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c22-allow
+  namespace: c22
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c22-default-deny
+  namespace: c22
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c23-allow
+  namespace: c23
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c23-default-deny
+  namespace: c23
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c24-allow
+  namespace: c24
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c24-default-deny
+  namespace: c24
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c25-allow
+  namespace: c25
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c25-default-deny
+  namespace: c25
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c26-allow
+  namespace: c26
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c26-default-deny
+  namespace: c26
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c27-allow
+  namespace: c27
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c27-default-deny
+  namespace: c27
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c28-allow
+  namespace: c28
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c28-default-deny
+  namespace: c28
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c29-allow
+  namespace: c29
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c29-default-deny
+  namespace: c29
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c3-allow
+  namespace: c3
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c3-default-deny
+  namespace: c3
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c30-allow
+  namespace: c30
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c30-default-deny
+  namespace: c30
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c31-allow
+  namespace: c31
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c31-default-deny
+  namespace: c31
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c4-allow
+  namespace: c4
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c4-default-deny
+  namespace: c4
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c5-allow
+  namespace: c5
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c5-default-deny
+  namespace: c5
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c6-allow
+  namespace: c6
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c6-default-deny
+  namespace: c6
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c7-allow
+  namespace: c7
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c7-default-deny
+  namespace: c7
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c8-allow
+  namespace: c8
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c8-default-deny
+  namespace: c8
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c9-allow
+  namespace: c9
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c9-default-deny
+  namespace: c9
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: course-allow
+  namespace: course
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+    - ports:
+        - port: 8443
+          protocol: TCP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: api
+    - ports:
+        - port: 5353
+          protocol: TCP
+        - port: 5353
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              gpu-tenancy/tenant: course
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: course-default-deny
+  namespace: course
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: mps=nvidia.com/gpu
+    gpu-tenancy/record: '{"formatVersion":1,"spec":{"name":"api","namespaces":["api"],"isolation":"DEVICE","admins":{"groups":["api"]},"ingress":[{"peer":{"kind":"tenant","name":"course"},"ports":[{"protocol":"TCP","port":8443}]}],"grants":[{"pool":"mps","amounts":{"shares":4},"guaranteed":{},"isDefault":false}]},"status":{"isolation":"enforced"}}'
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/record: tenant
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: api
+  name: api-quota
+  namespace: api
+spec:
+  hard:
+    requests.nvidia.com/gpu: "4"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c0-quota
+  namespace: c0
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c1-quota
+  namespace: c1
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c10-quota
+  namespace: c10
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c11-quota
+  namespace: c11
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c12-quota
+  namespace: c12
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c13-quota
+  namespace: c13
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c14-quota
+  namespace: c14
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c15-quota
+  namespace: c15
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c16-quota
+  namespace: c16
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c17-quota
+  namespace: c17
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c18-quota
+  namespace: c18
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c19-quota
+  namespace: c19
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c2-quota
+  namespace: c2
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c20-quota
+  namespace: c20
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c21-quota
+  namespace: c21
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c22-quota
+  namespace: c22
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c23-quota
+  namespace: c23
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c24-quota
+  namespace: c24
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c25-quota
+  namespace: c25
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c26-quota
+  namespace: c26
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c27-quota
+  namespace: c27
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c28-quota
+  namespace: c28
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c29-quota
+  namespace: c29
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c3-quota
+  namespace: c3
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c30-quota
+  namespace: c30
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c31-quota
+  namespace: c31
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c4-quota
+  namespace: c4
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c5-quota
+  namespace: c5
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c6-quota
+  namespace: c6
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c7-quota
+  namespace: c7
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c8-quota
+  namespace: c8
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c9-quota
+  namespace: c9
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: nothing
+    gpu-tenancy/record: '{"formatVersion":1,"spec":{"name":"course","namespaces":["course","c0","c1","c10","c11","c12","c13","c14","c15","c16","c17","c18","c19","c2","c20","c21","c22","c23","c24","c25","c26","c27","c28","c29","c3","c30","c31","c4","c5","c6","c7","c8","c9"],"isolation":"DEVICE"},"status":{"isolation":"enforced"}}'
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/record: tenant
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: course-quota
+  namespace: course
+spec:
+  hard:
+    requests.nvidia.com/gpu: "0"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: api
+  name: api-active
+  namespace: api
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: api
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: api
+  name: api-admins
+  namespace: api
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: admin
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: api
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: api
+  name: api.gpu-tenancy-debug
+  namespace: api
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-debug
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: api
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c0-active
+  namespace: c0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c0
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c1-active
+  namespace: c1
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c1
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c10-active
+  namespace: c10
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c10
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c11-active
+  namespace: c11
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c11
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c12-active
+  namespace: c12
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c12
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c13-active
+  namespace: c13
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c13
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c14-active
+  namespace: c14
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c14
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c15-active
+  namespace: c15
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c15
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c16-active
+  namespace: c16
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c16
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c17-active
+  namespace: c17
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c17
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c18-active
+  namespace: c18
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c18
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c19-active
+  namespace: c19
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c19
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c2-active
+  namespace: c2
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c2
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c20-active
+  namespace: c20
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c20
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c21-active
+  namespace: c21
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c21
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c22-active
+  namespace: c22
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c22
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c23-active
+  namespace: c23
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c23
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c24-active
+  namespace: c24
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c24
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c25-active
+  namespace: c25
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c25
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c26-active
+  namespace: c26
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c26
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c27-active
+  namespace: c27
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c27
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c28-active
+  namespace: c28
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c28
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c29-active
+  namespace: c29
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c29
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c3-active
+  namespace: c3
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c3
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c30-active
+  namespace: c30
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c30
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c31-active
+  namespace: c31
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c31
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c4-active
+  namespace: c4
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c4
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c5-active
+  namespace: c5
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c5
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c6-active
+  namespace: c6
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c6
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c7-active
+  namespace: c7
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c7
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c8-active
+  namespace: c8
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c8
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: c9-active
+  namespace: c9
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: c9
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: course
+  name: course-active
+  namespace: course
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: course
+    namespace: gpu-tenancy-marks

@@ -1,0 +1,3617 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 1a18061b9c886a30
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-baseline
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || ['containers', 'initContainers', 'ephemeralContainers'].map(group, dyn(object.spec)[?group].orValue([]).map(c, c.image)) != ['containers', 'initContainers', 'ephemeralContainers'].map(group, dyn(oldObject.spec)[?group].orValue([]).map(c, c.image))
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - pods
+          - pods/ephemeralcontainers
+        scope: "*"
+  validations:
+    - expression: "![variables.spec.?hostNetwork, variables.spec.?hostPID, variables.spec.?hostIPC].exists(on, on.orValue(false))"
+      message: "[baseline] Pod Security's baseline applies here: remove hostNetwork, hostPID and hostIPC"
+      reason: Forbidden
+    - expression: "!variables.contexts.exists(s, s.?privileged.orValue(false))"
+      message: "[baseline] Pod Security's baseline applies here: remove privileged: true"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, s.?capabilities.?add.orValue([]).all(name, name in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'] || ('capability=' + name in variables.tokens)))
+      message: "[baseline] Pod Security's baseline applies here: under capabilities.add keep only the default ones and the tenant's allowedCapabilities"
+      reason: Forbidden
+    - expression: "!variables.spec.?volumes.orValue([]).exists(v, has(v.hostPath))"
+      message: "[baseline] Pod Security's baseline applies here: remove hostPath volumes"
+      reason: Forbidden
+    - expression: variables.containers.all(c, c.?ports.orValue([]).all(port, port.?hostPort.orValue(0) == 0))
+      message: "[baseline] Pod Security's baseline applies here: remove hostPort"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, s.?seccompProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost'])
+      message: "[baseline] Pod Security's baseline applies here: set seccompProfile.type to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, s.?appArmorProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost']) && variables.annotations.all(key, !key.startsWith('container.apparmor.security.beta.kubernetes.io/') || variables.annotations[key] in ['', 'runtime/default'] || variables.annotations[key].startsWith('localhost/'))
+      message: "[baseline] Pod Security's baseline applies here: set the AppArmor profile to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.contexts.all(s, !has(s.seLinuxOptions) || (!has(s.seLinuxOptions.user) && !has(s.seLinuxOptions.role) && s.seLinuxOptions.?type.orValue('') in ['', 'container_init_t', 'container_kvm_t', 'container_t', 'container_engine_t']))
+      message: "[baseline] Pod Security's baseline applies here: remove user, role and any type but a container's from seLinuxOptions"
+      reason: Forbidden
+    - expression: "!variables.spec.?hostUsers.orValue(true) || variables.contexts.all(s, s.?procMount.orValue('Default') == 'Default')"
+      message: "[baseline] Pod Security's baseline applies here: remove procMount"
+      reason: Forbidden
+    - expression: variables.spec.?securityContext.?sysctls.orValue([]).all(s, s.name in ['kernel.shm_rmid_forced', 'net.ipv4.ip_local_port_range', 'net.ipv4.ip_unprivileged_port_start', 'net.ipv4.ping_group_range', 'net.ipv4.tcp_syncookies', 'net.ipv4.ip_local_reserved_ports', 'net.ipv4.tcp_fin_timeout', 'net.ipv4.tcp_keepalive_intvl', 'net.ipv4.tcp_keepalive_probes', 'net.ipv4.tcp_keepalive_time', 'net.ipv4.tcp_rmem', 'net.ipv4.tcp_wmem'])
+      message: "[baseline] Pod Security's baseline applies here: remove the unsafe sysctls"
+      reason: Forbidden
+    - expression: "!variables.contexts.exists(s, s.?windowsOptions.?hostProcess.orValue(false))"
+      message: "[baseline] Pod Security's baseline applies here: remove hostProcess: true"
+      reason: Forbidden
+    - expression: variables.containers.all(c, [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue())))
+      message: "[baseline] Pod Security's baseline applies here: remove host from probes and lifecycle hooks"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: dyn(object.metadata).?annotations.orValue({})
+      name: annotations
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([]) + variables.spec.?ephemeralContainers.orValue([])
+      name: containers
+    - expression: ([variables.spec] + variables.containers).map(holder, holder.?securityContext.orValue({}))
+      name: contexts
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: da1f673f559bfe1a
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-bindings
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods/binding
+          - bindings
+        scope: "*"
+  paramKind:
+    apiVersion: v1
+    kind: ResourceQuota
+  validations:
+    - expression: params.metadata.name == request.namespace + '-quota'
+      message: "[inactive-tenant] this namespace holds a copy of another namespace's quota, which would double that tenant's grants; delete the copy, and declare the namespace as a GpuTenant"
+      reason: Forbidden
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/suspended'].orValue('') == ''
+      message: "[inactive-tenant] this tenant is suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+    - expression: request.userInfo.username == 'system:kube-scheduler' || authorizer.group('').resource('pods').subresource('binding').check('create').allowed() || authorizer.group('').resource('bindings').check('create').allowed()
+      message: "[binding] a binding would put a pod on any node, so only cluster-wide schedulers may create one; let the scheduler place the pod"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 4c68361d707fc902
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-claims
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - resourceclaimtemplates
+        scope: "*"
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - resourceclaims
+        scope: "*"
+  validations:
+    - expression: oldObject != null || variables.alternatives.all(choices, choices.all(r, !r.?adminAccess.orValue(false) && (('device-class=' + r.deviceClassName in variables.tokens) || (r.deviceClassName.endsWith('.gpu-tenancy') && variables.byPlatform))))
+      message: "[device-claim] a claim of your own could bypass the grant; remove adminAccess and name only the tenant's allowedDeviceClasses, and get GPUs as place() does"
+      reason: Forbidden
+    - expression: oldObject == null || !variables.alternatives.exists(choices, choices.exists(r, r.deviceClassName.endsWith('.gpu-tenancy'))) || ['update', 'patch'].exists(verb, authorizer.group('resource.k8s.io').resource('resourceclaims').check(verb).allowed())
+      message: "[device-claim] this claim counts a GPU against the grant for as long as its pod runs; leave it as it is, and delete the pod to free the GPU"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(object.spec).?spec.orValue(object.spec).?devices.?requests.orValue([])
+      name: requests
+    - expression: "variables.requests.map(r, has(r.firstAvailable) ? r.firstAvailable : dyn([r.?exactly.orValue(r)]))"
+      name: alternatives
+    - expression: request.userInfo.username == 'system:serviceaccount:kube-system:resource-claim-controller' || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      name: byPlatform
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 287bad2c321ecd52
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-inactive-namespaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "!request.userInfo.groups.exists(group, group in ['system:nodes', 'system:serviceaccounts:kube-system']) && !authorizer.serviceAccount('gpu-tenancy-marks', request.namespace) .group('gpu-tenancy').resource('marks').namespace(request.namespace).check('get').allowed()"
+      name: applies
+  matchConstraints:
+    excludeResourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods
+          - pods/binding
+          - pods/eviction
+          - events
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - resourcequotas/status
+        scope: "*"
+      - apiGroups:
+          - authorization.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - localsubjectaccessreviews
+        scope: "*"
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - "*"
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - CONNECT
+        resources:
+          - "*/*"
+        scope: Namespaced
+  validations:
+    - expression: "(oldObject != null && size(object) == size(oldObject) && object.all(key, key == 'metadata' || (key in oldObject && object[key] == oldObject[key])) && ['labels', 'annotations'].all(key, dyn(object.metadata)[?key].orValue({}) == dyn(oldObject.metadata)[?key].orValue({})) && ['ownerReferences', 'finalizers'].all(key, dyn(object.metadata)[?key].orValue([]).all(item, item in dyn(oldObject.metadata)[?key].orValue([])))) || (request.operation == 'UPDATE' ? ['update', 'patch'] : ['create']).exists(verb, authorizer.group(request.resource.group).resource(request.resource.resource) .subresource(dyn(request).?subResource.orValue('')).check(verb).allowed())"
+      message: "[inactive-tenant] this namespace's tenant is removed or suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2e3fcd7f5dee27c2
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-jobs
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - batch
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - jobs
+        scope: "*"
+  validations:
+    - expression: "!variables.forgesMark || (request.userInfo.username != 'system:serviceaccount:kube-system:cronjob-controller' && authorizer.group('batch').resource('jobs').check('update').allowed())"
+      message: "[queue] this Job would look as if Kueue had admitted it; remove the label kueue.x-k8s.io/local-queue-name from its template"
+      reason: Forbidden
+    - expression: "!variables.escapes || authorizer.group('batch').resource('jobs').check('update').allowed()"
+      message: "[queue] Kueue admitted this Job as it is; wait for Kueue to resume it, or create it again to change its queue or owners or to raise its parallelism"
+      reason: Forbidden
+    - expression: "!variables.orphansPods || authorizer.group('batch').resource('jobs').check('delete').allowed()"
+      message: "[queue] the Job's pods would keep running outside the queue; delete it with propagationPolicy Background or Foreground, as kubectl does"
+      reason: Forbidden
+  variables:
+    - expression: oldObject != null && string(dyn(oldObject.spec.template).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) != ''
+      name: wasAdmitted
+    - expression: object != null && string(dyn(object.spec.template).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) != '' && (oldObject == null || string(dyn(object.spec.template).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) != string(dyn(oldObject.spec.template).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')))
+      name: forgesMark
+    - expression: object.spec.parallelism > oldObject.spec.parallelism && dyn(oldObject).metadata.?annotations[?'kueue.x-k8s.io/elastic-job'].orValue('') != 'true'
+      name: outgrows
+    - expression: variables.wasAdmitted && object != null && (string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('')) != string(dyn(oldObject).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('')) || dyn(object).metadata.?ownerReferences != dyn(oldObject).metadata.?ownerReferences || (dyn(oldObject.spec).?suspend.orValue(false) && !dyn(object.spec).?suspend.orValue(false)) || variables.outgrows)
+      name: escapes
+    - expression: variables.wasAdmitted && object == null && dyn(oldObject).?status.?active.orValue(0) > 0 && !(dyn(request).?options.?propagationPolicy.orValue('') in ['Background', 'Foreground'])
+      name: orphansPods
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: a4e9f7fa2eacaeb9
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-managed-objects
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: gpu-tenancy/stage
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - configmaps
+          - limitranges
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - rolebindings
+        scope: "*"
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - resourceclaimtemplates
+        scope: "*"
+      - apiGroups:
+          - kueue.x-k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - localqueues
+        scope: "*"
+  validations:
+    - expression: (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      message: "[managed-object] objects labelled gpu-tenancy/stage belong to the platform; write one of your own without that label, or ask for a change to the declaration"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2b0398a4dbb0ffa7
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-namespaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: dyn(object.metadata).?labels != dyn(oldObject.metadata).?labels || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - namespaces
+          - namespaces/status
+          - namespaces/finalize
+        scope: "*"
+  validations:
+    - expression: authorizer.group('').resource('namespaces').check('patch').allowed() || authorizer.group('').resource('namespaces').check('update').allowed()
+      message: "[namespace] a Namespace's labels and annotations carry its grants; ask the platform for namespaceLabels"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 99366e6aada05c21
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-network-policies
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || object.spec != oldObject.spec
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - networkpolicies
+        scope: "*"
+  validations:
+    - expression: "variables.byPlatform || dyn(object.spec).?ingress.orValue([]).all(rule, has(rule.from) && rule.from.all(peer, has(peer.ipBlock) ? ([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).all(c, c.matches('^(((0|[1-9][0-9]*)[.]){3}(0|[1-9][0-9]*)|([0-9a-fA-F]{0,4}:)+[0-9a-fA-F]{0,4})/(0|[1-9][0-9]*)$')) && [([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).map(c, c.split('/')).map(c, [c[0].contains(':') ? '6:' + [(c[0].lowerAscii() + '::').split('::').map(half, half.split(':').filter(group, group != ''))] .map(halves, halves[0] + [1, 2, 3, 4, 5, 6, 7, 8].filter(n, n > size(halves[0]) + size(halves[1])).map(n, '0') + halves[1])[0] .map(group, ('000' + group).substring(size(group) - 1)).join().split('').map(digit, variables.nibbles['0123456789abcdef'.indexOf(digit)]).join() : '4:' + c[0].split('.').map(part, variables.nibbles[int(part) / 16] + variables.nibbles[int(part) % 16]).join()] .map(bits, bits.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') ? bits : bits.substring(0, 2 + int(c[1])))[0])].all(blocks, [blocks[0]].all(block, !block.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') && [blocks.filter(out, out != block)].all(left, [variables.ingress.filter(o, o[0] == 'cidr' && block.startsWith(o[4]) && o[5].split(',').all(hole, hole == '' || !(hole.startsWith(block) || block.startsWith(hole)) || left.exists(out, hole.startsWith(out))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))) : !has(peer.namespaceSelector) || variables.ingress.exists(o, o[0] == 'tenant' && peer.namespaceSelector.?matchLabels[?'gpu-tenancy/tenant'] == optional.of(o[1])) || [(peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].hasValue() ? dyn([peer.namespaceSelector.matchLabels['kubernetes.io/metadata.name']]) : (peer.namespaceSelector.?matchExpressions.orValue([]).filter(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In').map(e, e.values) + [dyn([])])[0])].all(names, size(names) > 0 && names.all(name, name == request.namespace || [variables.ingress.filter(o, o[0] == 'namespace' && o[1] == name && (o[2] == '' || o[2].split(',').map(pair, pair.split('=')).all(label, peer.?podSelector.?matchLabels[?label[0]] == optional.of(label[1]) || peer.?podSelector.?matchExpressions.orValue([]).exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1])))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))))"
+      message: "[network-policy] network policies are combined, so this one would widen the tenant's ingress; give every rule \"from\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports"
+      messageExpression: "'[network-policy] network policies are combined, so this one would widen the tenant\\'s ingress; give every rule \"from\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports' + ': ' + variables.ingress.map(o, [(o[0] == 'tenant' ? 'namespaces selected by gpu-tenancy/tenant=' : '') + o[1], o[2], o[3]].filter(cell, cell != '').join(' ')).join('; ') + '.'"
+      reason: Forbidden
+    - expression: "variables.byPlatform || dyn(object.spec).?egress.orValue([]).all(rule, has(rule.to) && rule.to.all(peer, has(peer.ipBlock) ? ([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).all(c, c.matches('^(((0|[1-9][0-9]*)[.]){3}(0|[1-9][0-9]*)|([0-9a-fA-F]{0,4}:)+[0-9a-fA-F]{0,4})/(0|[1-9][0-9]*)$')) && [([peer.ipBlock.cidr] + peer.ipBlock.?except.orValue([])).map(c, c.split('/')).map(c, [c[0].contains(':') ? '6:' + [(c[0].lowerAscii() + '::').split('::').map(half, half.split(':').filter(group, group != ''))] .map(halves, halves[0] + [1, 2, 3, 4, 5, 6, 7, 8].filter(n, n > size(halves[0]) + size(halves[1])).map(n, '0') + halves[1])[0] .map(group, ('000' + group).substring(size(group) - 1)).join().split('').map(digit, variables.nibbles['0123456789abcdef'.indexOf(digit)]).join() : '4:' + c[0].split('.').map(part, variables.nibbles[int(part) / 16] + variables.nibbles[int(part) % 16]).join()] .map(bits, bits.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') ? bits : bits.substring(0, 2 + int(c[1])))[0])].all(blocks, [blocks[0]].all(block, !block.startsWith('6:000000000000000000000000000000000000000000000000000000000000000000000000000000001111111111111111') && [blocks.filter(out, out != block)].all(left, [variables.egress.filter(o, o[0] == 'cidr' && block.startsWith(o[4]) && o[5].split(',').all(hole, hole == '' || !(hole.startsWith(block) || block.startsWith(hole)) || left.exists(out, hole.startsWith(out))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))) : !has(peer.namespaceSelector) || variables.egress.exists(o, o[0] == 'tenant' && peer.namespaceSelector.?matchLabels[?'gpu-tenancy/tenant'] == optional.of(o[1])) || [(peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].hasValue() ? dyn([peer.namespaceSelector.matchLabels['kubernetes.io/metadata.name']]) : (peer.namespaceSelector.?matchExpressions.orValue([]).filter(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In').map(e, e.values) + [dyn([])])[0])].all(names, size(names) > 0 && names.all(name, name == request.namespace || [variables.egress.filter(o, o[0] == 'namespace' && o[1] == name && (o[2] == '' || o[2].split(',').map(pair, pair.split('=')).all(label, peer.?podSelector.?matchLabels[?label[0]] == optional.of(label[1]) || peer.?podSelector.?matchExpressions.orValue([]).exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1])))))].all(openings, (has(rule.ports) ? rule.ports : dyn([{}])).all(port, openings.exists(o, (o[3] == '' || o[3].split(',').map(span, span.split('-')).exists(span, span[0] == port.?protocol.orValue('') && (has(port.port) && type(port.port) == int ? int(span[1]) <= port.port && port.?endPort.orValue(port.port) <= int(span[2]) : span[1] == '1' && span[2] == '65535'))))))))))"
+      message: "[network-policy] network policies are combined, so this one would widen the tenant's egress; give every rule \"to\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports"
+      messageExpression: "'[network-policy] network policies are combined, so this one would widen the tenant\\'s egress; give every rule \"to\" peers that are a podSelector alone, or a namespace (by kubernetes.io/metadata.name) or ipBlock that the platform has opened on those ports' + ': ' + variables.egress.map(o, [(o[0] == 'tenant' ? 'namespaces selected by gpu-tenancy/tenant=' : '') + o[1], o[2], o[3]].filter(cell, cell != '').join(' ')).join('; ') + '.'"
+      reason: Forbidden
+  variables:
+    - expression: (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      name: byPlatform
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/ingress'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: ingress
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/egress'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: egress
+    - expression: "['0000', '0001', '0010', '0011', '0100', '0101', '0110', '0111', '1000', '1001', '1010', '1011', '1100', '1101', '1110', '1111']"
+      name: nibbles
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: fc2687e7470e5252
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-new-claims
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - resourceclaims
+        scope: "*"
+  paramKind:
+    apiVersion: v1
+    kind: ResourceQuota
+  validations:
+    - expression: params.metadata.name == request.namespace + '-quota'
+      message: "[inactive-tenant] this namespace holds a copy of another namespace's quota, which would double that tenant's grants; delete the copy, and declare the namespace as a GpuTenant"
+      reason: Forbidden
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/suspended'].orValue('') == ''
+      message: "[inactive-tenant] this tenant is suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: eeb9ece9c8ae883e
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-nodes
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "'system:nodes' in request.userInfo.groups"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - nodes
+          - nodes/status
+        scope: "*"
+  validations:
+    - expression: "['example.com/pool', 'nvidia.com/device-plugin.config', 'nvidia.com/gpu.workload.config', 'nvidia.com/mig.config'].all(key, dyn(object.metadata).?labels[?key] == dyn(oldObject.metadata).?labels[?key]) && dyn(object).?spec.?taints.orValue([]).filter(t, t.key in ['taints.example.com/pool']) == dyn(oldObject).?spec.?taints.orValue([]).filter(t, t.key in ['taints.example.com/pool'])"
+      message: "[node-labels] a node cannot change its own pool or GPU configuration; change the declaration, or label the node as a cluster admin"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 449c79414bb7ef6d
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-own-objects
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - limitranges
+          - resourcequotas
+        scope: "*"
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - networkpolicies
+        scope: "*"
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - rolebindings
+        scope: "*"
+      - apiGroups:
+          - resource.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - resourceclaimtemplates
+        scope: "*"
+      - apiGroups:
+          - kueue.x-k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+        resources:
+          - localqueues
+        scope: "*"
+  validations:
+    - expression: oldObject != null || !((request.resource.resource == 'rolebindings' && ['-admins', '-members', '-viewers', '-active', '-counted'].exists(end, variables.name == request.namespace + end)) || (request.resource.resource == 'networkpolicies' && ['-default-deny', '-allow'].exists(end, variables.name == request.namespace + end)) || (request.resource.resource == 'resourcequotas' && ['-quota'].exists(end, variables.name == request.namespace + end)) || (request.resource.resource == 'limitranges' && ['-defaults'].exists(end, variables.name == request.namespace + end)) || ['', 'gpu.'].exists(start, variables.name.startsWith(start + request.namespace + '.')) || (request.resource.resource == 'localqueues' && variables.name == 'default')) || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      message: "[reserved-name] the platform may need this name for an object of its own; choose another"
+      reason: Forbidden
+    - expression: "!('no-delegation' in variables.tokens) || dyn(object).?subjects.orValue([]).all(s, s in variables.bound || (s.kind == 'ServiceAccount' && s.?namespace.orValue('') in ['', request.namespace])) || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())"
+      message: "[delegation] people get their rights here from the declaration alone; bind only service accounts of this namespace, or ask the platform"
+      reason: Forbidden
+  variables:
+    - expression: string(dyn(object.metadata).?name.orValue(''))
+      name: name
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: "oldObject == null ? dyn([]) : dyn(oldObject).?subjects.orValue([])"
+      name: bound
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: e7fc62f848d6c234
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-deletions
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "(request.operation == 'CREATE' ? dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0) : dyn(request).?options.?gracePeriodSeconds.orValue(0)) > (oldObject == null ? 0 : dyn(oldObject).spec.?terminationGracePeriodSeconds.orValue(0))"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - DELETE
+        resources:
+          - pods
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods/eviction
+        scope: "*"
+  validations:
+    - expression: "(request.operation == 'CREATE' ? dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0) : dyn(request).?options.?gracePeriodSeconds.orValue(0)) <= 21600 || ('drain=' + 'LONG_GRACE_PERIOD' in variables.tokens)"
+      message: "[drain] a drain waits until the pod stops; set the grace period to at most 21600, or ask the platform for LONG_GRACE_PERIOD in allowedDrainBlockers"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 9aa31d9ee23dd573
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-updates
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: object.spec != oldObject.spec || dyn(object.metadata).?annotations != dyn(oldObject.metadata).?annotations || dyn(object.metadata).?ownerReferences != dyn(oldObject.metadata).?ownerReferences
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+        resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/status
+        scope: "*"
+  validations:
+    - expression: "!variables.judgePlacement || variables.pinned.all(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))"
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: "variables.newTolerations.all(t, has(t.key) && (!(t.key in ['node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/controlplane', 'node-role.kubernetes.io/etcd', 'node-role.kubernetes.io/infra', 'node-role.kubernetes.io/master', 'CriticalAddonsOnly', 'components.gke.io/gke-managed-components']) || (variables.gated ? variables.pools : variables.pinned).exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '=')))))"
+      message: "[reserved-toleration] these nodes are not for tenants; remove each toleration that has no key, or one of the keys node-role.kubernetes.io/control-plane, node-role.kubernetes.io/controlplane, node-role.kubernetes.io/etcd, node-role.kubernetes.io/infra, node-role.kubernetes.io/master, CriticalAddonsOnly, components.gke.io/gke-managed-components"
+      reason: Forbidden
+    - expression: variables.newTolerations.all(t, t.?key.orValue('') != 'taints.example.com/pool' || (t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')))) && (!variables.judgePlacement || !('example.com/pool' in variables.selector) || variables.pools.exists(p, p[0] == variables.selector['example.com/pool']))
+      message: "[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that taints.example.com/pool toleration or selector"
+      messageExpression: "'[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that taints.example.com/pool toleration or selector' + (size(variables.suggested) == 0 ? '' : ', and to use a granted pool add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != 'taints.example.com/pool').all(t, t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')) || variables.pools.exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '='))))
+      message: "[foreign-pool] under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, or ask the platform to declare those nodes as a pool and grant it"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || (size(variables.asked) == 0 && !('confined' in variables.tokens)) || variables.pinned.exists(p, variables.asked.all(r, r in p[2].split(','))))
+      message: "[pin-pool] a pod that asks for devices, tolerates a pool's nodes or belongs to a NODE tenant must select a granted pool that can serve it"
+      messageExpression: "'[pin-pool] a pod that asks for devices, tolerates a pool\\'s nodes or belongs to a NODE tenant must select a granted pool that can serve it' + (size(variables.suggested) == 0 ? '; this namespace holds none, so remove the toleration and any request for a GPU, even of 0' : ': add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || variables.pinned.all(p, p[4] in ['', string(variables.spec.?priorityClassName.orValue(''))])"
+      message: "[pool-priority-class] this namespace's pools share a resource name, so the pool's own priority class counts the pod against its quota"
+      messageExpression: "'[pool-priority-class] this namespace\\'s pools share a resource name, so the pool\\'s own priority class counts the pod against its quota' + (size(variables.suggested) == 0 ? '' : ': set priorityClassName: ' + variables.suggested[0][4])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || !variables.spec.?priorityClassName.orValue('').startsWith('gpu-tenancy-pool-') || variables.pinned.all(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName) || variables.groups.exists(members, variables.pinned.all(p, p in members) && members.exists(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName))"
+      message: "[pool-priority-class] this priority class would count the pod against another pool's quota; remove priorityClassName, or use that of the pod's own pool"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)).all(name, name == string(variables.spec.?runtimeClassName.orValue('')))) && variables.pools.all(p, p[5] in ['', string(variables.spec.?runtimeClassName.orValue(''))] || !((variables.judgePlacement && p in variables.pinned) || variables.newTolerations.exists(t, t.?key.orValue('') == 'taints.example.com/pool' && t.?value.orValue('') == p[0])))
+      message: "[sandbox] pods of a sandboxed tenant or pool must run in its sandbox"
+      messageExpression: "'[sandbox] pods of a sandboxed tenant or pool must run in its sandbox' + ': set runtimeClassName: ' + (variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (variables.pinned + variables.pools).map(p, p[5]).filter(name, name != '') + [''])[0]"
+      reason: Forbidden
+    - expression: size(variables.selectingDevices) == 0
+      message: "[device-env] an environment variable selects devices outside the quota"
+      messageExpression: "'[device-env] an environment variable selects devices outside the quota' + ': ' + variables.selectingDevices.map(c, 'container \"' + c.name + '\"' + ' sets ' + c.env.filter(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))) .map(e, string(e.name) + (has(e.valueFrom) ? ' from a reference' : ' to \"' + e.?value.orValue('') + '\"')).join(' and ')).join(', ') + '; remove it or set it to \"void\", and ask for GPUs under resources.limits'"
+      reason: Forbidden
+    - expression: size(variables.deviceAnnotations) == 0
+      message: "[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime"
+      messageExpression: "'[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime' + '; remove ' + variables.deviceAnnotations.join(', ')"
+      reason: Forbidden
+    - expression: "variables.newAnnotations.all(key, key in ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'] ? object.metadata.annotations[key].split(',').all(item, item.trim() == '' || (item.trim().matches('^[-a-z0-9./]+(@[-a-z0-9]+)?$') && ('attachment=' + item.trim().split('@')[0] in variables.tokens))) : key != 'networking.gke.io/interfaces' || [object.metadata.annotations[key].findAll('[^[:space:]]+').join()].all(json, json.matches('^\\\\[(\\\\{\"interfaceName\":\"[a-z0-9]+\",\"network\":\"[-a-z0-9.]+\"\\\\},?)*\\\\]$') && json.findAll('\"network\":\"[^\"]+').all(item, item.substring(11) == 'default' || ('attachment=' + item.substring(11) in variables.tokens))))"
+      message: "[network-attachment] secondary networks bypass network policies; in k8s.v1.cni.cncf.io/networks list only the tenant's allowedNetworkAttachments, as \"name, name@interface\""
+      reason: Forbidden
+    - expression: size(variables.addressRequests) == 0 || false
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRequests.join(', ')"
+      reason: Forbidden
+    - expression: size(variables.addressRecords) == 0 || 'system:nodes' in request.userInfo.groups || variables.mayPatch || variables.mayUpdate
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRecords.join(', ')"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.old.?schedulingGates.orValue([]).all(gate, !gate.name.startsWith('kueue.x-k8s.io/') || gate in variables.spec.?schedulingGates.orValue([])) || authorizer.group('').resource('pods').check('update').allowed()
+      message: "[queue] only Kueue may remove a gate such as kueue.x-k8s.io/admission; keep it and wait for the queue"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || has(object.metadata.deletionTimestamp) || variables.offering.filter(p, p in variables.pinned || (variables.gated && size(variables.pinned) == 0)).exists(p, p[7] in ['', string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue(''))] || (string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) == 'default' && ('default-queue=' + p[7] in variables.tokens)))"
+      message: "[queue] the queue of this pod's pool has not admitted it; keep its gate until it has"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || !dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet') || (oldObject != null && dyn(oldObject.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet')) || ('drain=' + 'DAEMON_SET' in variables.tokens)
+      message: "[drain] a drain leaves a DaemonSet's pods running, with their devices; use a Deployment, or ask the platform for DAEMON_SET in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.newTolerations.all(t, t.?key.orValue('') != 'node.kubernetes.io/unschedulable') || ('drain=' + 'CORDON_TOLERATION' in variables.tokens) || (('drain=' + 'DAEMON_SET' in variables.tokens) && dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet'))
+      message: "[drain] this pod could take the devices of a node that is being drained; remove its toleration of node.kubernetes.io/unschedulable, or ask the platform for CORDON_TOLERATION in allowedDrainBlockers"
+      reason: Forbidden
+  variables:
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([])
+      name: containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: pools
+    - expression: variables.containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: asked
+    - expression: variables.pools.filter(p, variables.asked.all(r, r in p[2].split(',')))
+      name: offering
+    - expression: variables.spec.?nodeSelector.orValue({})
+      name: selector
+    - expression: variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])
+      name: terms
+    - expression: variables.tokens.filter(token, token.startsWith('group=')).map(token, token.substring(6)).map(names, variables.pools.filter(p, p[0] in names.split(',')))
+      name: groups
+    - expression: variables.pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: pinnedToOne
+    - expression: "size(variables.pinnedToOne) > 0 ? variables.pinnedToOne : (variables.groups.filter(members, (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]).exists(e, e.operator == 'In' && e.values.all(v, members.exists(p, p[1] == e.key + '=' + v))) || members.exists(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))) + [[]])[0]"
+      name: pinned
+    - expression: variables.pinned.filter(p, variables.asked.all(r, r in p[2].split(','))) + variables.offering.filter(p, size(variables.asked) == 0 && ('home=' + p[0] in variables.tokens)) + variables.offering.filter(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      name: suggested
+    - expression: dyn(oldObject.spec)
+      name: old
+    - expression: has(variables.spec.schedulingGates)
+      name: gated
+    - expression: has(variables.old.schedulingGates) && !variables.gated
+      name: judgePlacement
+    - expression: variables.spec.?tolerations.orValue([]).filter(t, variables.judgePlacement || !(t in variables.old.?tolerations.orValue([])))
+      name: newTolerations
+    - expression: variables.spec.?ephemeralContainers.orValue([]).filter(c, !(c in variables.old.?ephemeralContainers.orValue([])))
+      name: newContainers
+    - expression: dyn(object.metadata).?annotations.orValue({}) .filter(key, dyn(oldObject.metadata).?annotations[?key] != optional.of(object.metadata.annotations[key]))
+      name: newAnnotations
+    - expression: "variables.newContainers.filter(c, has(c.env) && c.env.exists(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))))"
+      name: selectingDevices
+    - expression: variables.newAnnotations.filter(key, key.matches('^(([^/]+\\.)?(cdi\\.k8s\\.io|nri\\.io|noderesource\\.dev)|devices\\.gke\\.io)([/]|$)|^io\\.katacontainers\\.|^io\\.kubernetes\\.cri-o\\.') && !('annotation=' + key in variables.tokens))
+      name: deviceAnnotations
+    - expression: variables.newAnnotations.filter(key, key.matches('^cni\\.projectcalico\\.org[/](ipAddrs|ipAddrsNoIpam|floatingIPs|hwAddr|ipv[46]pools|allowedSourcePrefixes)$|^(ipam\\.cilium\\.io|ipam\\.antrea\\.io|ipam\\.spidernet\\.io)[/]|^(cni\\.cilium\\.io[/]mac-address|config\\.cilium\\.io[/]disable-source-ip-verification|k8s\\.ovn\\.org[/]routing-namespaces)$|\\.kubernetes\\.io[/](ip_pool|security_groups|port_security|aaps|vip|port_vips|eip|snat)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRequests
+    - expression: authorizer.group('').resource('pods').check('patch').allowed() || authorizer.group('').resource('pods').subresource('status').check('patch').allowed()
+      name: mayPatch
+    - expression: authorizer.group('').resource('pods').check('update').allowed() || authorizer.group('').resource('pods').subresource('status').check('update').allowed()
+      name: mayUpdate
+    - expression: variables.newAnnotations.filter(key, key.matches('^(cni\\.projectcalico\\.org[/]podIPs?|k8s\\.ovn\\.org[/]pod-networks|vpc\\.amazonaws\\.com[/]pod-eni)$|\\.kubernetes\\.io[/](ip_address|mac_address|logical_switch)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRecords
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: a44588a6700679b1
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pods
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods
+        scope: "*"
+  paramKind:
+    apiVersion: v1
+    kind: ResourceQuota
+  validations:
+    - expression: params.metadata.name == request.namespace + '-quota'
+      message: "[inactive-tenant] this namespace holds a copy of another namespace's quota, which would double that tenant's grants; delete the copy, and declare the namespace as a GpuTenant"
+      reason: Forbidden
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/suspended'].orValue('') == ''
+      message: "[inactive-tenant] this tenant is suspended; deleting still works, and only the platform can declare or resume the tenant"
+      reason: Forbidden
+    - expression: "!has(variables.spec.nodeName)"
+      message: "[node-name] nodeName bypasses the scheduler and every taint; remove it, or use nodeSelector: {kubernetes.io/hostname: <node>}"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || size(variables.offering) > 0
+      message: "[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for"
+      messageExpression: "'[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for' + (size(variables.offering) > 0 ? '' : ': ' + (variables.containers.filter(c, size(c.?resources.?limits.orValue({}).filter(r, r in variables.asked && c.resources.limits[r] != '0').map(r, string(r))) > 0).map(c, 'container \"' + c.name + '\"' + ' asks for ' + c.?resources.?limits.orValue({}).filter(r, r in variables.asked && c.resources.limits[r] != '0').map(r, string(r)).join(' and ')) + variables.asked.filter(r, r.startsWith('gpu.') && !r.contains('/')).map(r, 'the pod claims ' + r)).join(', ') + (size(variables.pools) == 0 ? '; this namespace holds no pool, so remove the request or ask the platform for a grant' : '; ask only for those of one pool: ' + variables.pools.map(p, p[0] + ' has ' + (p[2] == '' ? 'no devices' : p[2].split(',').join(' and '))).join(', ')))"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || size(variables.offering) == 0 || variables.offering.exists(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || variables.pinned.all(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))"
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: "!has(variables.spec.resourceClaims) || size(variables.tokens.filter(token, token.startsWith('device-class=')).map(token, token.substring(13))) > 0"
+      message: "[pod-claim] this cluster hands out GPUs as resources, not claims; remove resourceClaims, or ask the platform for allowedDeviceClasses"
+      reason: Forbidden
+    - expression: "variables.newTolerations.all(t, has(t.key) && (!(t.key in ['node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/controlplane', 'node-role.kubernetes.io/etcd', 'node-role.kubernetes.io/infra', 'node-role.kubernetes.io/master', 'CriticalAddonsOnly', 'components.gke.io/gke-managed-components']) || (variables.gated ? variables.pools : variables.pinned).exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '=')))))"
+      message: "[reserved-toleration] these nodes are not for tenants; remove each toleration that has no key, or one of the keys node-role.kubernetes.io/control-plane, node-role.kubernetes.io/controlplane, node-role.kubernetes.io/etcd, node-role.kubernetes.io/infra, node-role.kubernetes.io/master, CriticalAddonsOnly, components.gke.io/gke-managed-components"
+      reason: Forbidden
+    - expression: variables.newTolerations.all(t, t.?key.orValue('') != 'taints.example.com/pool' || (t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')))) && (!variables.judgePlacement || !('example.com/pool' in variables.selector) || variables.pools.exists(p, p[0] == variables.selector['example.com/pool']))
+      message: "[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that taints.example.com/pool toleration or selector"
+      messageExpression: "'[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that taints.example.com/pool toleration or selector' + (size(variables.suggested) == 0 ? '' : ', and to use a granted pool add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != 'taints.example.com/pool').all(t, t.?operator.orValue('Equal') == 'Equal' && variables.pools.exists(p, p[0] == t.?value.orValue('')) || variables.pools.exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '='))))
+      message: "[foreign-pool] under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, or ask the platform to declare those nodes as a pool and grant it"
+      reason: Forbidden
+    - expression: size(variables.selector) + size(variables.terms) == 0 || size(variables.asked) == 0 || size(variables.pinned) > 0 || 'example.com/pool' in variables.selector || !variables.offering.exists(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1'])))) || 'gpu-tenancy/admission' in dyn(namespaceObject.metadata).?labels.orValue({})
+      message: "[pin-pool] the pod's own node selector or affinity matches no granted pool that can serve it, or names a host that may be in several"
+      messageExpression: "'[pin-pool] the pod\\'s own node selector or affinity matches no granted pool that can serve it, or names a host that may be in several' + '; correct it, or also select one of ' + variables.offering.map(p, p[1]).join(' or ')"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || (size(variables.asked) == 0 && !('confined' in variables.tokens)) || variables.pinned.exists(p, variables.asked.all(r, r in p[2].split(','))))
+      message: "[pin-pool] a pod that asks for devices, tolerates a pool's nodes or belongs to a NODE tenant must select a granted pool that can serve it"
+      messageExpression: "'[pin-pool] a pod that asks for devices, tolerates a pool\\'s nodes or belongs to a NODE tenant must select a granted pool that can serve it' + (size(variables.suggested) == 0 ? '; this namespace holds none, so remove the toleration and any request for a GPU, even of 0' : ': add to the pod\\'s spec ' + variables.suggested[0][8])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || variables.pinned.all(p, p[4] in ['', string(variables.spec.?priorityClassName.orValue(''))])"
+      message: "[pool-priority-class] this namespace's pools share a resource name, so the pool's own priority class counts the pod against its quota"
+      messageExpression: "'[pool-priority-class] this namespace\\'s pools share a resource name, so the pool\\'s own priority class counts the pod against its quota' + (size(variables.suggested) == 0 ? '' : ': set priorityClassName: ' + variables.suggested[0][4])"
+      reason: Forbidden
+    - expression: "!variables.judgePlacement || size(variables.asked) == 0 || !variables.spec.?priorityClassName.orValue('').startsWith('gpu-tenancy-pool-') || variables.pinned.all(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName) || variables.groups.exists(members, variables.pinned.all(p, p in members) && members.exists(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName))"
+      message: "[pool-priority-class] this priority class would count the pod against another pool's quota; remove priorityClassName, or use that of the pod's own pool"
+      reason: Forbidden
+    - expression: (!variables.judgePlacement || variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)).all(name, name == string(variables.spec.?runtimeClassName.orValue('')))) && variables.pools.all(p, p[5] in ['', string(variables.spec.?runtimeClassName.orValue(''))] || !((variables.judgePlacement && p in variables.pinned) || variables.newTolerations.exists(t, t.?key.orValue('') == 'taints.example.com/pool' && t.?value.orValue('') == p[0])))
+      message: "[sandbox] pods of a sandboxed tenant or pool must run in its sandbox"
+      messageExpression: "'[sandbox] pods of a sandboxed tenant or pool must run in its sandbox' + ': set runtimeClassName: ' + (variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (variables.pinned + variables.pools).map(p, p[5]).filter(name, name != '') + [''])[0]"
+      reason: Forbidden
+    - expression: size(variables.selectingDevices) == 0
+      message: "[device-env] an environment variable selects devices outside the quota"
+      messageExpression: "'[device-env] an environment variable selects devices outside the quota' + ': ' + variables.selectingDevices.map(c, 'container \"' + c.name + '\"' + ' sets ' + c.env.filter(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))) .map(e, string(e.name) + (has(e.valueFrom) ? ' from a reference' : ' to \"' + e.?value.orValue('') + '\"')).join(' and ')).join(', ') + '; remove it or set it to \"void\", and ask for GPUs under resources.limits'"
+      reason: Forbidden
+    - expression: size(variables.deviceAnnotations) == 0
+      message: "[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime"
+      messageExpression: "'[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime' + '; remove ' + variables.deviceAnnotations.join(', ')"
+      reason: Forbidden
+    - expression: "variables.newAnnotations.all(key, key in ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'] ? object.metadata.annotations[key].split(',').all(item, item.trim() == '' || (item.trim().matches('^[-a-z0-9./]+(@[-a-z0-9]+)?$') && ('attachment=' + item.trim().split('@')[0] in variables.tokens))) : key != 'networking.gke.io/interfaces' || [object.metadata.annotations[key].findAll('[^[:space:]]+').join()].all(json, json.matches('^\\\\[(\\\\{\"interfaceName\":\"[a-z0-9]+\",\"network\":\"[-a-z0-9.]+\"\\\\},?)*\\\\]$') && json.findAll('\"network\":\"[^\"]+').all(item, item.substring(11) == 'default' || ('attachment=' + item.substring(11) in variables.tokens))))"
+      message: "[network-attachment] secondary networks bypass network policies; in k8s.v1.cni.cncf.io/networks list only the tenant's allowedNetworkAttachments, as \"name, name@interface\""
+      reason: Forbidden
+    - expression: size(variables.addressRequests) == 0 || false
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRequests.join(', ')"
+      reason: Forbidden
+    - expression: size(variables.addressRecords) == 0 || (authorizer.group('').resource('namespaces').check('delete').allowed() || authorizer.group('').resource('namespaces').check('patch').allowed())
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.addressRecords.join(', ')"
+      reason: Forbidden
+    - expression: "!has(variables.spec.priorityClassName) || variables.spec.priorityClassName in [] || ('priority-class=' + variables.spec.priorityClassName in variables.tokens) || variables.pools.exists(p, ('gpu-tenancy-pool-' + p[0]) == variables.spec.priorityClassName)"
+      message: "[priority-class] a priority class can preempt neighbours; remove priorityClassName, or ask the platform to list it in allowedPriorityClasses (defaultPriorityClass, if the cluster set it)"
+      reason: Forbidden
+    - expression: "!has(variables.spec.runtimeClassName) || variables.spec.runtimeClassName in ['nvidia'] || ('runtime-class=' + variables.spec.runtimeClassName in variables.tokens)"
+      message: "[runtime-class] a runtime class can expose every GPU of a node"
+      messageExpression: "'[runtime-class] a runtime class can expose every GPU of a node' + ': the pod names \"' + variables.spec.?runtimeClassName.orValue('') + '\"; remove runtimeClassName, or ask the platform to list it in allowedRuntimeClasses'"
+      reason: Forbidden
+    - expression: variables.spec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([]) .all(term, (!has(term.namespaceSelector) || term.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') == request.namespace || term.namespaceSelector.?matchExpressions.orValue([]).exists(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In' && e.?values.orValue([]).all(name, name == request.namespace))) && term.?namespaces.orValue([]).all(name, name == request.namespace))
+      message: "[anti-affinity] required anti-affinity against other namespaces keeps other tenants off their nodes; remove namespaces and namespaceSelector from the term, or name only this namespace"
+      reason: Forbidden
+    - expression: size(variables.fetched) == 0
+      message: "[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes"
+      messageExpression: "'[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes' + ' (volume ' + variables.fetched.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: size(variables.mounted) == 0
+      message: "[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers"
+      messageExpression: "'[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers' + ' (volume ' + variables.mounted.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: size(variables.callingHosts) == 0
+      message: "[probe-host] the kubelet would call another host from the node's network"
+      messageExpression: "'[probe-host] the kubelet would call another host from the node\\'s network' + ': ' + variables.callingHosts.map(c, 'container \"' + c.name + '\"' + ' names \"' + [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].filter(h, h.hasValue()) .map(h, string(h.value().?httpGet.?host.orValue(h.value().?tcpSocket.?host.orValue('')))).filter(host, host != '')[0] + '\"').join(', ') + '; remove host from every probe and lifecycle hook'"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.offering.filter(p, p in variables.pinned || (variables.gated && size(variables.pinned) == 0)).exists(p, p[7] in ['', string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue(''))] || (string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('')) == 'default' && ('default-queue=' + p[7] in variables.tokens))) || (request.userInfo.username == 'system:serviceaccount:kube-system:job-controller' && variables.offering.filter(p, p in variables.pinned || (variables.gated && size(variables.pinned) == 0)).exists(p, p[7] in ['', string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue(''))] || (string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) == 'default' && ('default-queue=' + p[7] in variables.tokens))))
+      message: "[queue] a pod that asks for devices must name its pool's queue"
+      messageExpression: "'[queue] a pod that asks for devices must name its pool\\'s queue' + (size(variables.suggested) == 0 ? '' : ': add the label kueue.x-k8s.io/queue-name: ' + variables.suggested[0][7])"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'kueue.x-k8s.io/admission') || variables.offering.filter(p, p in variables.pinned || (variables.gated && size(variables.pinned) == 0)).all(p, p[7] == '') || (variables.offering.filter(p, p in variables.pinned || (variables.gated && size(variables.pinned) == 0)).exists(p, p[7] in ['', string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue(''))] || (string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) == 'default' && ('default-queue=' + p[7] in variables.tokens))) && !(request.userInfo.username in ['system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && authorizer.group('').resource('pods').check('create').allowed())
+      message: "[queue] Kueue neither held this pod back nor admitted its job; check that Kueue runs with its pod integration, and remove any ownerReferences of your own"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || !variables.spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'kueue.x-k8s.io/admission') || string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) == ''
+      message: "[queue] this pod would look as if Kueue had admitted it; remove the label kueue.x-k8s.io/local-queue-name"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.spec.?terminationGracePeriodSeconds.orValue(0) <= 300 || variables.offering.filter(p, p in variables.pinned || (variables.gated && size(variables.pinned) == 0)).all(p, p[7] == '')
+      message: "[queue] a preempted pod keeps its GPUs until it stops; set terminationGracePeriodSeconds to at most 300"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || !dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet') || (oldObject != null && dyn(oldObject.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet')) || ('drain=' + 'DAEMON_SET' in variables.tokens)
+      message: "[drain] a drain leaves a DaemonSet's pods running, with their devices; use a Deployment, or ask the platform for DAEMON_SET in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.newTolerations.all(t, t.?key.orValue('') != 'node.kubernetes.io/unschedulable') || ('drain=' + 'CORDON_TOLERATION' in variables.tokens) || (('drain=' + 'DAEMON_SET' in variables.tokens) && dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet'))
+      message: "[drain] this pod could take the devices of a node that is being drained; remove its toleration of node.kubernetes.io/unschedulable, or ask the platform for CORDON_TOLERATION in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || variables.spec.?terminationGracePeriodSeconds.orValue(0) <= 21600 || ('drain=' + 'LONG_GRACE_PERIOD' in variables.tokens)
+      message: "[drain] a drain waits until the pod stops; set terminationGracePeriodSeconds to at most 21600, or ask the platform for LONG_GRACE_PERIOD in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: size(variables.asked) == 0 || size(variables.offering) == 0 || variables.counted == [''] || ( variables.offering.filter(p, variables.gated || p in variables.pinned) .all(p, variables.asked.all(r, p[0] + '=' + r in variables.counted)) && variables.capsInForce && variables.poolQuotasInForce)
+      message: "[quota-pending] this tenant's grants are changing, and the quotas for these devices are not in force yet; try again, and if this lasts ask the platform to finish its apply"
+      reason: Forbidden
+  variables:
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([])
+      name: containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: pools
+    - expression: variables.containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: asked
+    - expression: variables.pools.filter(p, variables.asked.all(r, r in p[2].split(',')))
+      name: offering
+    - expression: variables.spec.?nodeSelector.orValue({})
+      name: selector
+    - expression: variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])
+      name: terms
+    - expression: variables.tokens.filter(token, token.startsWith('group=')).map(token, token.substring(6)).map(names, variables.pools.filter(p, p[0] in names.split(',')))
+      name: groups
+    - expression: variables.pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: pinnedToOne
+    - expression: "size(variables.pinnedToOne) > 0 ? variables.pinnedToOne : (variables.groups.filter(members, (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]).exists(e, e.operator == 'In' && e.values.all(v, members.exists(p, p[1] == e.key + '=' + v))) || members.exists(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))) + [[]])[0]"
+      name: pinned
+    - expression: variables.pinned.filter(p, variables.asked.all(r, r in p[2].split(','))) + variables.offering.filter(p, size(variables.asked) == 0 && ('home=' + p[0] in variables.tokens)) + variables.offering.filter(p, (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      name: suggested
+    - expression: has(variables.spec.schedulingGates)
+      name: gated
+    - expression: "!variables.gated"
+      name: judgePlacement
+    - expression: variables.spec.?tolerations.orValue([])
+      name: newTolerations
+    - expression: variables.containers
+      name: newContainers
+    - expression: dyn(object.metadata).?annotations.orValue({}).map(key, key)
+      name: newAnnotations
+    - expression: "variables.newContainers.filter(c, has(c.env) && c.env.exists(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))))"
+      name: selectingDevices
+    - expression: variables.newAnnotations.filter(key, key.matches('^(([^/]+\\.)?(cdi\\.k8s\\.io|nri\\.io|noderesource\\.dev)|devices\\.gke\\.io)([/]|$)|^io\\.katacontainers\\.|^io\\.kubernetes\\.cri-o\\.') && !('annotation=' + key in variables.tokens))
+      name: deviceAnnotations
+    - expression: variables.newAnnotations.filter(key, key.matches('^cni\\.projectcalico\\.org[/](ipAddrs|ipAddrsNoIpam|floatingIPs|hwAddr|ipv[46]pools|allowedSourcePrefixes)$|^(ipam\\.cilium\\.io|ipam\\.antrea\\.io|ipam\\.spidernet\\.io)[/]|^(cni\\.cilium\\.io[/]mac-address|config\\.cilium\\.io[/]disable-source-ip-verification|k8s\\.ovn\\.org[/]routing-namespaces)$|\\.kubernetes\\.io[/](ip_pool|security_groups|port_security|aaps|vip|port_vips|eip|snat)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRequests
+    - expression: variables.newAnnotations.filter(key, key.matches('^(cni\\.projectcalico\\.org[/]podIPs?|k8s\\.ovn\\.org[/]pod-networks|vpc\\.amazonaws\\.com[/]pod-eni)$|\\.kubernetes\\.io[/](ip_address|mac_address|logical_switch)$') && !('network-annotation=' + key in variables.tokens))
+      name: addressRecords
+    - expression: variables.spec.?volumes.orValue([]).filter(v, v.exists(source, source in ['awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'fc', 'flexVolume', 'gcePersistentDisk', 'gitRepo', 'glusterfs', 'iscsi', 'nfs', 'portworxVolume', 'rbd', 'vsphereVolume'] && !('volume=' + source in variables.tokens)))
+      name: fetched
+    - expression: variables.spec.?volumes.orValue([]) .filter(v, has(v.csi) && !(v.csi.driver in ['csi.cert-manager.io', 'csi.oneagent.dynatrace.com', 'csi.sharedresource.openshift.io', 'csi.spiffe.io', 'csi.vso.hashicorp.com', 'gcsfuse.csi.storage.gke.io', 'k8s.csi.datadoghq.com', 'secrets-store-gke.csi.k8s.io', 'secrets-store.csi.k8s.io', 'spiffe.csi.cert-manager.io', 'workloadcertificates.security.cloud.google.com']) && !('csi-driver=' + v.csi.driver in variables.tokens))
+      name: mounted
+    - expression: variables.containers.filter(c, ![c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue())))
+      name: callingHosts
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/counted'].orValue('').split(',')
+      name: counted
+    - expression: variables.asked.filter(r, r.contains('/')).map(r, 'requests.' + r) .all(key, key in dyn(params).?status.?hard.orValue({}) && dyn(params).status.hard[key] == dyn(params).spec.hard[key])
+      name: capsInForce
+    - expression: dyn(params.metadata).?annotations[?'gpu-tenancy/pool-quotas'].orValue('') == '' || ( dyn(params.metadata).?annotations[?'gpu-tenancy/pool-classes'].orValue('') == variables.pools.map(p, p[0] + '=' + p[4]).join(',') && authorizer.serviceAccount('gpu-tenancy-marks', request.namespace + '.' + dyn(params.metadata).?annotations[?'gpu-tenancy/pool-quotas'].orValue('')) .group('gpu-tenancy').resource('marks').namespace(request.namespace).check('get').allowed())
+      name: poolQuotasInForce
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: b48df0dbb8637db1
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-queued-pods
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: request.operation == 'CREATE' || string(dyn(oldObject).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) != '' || (object != null && string(dyn(object).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue('')) != '')
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - UPDATE
+          - DELETE
+        resources:
+          - pods
+        scope: "*"
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods/eviction
+        scope: "*"
+  validations:
+    - expression: "!variables.detaches || authorizer.group('').resource('pods').check('patch').allowed()"
+      message: "[queue] Kueue could no longer preempt this pod; leave its ownerReferences, its kueue.x-k8s.io/ labels and annotations, and all labels of a Job's pod as they are"
+      reason: Forbidden
+    - expression: variables.grace <= 300 || authorizer.group('').resource('pods').check('delete').allowed()
+      message: "[queue] the pod would keep its GPUs after its queue has freed them; use a grace period of at most 300 seconds"
+      reason: Forbidden
+  variables:
+    - expression: request.operation == 'UPDATE' && (dyn(object).metadata.?ownerReferences != dyn(oldObject).metadata.?ownerReferences || [dyn(object).metadata.?labels.orValue({}), dyn(oldObject).metadata.?labels.orValue({})].exists(keys, keys.exists(key, key.startsWith('kueue.x-k8s.io/') && key != 'kueue.x-k8s.io/priority-class' && dyn(object).metadata.?labels[?key] != dyn(oldObject).metadata.?labels[?key])) || [dyn(object).metadata.?annotations.orValue({}), dyn(oldObject).metadata.?annotations.orValue({})].exists(keys, keys.exists(key, key.startsWith('kueue.x-k8s.io/') && key != 'kueue.x-k8s.io/priority-class' && dyn(object).metadata.?annotations[?key] != dyn(oldObject).metadata.?annotations[?key])) || (dyn(oldObject).metadata.?ownerReferences.orValue([]).exists(owner, owner.kind == 'Job') && dyn(object).metadata.?labels != dyn(oldObject).metadata.?labels))
+      name: detaches
+    - expression: "(request.operation == 'CREATE' ? dyn(object).?deleteOptions.?gracePeriodSeconds.orValue(0) : dyn(request).?options.?gracePeriodSeconds.orValue(0))"
+      name: grace
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 59cda888744bd1e3
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-services
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - services
+        scope: "*"
+  validations:
+    - expression: "!variables.exposesMore || ((variables.spec.type != 'NodePort' || ('node-ports' in variables.tokens)) && (variables.spec.type != 'LoadBalancer' || ('load-balancers' in variables.tokens)))"
+      message: "[node-port] this Service would take traffic on every node; set type: ClusterIP, or ask the platform for allowNodePorts or allowLoadBalancers"
+      reason: Forbidden
+    - expression: variables.spec.?externalIPs.orValue([]).all(ip, (ip in variables.old.?externalIPs.orValue([]) && !variables.exposesMore) || ('external-ip=' + ip in variables.tokens))
+      message: "[external-ip] an external IP captures the whole cluster's traffic to that address; remove externalIPs, or ask the platform for allowedExternalIps"
+      reason: Forbidden
+  variables:
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: "oldObject == null ? dyn({}) : dyn(oldObject.spec)"
+      name: old
+    - expression: variables.spec.type != variables.old.?type.orValue('') || variables.spec.?selector.orValue({}) != variables.old.?selector.orValue({}) || variables.spec.?loadBalancerSourceRanges.orValue([]) != variables.old.?loadBalancerSourceRanges.orValue([]) || variables.spec.?ports.orValue([]).exists(port, !(port in variables.old.?ports.orValue([])))
+      name: exposesMore
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 12d4c15806fe7ba8
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-templates
+spec:
+  failurePolicy: Ignore
+  matchConditions:
+    - expression: oldObject == null || object.spec != oldObject.spec
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - apps
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - daemonsets
+          - deployments
+          - statefulsets
+        scope: "*"
+      - apiGroups:
+          - batch
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - cronjobs
+          - jobs
+        scope: "*"
+  validations:
+    - expression: variables.podsHolds0
+      message: "[node-name] nodeName bypasses the scheduler and every taint; remove it, or use nodeSelector: {kubernetes.io/hostname: <node>}"
+      reason: Forbidden
+    - expression: variables.podsHolds1
+      message: "[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for"
+      messageExpression: "'[ungranted-resource] no pool granted to this namespace offers all the devices that the pod asks for' + (size(variables.pods_offering) > 0 ? '' : ': ' + (variables.pods_containers.filter(c, size(c.?resources.?limits.orValue({}).filter(r, r in variables.pods_asked && c.resources.limits[r] != '0').map(r, string(r))) > 0).map(c, 'container \"' + c.name + '\"' + ' asks for ' + c.?resources.?limits.orValue({}).filter(r, r in variables.pods_asked && c.resources.limits[r] != '0').map(r, string(r)).join(' and ')) + variables.pods_asked.filter(r, r.startsWith('gpu.') && !r.contains('/')).map(r, 'the pod claims ' + r)).join(', ') + (size(variables.pods_pools) == 0 ? '; this namespace holds no pool, so remove the request or ask the platform for a grant' : '; ask only for those of one pool: ' + variables.pods_pools.map(p, p[0] + ' has ' + (p[2] == '' ? 'no devices' : p[2].split(',').join(' and '))).join(', ')))"
+      reason: Forbidden
+    - expression: variables.podsHolds2
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: variables.podsHolds3 || !variables.podsHolds2
+      message: "[one-share] a second share gives a container no more of the GPU, and the node would refuse it; set the shared resource to 1 in each container"
+      reason: Forbidden
+    - expression: variables.podsHolds4
+      message: "[pod-claim] this cluster hands out GPUs as resources, not claims; remove resourceClaims, or ask the platform for allowedDeviceClasses"
+      reason: Forbidden
+    - expression: variables.podsHolds5
+      message: "[reserved-toleration] these nodes are not for tenants; remove each toleration that has no key, or one of the keys node-role.kubernetes.io/control-plane, node-role.kubernetes.io/controlplane, node-role.kubernetes.io/etcd, node-role.kubernetes.io/infra, node-role.kubernetes.io/master, CriticalAddonsOnly, components.gke.io/gke-managed-components"
+      reason: Forbidden
+    - expression: variables.podsHolds6
+      message: "[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that taints.example.com/pool toleration or selector"
+      messageExpression: "'[foreign-pool] the pod tolerates or selects a pool that was not granted; remove that taints.example.com/pool toleration or selector' + (size(variables.pods_suggested) == 0 ? '' : ', and to use a granted pool add to the pod\\'s spec ' + variables.pods_suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.podsHolds7 || !variables.podsHolds6
+      message: "[foreign-pool] under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, or ask the platform to declare those nodes as a pool and grant it"
+      reason: Forbidden
+    - expression: variables.podsHolds8
+      message: "[pin-pool] the pod's own node selector or affinity matches no granted pool that can serve it, or names a host that may be in several"
+      messageExpression: "'[pin-pool] the pod\\'s own node selector or affinity matches no granted pool that can serve it, or names a host that may be in several' + '; correct it, or also select one of ' + variables.pods_offering.map(p, p[1]).join(' or ')"
+      reason: Forbidden
+    - expression: variables.podsHolds9 || !variables.podsHolds8
+      message: "[pin-pool] a pod that asks for devices, tolerates a pool's nodes or belongs to a NODE tenant must select a granted pool that can serve it"
+      messageExpression: "'[pin-pool] a pod that asks for devices, tolerates a pool\\'s nodes or belongs to a NODE tenant must select a granted pool that can serve it' + (size(variables.pods_suggested) == 0 ? '; this namespace holds none, so remove the toleration and any request for a GPU, even of 0' : ': add to the pod\\'s spec ' + variables.pods_suggested[0][8])"
+      reason: Forbidden
+    - expression: variables.podsHolds10
+      message: "[pool-priority-class] this namespace's pools share a resource name, so the pool's own priority class counts the pod against its quota"
+      messageExpression: "'[pool-priority-class] this namespace\\'s pools share a resource name, so the pool\\'s own priority class counts the pod against its quota' + (size(variables.pods_suggested) == 0 ? '' : ': set priorityClassName: ' + variables.pods_suggested[0][4])"
+      reason: Forbidden
+    - expression: variables.podsHolds11 || !variables.podsHolds10
+      message: "[pool-priority-class] this priority class would count the pod against another pool's quota; remove priorityClassName, or use that of the pod's own pool"
+      reason: Forbidden
+    - expression: variables.podsHolds12
+      message: "[sandbox] pods of a sandboxed tenant or pool must run in its sandbox"
+      messageExpression: "'[sandbox] pods of a sandboxed tenant or pool must run in its sandbox' + ': set runtimeClassName: ' + (variables.pods_tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (variables.pods_pinned + variables.pods_pools).map(p, p[5]).filter(name, name != '') + [''])[0]"
+      reason: Forbidden
+    - expression: variables.podsHolds13
+      message: "[device-env] an environment variable selects devices outside the quota"
+      messageExpression: "'[device-env] an environment variable selects devices outside the quota' + ': ' + variables.pods_selectingDevices.map(c, 'container \"' + c.name + '\"' + ' sets ' + c.env.filter(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))) .map(e, string(e.name) + (has(e.valueFrom) ? ' from a reference' : ' to \"' + e.?value.orValue('') + '\"')).join(' and ')).join(', ') + '; remove it or set it to \"void\", and ask for GPUs under resources.limits'"
+      reason: Forbidden
+    - expression: variables.podsHolds14
+      message: "[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime"
+      messageExpression: "'[device-annotation] annotations for CDI, NRI or Kata inject devices or reconfigure the runtime' + '; remove ' + variables.pods_deviceAnnotations.join(', ')"
+      reason: Forbidden
+    - expression: variables.podsHolds15
+      message: "[network-attachment] secondary networks bypass network policies; in k8s.v1.cni.cncf.io/networks list only the tenant's allowedNetworkAttachments, as \"name, name@interface\""
+      reason: Forbidden
+    - expression: variables.podsHolds16
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.pods_addressRequests.join(', ')"
+      reason: Forbidden
+    - expression: variables.podsHolds17 || !variables.podsHolds16
+      message: "[network-identity] network policies and firewalls trust a pod's address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations"
+      messageExpression: "'[network-identity] network policies and firewalls trust a pod\\'s address, so a pod may not choose it; ask the platform for allowedNetworkAnnotations' + ', or remove ' + variables.pods_addressRecords.join(', ')"
+      reason: Forbidden
+    - expression: variables.podsHolds18
+      message: "[priority-class] a priority class can preempt neighbours; remove priorityClassName, or ask the platform to list it in allowedPriorityClasses (defaultPriorityClass, if the cluster set it)"
+      reason: Forbidden
+    - expression: variables.podsHolds19
+      message: "[runtime-class] a runtime class can expose every GPU of a node"
+      messageExpression: "'[runtime-class] a runtime class can expose every GPU of a node' + ': the pod names \"' + variables.final_runtimeClassName.?runtimeClassName.orValue('') + '\"; remove runtimeClassName, or ask the platform to list it in allowedRuntimeClasses'"
+      reason: Forbidden
+    - expression: variables.podsHolds20
+      message: "[anti-affinity] required anti-affinity against other namespaces keeps other tenants off their nodes; remove namespaces and namespaceSelector from the term, or name only this namespace"
+      reason: Forbidden
+    - expression: variables.podsHolds21
+      message: "[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes"
+      messageExpression: "'[node-volume] the node fetches such an inline volume itself, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedVolumeTypes' + ' (volume ' + variables.pods_fetched.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: variables.podsHolds22 || !variables.podsHolds21
+      message: "[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers"
+      messageExpression: "'[node-volume] an inline CSI volume lets the pod choose what the node mounts, outside network policy; use a persistentVolumeClaim, or ask the platform for allowedCsiDrivers' + ' (volume ' + variables.pods_mounted.map(v, string(v.name)).join(', ') + ')'"
+      reason: Forbidden
+    - expression: variables.podsHolds23
+      message: "[probe-host] the kubelet would call another host from the node's network"
+      messageExpression: "'[probe-host] the kubelet would call another host from the node\\'s network' + ': ' + variables.pods_callingHosts.map(c, 'container \"' + c.name + '\"' + ' names \"' + [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].filter(h, h.hasValue()) .map(h, string(h.value().?httpGet.?host.orValue(h.value().?tcpSocket.?host.orValue('')))).filter(host, host != '')[0] + '\"').join(', ') + '; remove host from every probe and lifecycle hook'"
+      reason: Forbidden
+    - expression: variables.podsHolds24
+      message: "[queue] a pod that asks for devices must name its pool's queue"
+      messageExpression: "'[queue] a pod that asks for devices must name its pool\\'s queue' + (size(variables.pods_suggested) == 0 ? '' : ': add the label kueue.x-k8s.io/queue-name: ' + variables.pods_suggested[0][7])"
+      reason: Forbidden
+    - expression: variables.podsHolds25 || !variables.podsHolds24
+      message: "[queue] Kueue neither held this pod back nor admitted its job; check that Kueue runs with its pod integration, and remove any ownerReferences of your own"
+      reason: Forbidden
+    - expression: variables.podsHolds26 || !variables.podsHolds24 || !variables.podsHolds25
+      message: "[queue] this pod would look as if Kueue had admitted it; remove the label kueue.x-k8s.io/local-queue-name"
+      reason: Forbidden
+    - expression: variables.podsHolds27 || !variables.podsHolds24 || !variables.podsHolds25 || !variables.podsHolds26
+      message: "[queue] a preempted pod keeps its GPUs until it stops; set terminationGracePeriodSeconds to at most 300"
+      reason: Forbidden
+    - expression: variables.podsHolds28
+      message: "[drain] a drain leaves a DaemonSet's pods running, with their devices; use a Deployment, or ask the platform for DAEMON_SET in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: variables.podsHolds29 || !variables.podsHolds28
+      message: "[drain] this pod could take the devices of a node that is being drained; remove its toleration of node.kubernetes.io/unschedulable, or ask the platform for CORDON_TOLERATION in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: variables.podsHolds30 || !variables.podsHolds28 || !variables.podsHolds29
+      message: "[drain] a drain waits until the pod stops; set terminationGracePeriodSeconds to at most 21600, or ask the platform for LONG_GRACE_PERIOD in allowedDrainBlockers"
+      reason: Forbidden
+    - expression: variables.baselineHolds0
+      message: "[baseline] Pod Security's baseline applies here: remove hostNetwork, hostPID and hostIPC"
+      reason: Forbidden
+    - expression: variables.baselineHolds1
+      message: "[baseline] Pod Security's baseline applies here: remove privileged: true"
+      reason: Forbidden
+    - expression: variables.baselineHolds2
+      message: "[baseline] Pod Security's baseline applies here: under capabilities.add keep only the default ones and the tenant's allowedCapabilities"
+      reason: Forbidden
+    - expression: variables.baselineHolds3
+      message: "[baseline] Pod Security's baseline applies here: remove hostPath volumes"
+      reason: Forbidden
+    - expression: variables.baselineHolds4
+      message: "[baseline] Pod Security's baseline applies here: remove hostPort"
+      reason: Forbidden
+    - expression: variables.baselineHolds5
+      message: "[baseline] Pod Security's baseline applies here: set seccompProfile.type to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.baselineHolds6
+      message: "[baseline] Pod Security's baseline applies here: set the AppArmor profile to RuntimeDefault or Localhost"
+      reason: Forbidden
+    - expression: variables.baselineHolds7
+      message: "[baseline] Pod Security's baseline applies here: remove user, role and any type but a container's from seLinuxOptions"
+      reason: Forbidden
+    - expression: variables.baselineHolds8
+      message: "[baseline] Pod Security's baseline applies here: remove procMount"
+      reason: Forbidden
+    - expression: variables.baselineHolds9
+      message: "[baseline] Pod Security's baseline applies here: remove the unsafe sysctls"
+      reason: Forbidden
+    - expression: variables.baselineHolds10
+      message: "[baseline] Pod Security's baseline applies here: remove hostProcess: true"
+      reason: Forbidden
+    - expression: variables.baselineHolds11
+      message: "[baseline] Pod Security's baseline applies here: remove host from probes and lifecycle hooks"
+      reason: Forbidden
+  variables:
+    - expression: "request.resource.resource in ['cronjobs'] ? dyn(object).spec.jobTemplate : dyn(object)"
+      name: owner
+    - expression: "dyn({'metadata': dyn(variables.owner.spec.template.?metadata.orValue({})), 'spec': dyn(variables.owner.spec.template.spec)})"
+      name: pod
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: created_pools
+    - expression: "variables.created_pools.filter(p, p[7] != '' && p[7] == (request.resource.resource in ['jobs', 'cronjobs'] ? [string(dyn(variables.owner).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue(''))].map(name, name in ['', 'default'] && !(request.resource.resource in ['daemonsets']) ? (dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\\n').filter(token, token.startsWith('default-queue=')).map(token, token.substring(14)) + [name])[0] : name)[0] : ''))"
+      name: routed
+    - expression: "[string(dyn(variables.owner).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('')) == '' || request.resource.resource in ['daemonsets'] ? string(dyn(variables.pod).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('')) : string(dyn(variables.owner).?metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue(''))].map(name, name in ['', 'default'] && !(request.resource.resource in ['daemonsets']) ? (dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\\n').filter(token, token.startsWith('default-queue=')).map(token, token.substring(14)) + [name])[0] : name)[0]"
+      name: createdQueue
+    - expression: "request.resource.resource in ['daemonsets'] ? dyn([]) : dyn(variables.pod.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([]))"
+      name: ownTerms
+    - expression: "[variables.routed.map(p, p[1]).join(',').split(',').filter(item, item != '').map(item, item.split('=')).filter(label, !(label[0] in variables.pod.spec.?nodeSelector.orValue({}))).map(label, dyn({'key': dyn(label[0]), 'operator': dyn('In'), 'values': dyn([label[1]])}))].map(added, size(added) == 0 ? dyn(variables.ownTerms) : dyn((size(variables.ownTerms) == 0 ? dyn([{}]) : dyn(variables.ownTerms)) .map(term, {'matchExpressions': term.?matchExpressions.orValue([]) + added})))[0]"
+      name: createdTerms
+    - expression: "[dyn(variables.pod.spec.?tolerations.orValue([])) + (request.resource.resource in ['daemonsets'] ? [dyn({'key': 'node.kubernetes.io/not-ready', 'operator': 'Exists', 'effect': 'NoExecute'}), dyn({'key': 'node.kubernetes.io/unreachable', 'operator': 'Exists', 'effect': 'NoExecute'}), dyn({'key': 'node.kubernetes.io/disk-pressure', 'operator': 'Exists', 'effect': 'NoSchedule'}), dyn({'key': 'node.kubernetes.io/memory-pressure', 'operator': 'Exists', 'effect': 'NoSchedule'}), dyn({'key': 'node.kubernetes.io/pid-pressure', 'operator': 'Exists', 'effect': 'NoSchedule'}), dyn({'key': 'node.kubernetes.io/unschedulable', 'operator': 'Exists', 'effect': 'NoSchedule'})] : []) + variables.routed.map(p, p[6]).join(',').split(',').filter(item, item != '').map(item, item.split('=')).map(taint, dyn({'key': taint[0], 'operator': 'Equal', 'value': taint[1], 'effect': taint[2]}))].map(held, held == [] ? dyn({}) : dyn({'tolerations': held}))[0]"
+      name: created_tolerations
+    - expression: variables.pod.spec
+      name: created_priorityClassName
+    - expression: dyn(variables.pod.spec)
+      name: created_spec
+    - expression: variables.created_spec.containers + variables.created_spec.?initContainers.orValue([])
+      name: created_containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: created_tokens
+    - expression: variables.created_containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: created_asked
+    - expression: variables.created_pools.filter(p, variables.created_asked.all(r, r in p[2].split(',')))
+      name: created_offering
+    - expression: variables.created_spec.?nodeSelector.orValue({})
+      name: created_selector
+    - expression: variables.createdTerms
+      name: created_terms
+    - expression: variables.created_tokens.filter(token, token.startsWith('group=')).map(token, token.substring(6)).map(names, variables.created_pools.filter(p, p[0] in names.split(',')))
+      name: created_groups
+    - expression: variables.created_pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.created_selector && variables.created_selector[label[0]] == label[1]) || (size(variables.created_terms) > 0 && variables.created_terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: created_pinnedToOne
+    - expression: "size(variables.created_pinnedToOne) > 0 ? variables.created_pinnedToOne : (variables.created_groups.filter(members, (size(variables.created_terms) > 0 && variables.created_terms.all(term, term.?matchExpressions.orValue([]).exists(e, e.operator == 'In' && e.values.all(v, members.exists(p, p[1] == e.key + '=' + v))) || members.exists(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.created_selector && variables.created_selector[label[0]] == label[1]) || term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))) + [[]])[0]"
+      name: created_pinned
+    - expression: "dyn({'batch': {'kubernetes.io/hostname': ['l4-1', 'l4-2'], 'nvidia.com/gpu.product': ['NVIDIA-L4', 'L4'], 'example.com/pool': ['batch']}, 'heads': {'kubernetes.io/hostname': ['cpu-1'], 'example.com/pool': ['heads']}, 'next': {'nvidia.com/gpu.product': ['NVIDIA-L4', 'L4'], 'example.com/pool': ['next']}, 'shared': {'kubernetes.io/hostname': ['l4-3'], 'nvidia.com/gpu.product': ['NVIDIA-L4', 'L4'], 'example.com/pool': ['shared']}, 'sliced': {'kubernetes.io/hostname': ['a100-1'], 'nvidia.com/gpu.product': ['NVIDIA-A100-SXM4-80GB', 'A100-SXM4-80GB', 'NVIDIA-A100-80GB-PCIe', 'A100-80GB-PCIe'], 'example.com/pool': ['sliced']}})"
+      name: created_knownLabels
+    - expression: dyn([])
+      name: created_existingSelectors
+    - expression: variables.created_selector.filter(key, ((key == 'kubernetes.io/hostname' && variables.created_knownLabels.exists(name, variables.created_selector[key] in variables.created_knownLabels[name][?'kubernetes.io/hostname'].orValue([]))) || variables.created_existingSelectors.exists(pairs, key + '=' + variables.created_selector[key] in pairs && pairs.all(pair, variables.created_selector.exists(other, other + '=' + variables.created_selector[other] == pair)))))
+      name: created_namingKeys
+    - expression: variables.created_selector.map(key, key) + variables.created_terms.map(term, term.?matchExpressions.orValue([]) .filter(e, e.operator in ['In', 'Exists']).map(e, e.key).join(',')).join(',').split(',')
+      name: created_wantedKeys
+    - expression: "variables.created_offering.filter(p, (size(variables.created_asked) > 0 ? (p[3] == '' || variables.created_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))) : ('home=' + p[0] in variables.created_tokens)) && [variables.created_knownLabels[?p[0]].orValue({})].all(known, variables.created_selector.all(key, key in known ? variables.created_selector[key] in known[key] : size(known) == 0 || !(key in variables.created_namingKeys)) && (size(variables.created_terms) == 0 || variables.created_terms.exists(term, term.?matchExpressions.orValue([]).all(e, !(e.key in known) ? size(known) == 0 || !(e.operator == 'In' && e.values.all(v, ((e.key == 'kubernetes.io/hostname' && variables.created_knownLabels.exists(name, v in variables.created_knownLabels[name][?'kubernetes.io/hostname'].orValue([]))) || variables.created_existingSelectors.exists(pairs, e.key + '=' + v in pairs && pairs.all(pair, pair == e.key + '=' + v || term.matchExpressions.exists(other, other.operator == 'In' && other.values.all(w, other.key + '=' + w == pair))))))) : (e.operator in ['In', 'NotIn'] ? known[e.key].exists(v, (v in e.values) == (e.operator == 'In')) : e.operator != 'DoesNotExist'))))))"
+      name: created_fitting
+    - expression: "variables.created_fitting.filter(p, [variables.created_knownLabels[?p[0]].orValue({})].all(known, variables.created_wantedKeys.all(key, key in known || (key != 'kubernetes.io/hostname' && !variables.created_fitting.exists(other, key in variables.created_knownLabels[?other[0]].orValue({})))))) + ('kubernetes.io/hostname' in variables.created_wantedKeys && size(variables.created_fitting) > 1 ? [] : variables.created_fitting)"
+      name: created_ranked
+    - expression: "size(variables.created_pinned) > 0 || 'example.com/pool' in variables.created_selector ? variables.created_pinned.filter(p, variables.created_asked.all(r, r in p[2].split(','))) : variables.created_ranked"
+      name: created_chosen
+    - expression: "size(variables.created_chosen) == 0 || size(variables.created_pinnedToOne) > 0 || (size(variables.created_terms) > 0 && size(variables.created_pinned) == 0) ? [] : (variables.created_groups.filter(members, variables.created_chosen[0] in members).map(members, members.filter(p, p in variables.created_chosen)) + [[]])[0]"
+      name: created_spread
+    - expression: "dyn(size(variables.created_spread) < 2 || size(variables.created_terms) > 0 ? [] : (!has(variables.pod.spec.affinity) ? [[dyn('add'), dyn('/spec/affinity'), dyn({})]] : []) + (!variables.created_spec.?affinity.?nodeAffinity.hasValue() ? [[dyn('add'), dyn('/spec/affinity/nodeAffinity'), dyn({})]] : []) + [[dyn('add'), dyn('/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution'), dyn({'nodeSelectorTerms': variables.created_spread.map(p, {'matchExpressions': p[1].split(',').map(pair, pair.split('=')) .map(label, {'key': dyn(label[0]), 'operator': dyn('In'), 'values': dyn([label[1]])})})})]] + (!variables.created_spec.?affinity.?nodeAffinity.?preferredDuringSchedulingIgnoredDuringExecution.hasValue() ? [[dyn('add'), dyn('/spec/affinity/nodeAffinity/preferredDuringSchedulingIgnoredDuringExecution'), dyn(variables.created_spread.map(p, { 'weight': dyn(100 * (size((',' + variables.created_spread.map(other, other[0]).join(',') + ',').split(',' + p[0] + ',')[1].split(',')) - 1) / (size(variables.created_spread) - 1)), 'preference': dyn({'matchExpressions': p[1].split(',').map(pair, pair.split('=')) .map(label, {'key': dyn(label[0]), 'operator': dyn('In'), 'values': dyn([label[1]])})})}).filter(entry, entry.weight > 0))]] : [])) + dyn(size(variables.created_chosen) == 0 ? [] : [variables.created_chosen[0]].map(p, (size(variables.created_spread) > 1 ? [] : (!has(variables.pod.spec.nodeSelector) ? [[dyn('add'), dyn('/spec/nodeSelector'), dyn({})]] : []) + p[1].split(',').map(pair, pair.split('=')).filter(label, !(label[0] in variables.created_selector)) .map(label, [dyn('add'), dyn('/spec/nodeSelector/' + string(label[0])), dyn(label[1])])))[0]) + dyn(size(variables.created_chosen) == 0 ? [] : [variables.created_chosen[0]].map(p, (!has(variables.pod.spec.tolerations) ? [[dyn('add'), dyn('/spec/tolerations'), dyn([])]] : []) + (size(variables.created_spread) > 1 ? variables.created_spread.map(p, p[6]).join(',') : p[6]).split(',').filter(taint, taint != '').map(taint, taint.split('=')) .filter(taint, !variables.created_tolerations.?tolerations.orValue([]).exists(t, t.?key.orValue('') == taint[0] && t.?value.orValue('') == taint[1] && t.?effect.orValue(taint[2]) == taint[2])) .map(taint, [dyn('add'), dyn('/spec/tolerations/-'), dyn({'key': taint[0], 'operator': 'Equal', 'value': taint[1], 'effect': taint[2]})]))[0]) + dyn(size(variables.created_chosen) == 0 ? [] : [variables.created_chosen[0]].map(p, (size(variables.created_asked) > 0 && p[4] != '' && variables.created_priorityClassName.?priorityClassName.orValue('') in [''] ? [[dyn('add'), dyn('/spec/priorityClassName'), dyn(p[4])], [dyn('add'), dyn('/spec/priority'), dyn(0)], [dyn('add'), dyn('/spec/preemptionPolicy'), dyn('PreemptLowerPriority')]] : []))[0]) + dyn(size(variables.created_chosen) == 0 ? [] : [variables.created_chosen[0]].map(p, (size(variables.created_asked) > 0 && p[7] != '' && !['kueue.x-k8s.io/queue-name', 'kueue.x-k8s.io/local-queue-name'].exists(key, key in dyn(variables.pod.metadata).?labels.orValue({}))) ? (!has(variables.pod.metadata.labels) ? [[dyn('add'), dyn('/metadata/labels'), dyn({})]] : []) + [[dyn('add'), dyn('/metadata/labels/' + string('kueue.x-k8s.io/queue-name')), dyn(p[7])]] : [])[0]) + dyn((variables.created_tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (size(variables.created_chosen) == 0 ? [] : [variables.created_chosen[0]].map(p, p[5])) + ['']).map(name, (name != '' && !has(variables.pod.spec.runtimeClassName) ? [[dyn('add'), dyn('/spec/runtimeClassName'), dyn(name)]] : []))[0])"
+      name: patches
+    - expression: "variables.createdQueue != '' ? variables.createdQueue : string((variables.patches.filter(patch, patch[1] == '/metadata/labels/kueue.x-k8s.io/queue-name').map(patch, dyn(patch[2])) + [dyn('')])[0])"
+      name: finalQueue
+    - expression: "size(variables.created_pools.filter(p, p[7] != '' && p[7] == variables.finalQueue)) > 0 ? variables.finalQueue : string(dyn(variables.pod).?metadata.?labels[?'kueue.x-k8s.io/local-queue-name'].orValue(''))"
+      name: admittedQueue
+    - expression: "'system:serviceaccount:kube-system:' + (request.resource.resource in ['jobs', 'cronjobs'] || size(variables.created_pools.filter(p, p[7] != '' && p[7] == variables.finalQueue)) > 0 ? 'job' : 'replicaset') + '-controller'"
+      name: controller
+    - expression: variables.created_pools.filter(p, p[7] != '' && p[7] == variables.finalQueue).filter(p, size(variables.created_pinned) + size(variables.patches.filter(patch, patch[1].startsWith('/spec/nodeSelector/')) .map(patch, [string(patch[1].substring(19)), string(patch[2])])) == 0)
+      name: releasedOn
+    - expression: "[(variables.patches.filter(patch, patch[1].startsWith('/spec/nodeSelector/')) .map(patch, [string(patch[1].substring(19)), string(patch[2])]) + variables.releasedOn.map(p, p[1]).join(',').split(',').filter(item, item != '').map(item, item.split('=')).filter(label, !(label[0] in variables.pod.spec.?nodeSelector.orValue({})))).map(label, dyn({'key': dyn(label[0]), 'operator': dyn('In'), 'values': dyn([label[1]])}))].map(added, size(added) == 0 ? dyn((variables.patches.filter(patch, patch[1] == '/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution').map(patch, dyn(patch[2])).map(required, dyn(required.nodeSelectorTerms)) + [dyn(variables.createdTerms)])[0]) : dyn((size((variables.patches.filter(patch, patch[1] == '/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution').map(patch, dyn(patch[2])).map(required, dyn(required.nodeSelectorTerms)) + [dyn(variables.createdTerms)])[0]) == 0 ? dyn([{}]) : dyn((variables.patches.filter(patch, patch[1] == '/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution').map(patch, dyn(patch[2])).map(required, dyn(required.nodeSelectorTerms)) + [dyn(variables.createdTerms)])[0])) .map(term, {'matchExpressions': term.?matchExpressions.orValue([]) + added})))[0]"
+      name: finalTerms
+    - expression: "[variables.created_tolerations.?tolerations.orValue([]) + variables.patches.filter(patch, patch[1] == '/spec/tolerations/-').map(patch, dyn(patch[2]))].map(held, held == [] ? dyn({}) : dyn({'tolerations': held}))[0]"
+      name: final_tolerations
+    - expression: "[string((variables.patches.filter(patch, patch[1] == '/spec/priorityClassName').map(patch, dyn(patch[2])) + [dyn(string(variables.pod.spec.?priorityClassName.orValue('')))])[0])].map(held, held == '' ? dyn({}) : dyn({'priorityClassName': held}))[0]"
+      name: final_priorityClassName
+    - expression: "[string((variables.patches.filter(patch, patch[1] == '/spec/runtimeClassName').map(patch, dyn(patch[2])) + [dyn(string(variables.pod.spec.?runtimeClassName.orValue('')))])[0])].map(held, held == '' ? dyn({}) : dyn({'runtimeClassName': held}))[0]"
+      name: final_runtimeClassName
+    - expression: "[variables.pod.spec.?schedulingGates.orValue([]).filter(gate, gate.name != 'kueue.x-k8s.io/admission' || !(size(variables.created_pools.filter(p, p[7] != '' && p[7] == variables.finalQueue)) > 0))].map(held, held == [] ? dyn({}) : dyn({'schedulingGates': held}))[0]"
+      name: final_schedulingGates
+    - expression: string(dyn(namespaceObject).?metadata.?labels[?'gpu-tenancy/baseline'].orValue('')) != 'deny'
+      name: outsideBaseline
+    - expression: dyn(variables.pod.spec)
+      name: pods_spec
+    - expression: variables.pods_spec.containers + variables.pods_spec.?initContainers.orValue([])
+      name: pods_containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: pods_tokens
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: pods_pools
+    - expression: variables.pods_containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: pods_asked
+    - expression: variables.pods_pools.filter(p, variables.pods_asked.all(r, r in p[2].split(',')))
+      name: pods_offering
+    - expression: variables.pods_spec.?nodeSelector.orValue({})
+      name: pods_selector
+    - expression: variables.finalTerms
+      name: pods_terms
+    - expression: variables.pods_tokens.filter(token, token.startsWith('group=')).map(token, token.substring(6)).map(names, variables.pods_pools.filter(p, p[0] in names.split(',')))
+      name: pods_groups
+    - expression: variables.pods_pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.pods_selector && variables.pods_selector[label[0]] == label[1]) || (size(variables.pods_terms) > 0 && variables.pods_terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: pods_pinnedToOne
+    - expression: "size(variables.pods_pinnedToOne) > 0 ? variables.pods_pinnedToOne : (variables.pods_groups.filter(members, (size(variables.pods_terms) > 0 && variables.pods_terms.all(term, term.?matchExpressions.orValue([]).exists(e, e.operator == 'In' && e.values.all(v, members.exists(p, p[1] == e.key + '=' + v))) || members.exists(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.pods_selector && variables.pods_selector[label[0]] == label[1]) || term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))) + [[]])[0]"
+      name: pods_pinned
+    - expression: variables.pods_pinned.filter(p, variables.pods_asked.all(r, r in p[2].split(','))) + variables.pods_offering.filter(p, size(variables.pods_asked) == 0 && ('home=' + p[0] in variables.pods_tokens)) + variables.pods_offering.filter(p, (p[3] == '' || variables.pods_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))))
+      name: pods_suggested
+    - expression: has(variables.final_schedulingGates.schedulingGates)
+      name: pods_gated
+    - expression: "!variables.pods_gated"
+      name: pods_judgePlacement
+    - expression: variables.final_tolerations.?tolerations.orValue([])
+      name: pods_newTolerations
+    - expression: variables.pods_containers
+      name: pods_newContainers
+    - expression: dyn(variables.pod.metadata).?annotations.orValue({}).map(key, key)
+      name: pods_newAnnotations
+    - expression: "variables.pods_newContainers.filter(c, has(c.env) && c.env.exists(e, e.name.startsWith('NVIDIA_') && e.name in ['NVIDIA_VISIBLE_DEVICES', 'NVIDIA_IMEX_CHANNELS', 'NVIDIA_MIG_CONFIG_DEVICES', 'NVIDIA_MIG_MONITOR_DEVICES', 'NVIDIA_GDS', 'NVIDIA_GDRCOPY', 'NVIDIA_MOFED', 'NVIDIA_NVSWITCH'] && !(e.?value.orValue('') in (e.name == 'NVIDIA_VISIBLE_DEVICES' ? ['void', 'none'] : ['void']))))"
+      name: pods_selectingDevices
+    - expression: variables.pods_newAnnotations.filter(key, key.matches('^(([^/]+\\.)?(cdi\\.k8s\\.io|nri\\.io|noderesource\\.dev)|devices\\.gke\\.io)([/]|$)|^io\\.katacontainers\\.|^io\\.kubernetes\\.cri-o\\.') && !('annotation=' + key in variables.pods_tokens))
+      name: pods_deviceAnnotations
+    - expression: variables.pods_newAnnotations.filter(key, key.matches('^cni\\.projectcalico\\.org[/](ipAddrs|ipAddrsNoIpam|floatingIPs|hwAddr|ipv[46]pools|allowedSourcePrefixes)$|^(ipam\\.cilium\\.io|ipam\\.antrea\\.io|ipam\\.spidernet\\.io)[/]|^(cni\\.cilium\\.io[/]mac-address|config\\.cilium\\.io[/]disable-source-ip-verification|k8s\\.ovn\\.org[/]routing-namespaces)$|\\.kubernetes\\.io[/](ip_pool|security_groups|port_security|aaps|vip|port_vips|eip|snat)$') && !('network-annotation=' + key in variables.pods_tokens))
+      name: pods_addressRequests
+    - expression: variables.pods_newAnnotations.filter(key, key.matches('^(cni\\.projectcalico\\.org[/]podIPs?|k8s\\.ovn\\.org[/]pod-networks|vpc\\.amazonaws\\.com[/]pod-eni)$|\\.kubernetes\\.io[/](ip_address|mac_address|logical_switch)$') && !('network-annotation=' + key in variables.pods_tokens))
+      name: pods_addressRecords
+    - expression: variables.pods_spec.?volumes.orValue([]).filter(v, v.exists(source, source in ['awsElasticBlockStore', 'azureDisk', 'azureFile', 'cephfs', 'cinder', 'fc', 'flexVolume', 'gcePersistentDisk', 'gitRepo', 'glusterfs', 'iscsi', 'nfs', 'portworxVolume', 'rbd', 'vsphereVolume'] && !('volume=' + source in variables.pods_tokens)))
+      name: pods_fetched
+    - expression: variables.pods_spec.?volumes.orValue([]) .filter(v, has(v.csi) && !(v.csi.driver in ['csi.cert-manager.io', 'csi.oneagent.dynatrace.com', 'csi.sharedresource.openshift.io', 'csi.spiffe.io', 'csi.vso.hashicorp.com', 'gcsfuse.csi.storage.gke.io', 'k8s.csi.datadoghq.com', 'secrets-store-gke.csi.k8s.io', 'secrets-store.csi.k8s.io', 'spiffe.csi.cert-manager.io', 'workloadcertificates.security.cloud.google.com']) && !('csi-driver=' + v.csi.driver in variables.pods_tokens))
+      name: pods_mounted
+    - expression: variables.pods_containers.filter(c, ![c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue())))
+      name: pods_callingHosts
+    - expression: dyn((!has(variables.pods_spec.nodeName))) == true
+      name: podsHolds0
+    - expression: dyn((size(variables.pods_asked) == 0 || size(variables.pods_offering) > 0)) == true
+      name: podsHolds1
+    - expression: dyn((size(variables.pods_asked) == 0 || size(variables.pods_offering) == 0 || variables.pods_offering.exists(p, (p[3] == '' || variables.pods_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1'])))))) == true
+      name: podsHolds2
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (!variables.pods_judgePlacement || variables.pods_pinned.all(p, (p[3] == '' || variables.pods_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1'])))))) == true
+      name: podsHolds3
+    - expression: dyn((!has(variables.pods_spec.resourceClaims) || size(variables.pods_tokens.filter(token, token.startsWith('device-class=')).map(token, token.substring(13))) > 0)) == true
+      name: podsHolds4
+    - expression: "dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (variables.pods_newTolerations.all(t, has(t.key) && (!(t.key in ['node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/controlplane', 'node-role.kubernetes.io/etcd', 'node-role.kubernetes.io/infra', 'node-role.kubernetes.io/master', 'CriticalAddonsOnly', 'components.gke.io/gke-managed-components']) || (variables.pods_gated ? variables.pods_pools : variables.pods_pinned).exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '='))))))) == true"
+      name: podsHolds5
+    - expression: dyn((variables.pods_newTolerations.all(t, t.?key.orValue('') != 'taints.example.com/pool' || (t.?operator.orValue('Equal') == 'Equal' && variables.pods_pools.exists(p, p[0] == t.?value.orValue('')))) && (!variables.pods_judgePlacement || !('example.com/pool' in variables.pods_selector) || variables.pods_pools.exists(p, p[0] == variables.pods_selector['example.com/pool'])))) == true
+      name: podsHolds6
+    - expression: dyn((variables.pods_newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != 'taints.example.com/pool').all(t, t.?operator.orValue('Equal') == 'Equal' && variables.pods_pools.exists(p, p[0] == t.?value.orValue('')) || variables.pods_pools.exists(p, p[6].split(',').exists(taint, taint.startsWith(t.key + '=')))))) == true
+      name: podsHolds7
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (size(variables.pods_selector) + size(variables.pods_terms) == 0 || size(variables.pods_asked) == 0 || size(variables.pods_pinned) > 0 || 'example.com/pool' in variables.pods_selector || !variables.pods_offering.exists(p, (p[3] == '' || variables.pods_containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1'])))) || 'gpu-tenancy/admission' in dyn(namespaceObject.metadata).?labels.orValue({}))) == true
+      name: podsHolds8
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || ((!variables.pods_judgePlacement || (size(variables.pods_asked) == 0 && !('confined' in variables.pods_tokens)) || variables.pods_pinned.exists(p, variables.pods_asked.all(r, r in p[2].split(',')))))) == true
+      name: podsHolds9
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (!variables.pods_judgePlacement || size(variables.pods_asked) == 0 || variables.pods_pinned.all(p, p[4] in ['', string(variables.final_priorityClassName.?priorityClassName.orValue(''))]))) == true
+      name: podsHolds10
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (!variables.pods_judgePlacement || size(variables.pods_asked) == 0 || !variables.final_priorityClassName.?priorityClassName.orValue('').startsWith('gpu-tenancy-pool-') || variables.pods_pinned.all(p, ('gpu-tenancy-pool-' + p[0]) == variables.final_priorityClassName.priorityClassName) || variables.pods_groups.exists(members, variables.pods_pinned.all(p, p in members) && members.exists(p, ('gpu-tenancy-pool-' + p[0]) == variables.final_priorityClassName.priorityClassName)))) == true
+      name: podsHolds11
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || ((!variables.pods_judgePlacement || variables.pods_tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)).all(name, name == string(variables.final_runtimeClassName.?runtimeClassName.orValue('')))) && variables.pods_pools.all(p, p[5] in ['', string(variables.final_runtimeClassName.?runtimeClassName.orValue(''))] || !((variables.pods_judgePlacement && p in variables.pods_pinned) || variables.pods_newTolerations.exists(t, t.?key.orValue('') == 'taints.example.com/pool' && t.?value.orValue('') == p[0]))))) == true
+      name: podsHolds12
+    - expression: dyn((size(variables.pods_selectingDevices) == 0)) == true
+      name: podsHolds13
+    - expression: dyn((size(variables.pods_deviceAnnotations) == 0)) == true
+      name: podsHolds14
+    - expression: "dyn((variables.pods_newAnnotations.all(key, key in ['k8s.v1.cni.cncf.io/networks', 'v1.multus-cni.io/default-network'] ? variables.pod.metadata.annotations[key].split(',').all(item, item.trim() == '' || (item.trim().matches('^[-a-z0-9./]+(@[-a-z0-9]+)?$') && ('attachment=' + item.trim().split('@')[0] in variables.pods_tokens))) : key != 'networking.gke.io/interfaces' || [variables.pod.metadata.annotations[key].findAll('[^[:space:]]+').join()].all(json, json.matches('^\\\\[(\\\\{\"interfaceName\":\"[a-z0-9]+\",\"network\":\"[-a-z0-9.]+\"\\\\},?)*\\\\]$') && json.findAll('\"network\":\"[^\"]+').all(item, item.substring(11) == 'default' || ('attachment=' + item.substring(11) in variables.pods_tokens)))))) == true"
+      name: podsHolds15
+    - expression: dyn((size(variables.pods_addressRequests) == 0 || false)) == true
+      name: podsHolds16
+    - expression: dyn((size(variables.pods_addressRecords) == 0 || false)) == true
+      name: podsHolds17
+    - expression: dyn((!has(variables.final_priorityClassName.priorityClassName) || variables.final_priorityClassName.priorityClassName in [] || ('priority-class=' + variables.final_priorityClassName.priorityClassName in variables.pods_tokens) || variables.pods_pools.exists(p, ('gpu-tenancy-pool-' + p[0]) == variables.final_priorityClassName.priorityClassName))) == true
+      name: podsHolds18
+    - expression: dyn((!has(variables.final_runtimeClassName.runtimeClassName) || variables.final_runtimeClassName.runtimeClassName in ['nvidia'] || ('runtime-class=' + variables.final_runtimeClassName.runtimeClassName in variables.pods_tokens))) == true
+      name: podsHolds19
+    - expression: dyn((variables.pods_spec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([]) .all(term, (!has(term.namespaceSelector) || term.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') == request.namespace || term.namespaceSelector.?matchExpressions.orValue([]).exists(e, e.key == 'kubernetes.io/metadata.name' && e.operator == 'In' && e.?values.orValue([]).all(name, name == request.namespace))) && term.?namespaces.orValue([]).all(name, name == request.namespace)))) == true
+      name: podsHolds20
+    - expression: dyn((size(variables.pods_fetched) == 0)) == true
+      name: podsHolds21
+    - expression: dyn((size(variables.pods_mounted) == 0)) == true
+      name: podsHolds22
+    - expression: dyn((size(variables.pods_callingHosts) == 0)) == true
+      name: podsHolds23
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (size(variables.pods_asked) == 0 || variables.pods_offering.filter(p, p in variables.pods_pinned || (variables.pods_gated && size(variables.pods_pinned) == 0)).exists(p, p[7] in ['', variables.finalQueue] || (variables.finalQueue == 'default' && ('default-queue=' + p[7] in variables.pods_tokens))) || (variables.controller == 'system:serviceaccount:kube-system:job-controller' && variables.pods_offering.filter(p, p in variables.pods_pinned || (variables.pods_gated && size(variables.pods_pinned) == 0)).exists(p, p[7] in ['', variables.admittedQueue] || (variables.admittedQueue == 'default' && ('default-queue=' + p[7] in variables.pods_tokens)))))) == true
+      name: podsHolds24
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (size(variables.pods_asked) == 0 || variables.final_schedulingGates.?schedulingGates.orValue([]).exists(gate, gate.name == 'kueue.x-k8s.io/admission') || variables.pods_offering.filter(p, p in variables.pods_pinned || (variables.pods_gated && size(variables.pods_pinned) == 0)).all(p, p[7] == '') || (variables.pods_offering.filter(p, p in variables.pods_pinned || (variables.pods_gated && size(variables.pods_pinned) == 0)).exists(p, p[7] in ['', variables.admittedQueue] || (variables.admittedQueue == 'default' && ('default-queue=' + p[7] in variables.pods_tokens))) && !(variables.controller in ['system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && true))) == true
+      name: podsHolds25
+    - expression: dyn((size(variables.pods_asked) == 0 || !variables.final_schedulingGates.?schedulingGates.orValue([]).exists(gate, gate.name == 'kueue.x-k8s.io/admission') || variables.admittedQueue == '')) == true
+      name: podsHolds26
+    - expression: dyn(([string(variables.pod.spec.?runtimeClassName.orValue(''))].all(name, !(name in ['', 'nvidia', 'nvidia-cdi', 'nvidia-legacy']) && !name.startsWith('gpu-tenancy-pool-')) && size(variables.pods_pinned) == 0) || (size(variables.pods_asked) == 0 || variables.pods_spec.?terminationGracePeriodSeconds.orValue(0) <= 300 || variables.pods_offering.filter(p, p in variables.pods_pinned || (variables.pods_gated && size(variables.pods_pinned) == 0)).all(p, p[7] == ''))) == true
+      name: podsHolds27
+    - expression: dyn((size(variables.pods_asked) == 0 || !(request.resource.resource in ['daemonsets']) || (dyn(null) != null && dyn(dyn(null).metadata).?ownerReferences.orValue([]).exists(owner, owner.kind == 'DaemonSet')) || ('drain=' + 'DAEMON_SET' in variables.pods_tokens))) == true
+      name: podsHolds28
+    - expression: dyn((size(variables.pods_asked) == 0 || variables.pods_newTolerations.all(t, t.?key.orValue('') != 'node.kubernetes.io/unschedulable') || ('drain=' + 'CORDON_TOLERATION' in variables.pods_tokens) || (('drain=' + 'DAEMON_SET' in variables.pods_tokens) && (request.resource.resource in ['daemonsets'])))) == true
+      name: podsHolds29
+    - expression: dyn((size(variables.pods_asked) == 0 || variables.pods_spec.?terminationGracePeriodSeconds.orValue(0) <= 21600 || ('drain=' + 'LONG_GRACE_PERIOD' in variables.pods_tokens))) == true
+      name: podsHolds30
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: baseline_tokens
+    - expression: dyn(variables.pod.spec)
+      name: baseline_spec
+    - expression: dyn(variables.pod.metadata).?annotations.orValue({})
+      name: baseline_annotations
+    - expression: variables.baseline_spec.containers + variables.baseline_spec.?initContainers.orValue([]) + variables.baseline_spec.?ephemeralContainers.orValue([])
+      name: baseline_containers
+    - expression: ([variables.baseline_spec] + variables.baseline_containers).map(holder, holder.?securityContext.orValue({}))
+      name: baseline_contexts
+    - expression: dyn(variables.outsideBaseline || (![variables.baseline_spec.?hostNetwork, variables.baseline_spec.?hostPID, variables.baseline_spec.?hostIPC].exists(on, on.orValue(false)))) == true
+      name: baselineHolds0
+    - expression: dyn(variables.outsideBaseline || (!variables.baseline_contexts.exists(s, s.?privileged.orValue(false)))) == true
+      name: baselineHolds1
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, s.?capabilities.?add.orValue([]).all(name, name in ['AUDIT_WRITE', 'CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'KILL', 'MKNOD', 'NET_BIND_SERVICE', 'SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'] || ('capability=' + name in variables.baseline_tokens))))) == true
+      name: baselineHolds2
+    - expression: dyn(variables.outsideBaseline || (!variables.baseline_spec.?volumes.orValue([]).exists(v, has(v.hostPath)))) == true
+      name: baselineHolds3
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_containers.all(c, c.?ports.orValue([]).all(port, port.?hostPort.orValue(0) == 0)))) == true
+      name: baselineHolds4
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, s.?seccompProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost']))) == true
+      name: baselineHolds5
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, s.?appArmorProfile.?type.orValue('RuntimeDefault') in ['RuntimeDefault', 'Localhost']) && variables.baseline_annotations.all(key, !key.startsWith('container.apparmor.security.beta.kubernetes.io/') || variables.baseline_annotations[key] in ['', 'runtime/default'] || variables.baseline_annotations[key].startsWith('localhost/')))) == true
+      name: baselineHolds6
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_contexts.all(s, !has(s.seLinuxOptions) || (!has(s.seLinuxOptions.user) && !has(s.seLinuxOptions.role) && s.seLinuxOptions.?type.orValue('') in ['', 'container_init_t', 'container_kvm_t', 'container_t', 'container_engine_t'])))) == true
+      name: baselineHolds7
+    - expression: dyn(variables.outsideBaseline || (!variables.baseline_spec.?hostUsers.orValue(true) || variables.baseline_contexts.all(s, s.?procMount.orValue('Default') == 'Default'))) == true
+      name: baselineHolds8
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_spec.?securityContext.?sysctls.orValue([]).all(s, s.name in ['kernel.shm_rmid_forced', 'net.ipv4.ip_local_port_range', 'net.ipv4.ip_unprivileged_port_start', 'net.ipv4.ping_group_range', 'net.ipv4.tcp_syncookies', 'net.ipv4.ip_local_reserved_ports', 'net.ipv4.tcp_fin_timeout', 'net.ipv4.tcp_keepalive_intvl', 'net.ipv4.tcp_keepalive_probes', 'net.ipv4.tcp_keepalive_time', 'net.ipv4.tcp_rmem', 'net.ipv4.tcp_wmem']))) == true
+      name: baselineHolds9
+    - expression: dyn(variables.outsideBaseline || (!variables.baseline_contexts.exists(s, s.?windowsOptions.?hostProcess.orValue(false)))) == true
+      name: baselineHolds10
+    - expression: dyn(variables.outsideBaseline || (variables.baseline_containers.all(c, [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop].all(h, !h.hasValue() || (!h.value().?httpGet.?host.hasValue() && !h.value().?tcpSocket.?host.hasValue()))))) == true
+      name: baselineHolds11
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 037bf96e50474bc7
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-tenant-labels
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: oldObject == null || !('gpu-tenancy/tenant' in dyn(oldObject.metadata).?labels.orValue({}))
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - namespaces
+          - namespaces/status
+          - namespaces/finalize
+        scope: "*"
+  validations:
+    - expression: authorizer.group('').resource('namespaces').check('patch').allowed() || authorizer.group('').resource('namespaces').check('update').allowed()
+      message: "[tenant-label] the label gpu-tenancy/tenant lets a namespace's pods onto the pools; remove it, or ask the platform to declare the namespace"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: f5a9d2eb991ed3bf
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-pods
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "(oldObject == null && has(object.spec.nodeName)) || dyn(object.spec).?tolerations.orValue([]).exists(t, (has(t.key) ? t.key in ['taints.example.com/pool'] : t.?effect.orValue('NoSchedule') == 'NoSchedule') && (oldObject == null || !(t in dyn(oldObject.spec).?tolerations.orValue([]))))"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - pods
+        scope: "*"
+  validations:
+    - expression: "!variables.containers.exists(c, c.?resources.?limits.orValue({}).exists(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0'))"
+      message: "[unmanaged-gpu] this pod could take a pool's GPUs, and its namespace has no grant; remove nodeName and any toleration of a pool, declare the namespace as a GpuTenant, or list it in systemNamespaces"
+      reason: Forbidden
+  variables:
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([])
+      name: containers
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 428641739696a256
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-tolerations
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - expression: "dyn(object.spec).?tolerations.orValue([]).exists(t, (has(t.key) ? t.key in ['taints.example.com/pool'] : t.?effect.orValue('NoSchedule') == 'NoSchedule') && (oldObject == null || !(t in dyn(oldObject.spec).?tolerations.orValue([]))))"
+      name: applies
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - pods
+        scope: "*"
+  validations:
+    - expression: dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind in ['DaemonSet', 'Node'])
+      message: "[unmanaged-toleration] this pod can land on a tenant's nodes; unless it is a node agent, remove its keyless toleration or its toleration of a pool"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: cad561d8edf1a8cb
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-baseline
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/baseline
+          operator: In
+          values:
+            - deny
+    objectSelector: {}
+  policyName: gpu-tenancy-baseline
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: a6270601675e3af5
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-bindings
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  paramRef:
+    parameterNotFoundAction: Deny
+    selector:
+      matchLabels:
+        gpu-tenancy/active: "true"
+        gpu-tenancy/stage: access
+  policyName: gpu-tenancy-bindings
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 929f320d70edf1e4
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-claims
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-claims
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 563e1ead85c2ee51
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-inactive-namespaces
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-inactive-namespaces
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 525b26806294d560
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-jobs
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-jobs
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2b152245dd44267f
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-managed-objects
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-managed-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 641073d33af8fede
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-namespaces
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+  policyName: gpu-tenancy-namespaces
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: a9edefe187aaec65
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-network-policies
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-network-policies
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: e2e31e2fced392cc
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-new-claims
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  paramRef:
+    parameterNotFoundAction: Deny
+    selector:
+      matchLabels:
+        gpu-tenancy/active: "true"
+        gpu-tenancy/stage: access
+  policyName: gpu-tenancy-new-claims
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 51dcfc2e4fae217a
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-nodes
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+  policyName: gpu-tenancy-nodes
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: f85c1eb90cf9070e
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-own-objects
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-own-objects
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 6a820fe2760b4d8e
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-deletions
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-pod-deletions
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 954542332262d550
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pod-updates
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-pod-updates
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: caf26366776768ab
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pods
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  paramRef:
+    parameterNotFoundAction: Deny
+    selector:
+      matchLabels:
+        gpu-tenancy/active: "true"
+        gpu-tenancy/stage: access
+  policyName: gpu-tenancy-pods
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 27e88b0e7b3996a5
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-queued-pods
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-queued-pods
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 32d863624132d9aa
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-services
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-services
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: ef0ce7cfdf8f84bb
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-templates
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-templates
+  validationActions:
+    - Warn
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: aeb48f9a198a1b1e
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-tenant-labels
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+  policyName: gpu-tenancy-tenant-labels
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2db2d2840b2f7a40
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-pods
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: DoesNotExist
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - gpu-operator
+            - kube-system
+    objectSelector: {}
+  policyName: gpu-tenancy-unmanaged-pods
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 0a5d7316abe0d6f5
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-unmanaged-tolerations
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: DoesNotExist
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - gpu-operator
+            - kube-system
+    objectSelector: {}
+  policyName: gpu-tenancy-unmanaged-tolerations
+  validationActions:
+    - Warn
+    - Audit
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: namespace|kube-system|k8s-app=kube-dns|TCP-53-53,UDP-53-53||
+    gpu-tenancy/pools: |-
+      batch|example.com/pool=batch|nvidia.com/gpu||||taints.example.com/pool=batch=NoSchedule|speech.any|{"nodeSelector":{"example.com/pool":"batch"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"batch","effect":"NoSchedule"}]}
+      next|example.com/pool=next|nvidia.com/gpu||||taints.example.com/pool=next=NoSchedule|speech.any|{"nodeSelector":{"example.com/pool":"next"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"next","effect":"NoSchedule"}]}
+      sliced|example.com/pool=sliced|nvidia.com/mig-3g.40gb||||taints.example.com/pool=sliced=NoSchedule|speech.any|{"nodeSelector":{"example.com/pool":"sliced"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"sliced","effect":"NoSchedule"}]}
+    gpu-tenancy/rules: |-
+      default-queue=speech.any
+      group=batch,next,sliced
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: speech
+    kubernetes.io/metadata.name: speech
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: speech
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      namespace|vision-dev||||
+      namespace|kube-system|k8s-app=kube-dns|TCP-53-53,UDP-53-53||
+    gpu-tenancy/ingress: namespace|vision-dev||||
+    gpu-tenancy/pools: |-
+      batch|example.com/pool=batch|nvidia.com/gpu||||taints.example.com/pool=batch=NoSchedule|vision.batch|{"nodeSelector":{"example.com/pool":"batch"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"batch","effect":"NoSchedule"}]}
+      heads|example.com/pool=heads|||||taints.example.com/pool=heads=NoSchedule||{"nodeSelector":{"example.com/pool":"heads"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"heads","effect":"NoSchedule"}]}
+      shared|example.com/pool=shared|||||taints.example.com/pool=shared=NoSchedule||{"nodeSelector":{"example.com/pool":"shared"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"shared","effect":"NoSchedule"}]}
+      sliced|example.com/pool=sliced|nvidia.com/mig-3g.40gb||||taints.example.com/pool=sliced=NoSchedule|vision.sliced|{"nodeSelector":{"example.com/pool":"sliced"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"sliced","effect":"NoSchedule"}]}
+    gpu-tenancy/rules: |-
+      confined
+      home=heads
+      group=shared
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: vision
+    kubernetes.io/metadata.name: vision
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: vision
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/egress: |-
+      namespace|vision||||
+      namespace|kube-system|k8s-app=kube-dns|TCP-53-53,UDP-53-53||
+    gpu-tenancy/ingress: namespace|vision||||
+    gpu-tenancy/pools: |-
+      batch|example.com/pool=batch|nvidia.com/gpu||||taints.example.com/pool=batch=NoSchedule|vision-dev.batch|{"nodeSelector":{"example.com/pool":"batch"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"batch","effect":"NoSchedule"}]}
+      heads|example.com/pool=heads|||||taints.example.com/pool=heads=NoSchedule||{"nodeSelector":{"example.com/pool":"heads"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"heads","effect":"NoSchedule"}]}
+      shared|example.com/pool=shared|nvidia.com/gpu.shared|nvidia.com/gpu.shared|||taints.example.com/pool=shared=NoSchedule||{"nodeSelector":{"example.com/pool":"shared"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"shared","effect":"NoSchedule"}]}
+      sliced|example.com/pool=sliced|nvidia.com/mig-3g.40gb||||taints.example.com/pool=sliced=NoSchedule|vision-dev.sliced|{"nodeSelector":{"example.com/pool":"sliced"},"tolerations":[{"key":"taints.example.com/pool","operator":"Equal","value":"sliced","effect":"NoSchedule"}]}
+    gpu-tenancy/rules: |-
+      confined
+      home=heads
+      group=shared
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: guards
+    gpu-tenancy/tenant: vision
+    kubernetes.io/metadata.name: vision-dev
+    pod-security.kubernetes.io/enforce: baseline
+    pod-security.kubernetes.io/warn: baseline
+  name: vision-dev
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-debug
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - pods/ephemeralcontainers
+      - pods/resize
+    verbs:
+      - get
+      - patch
+      - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-mark
+rules:
+  - apiGroups:
+      - gpu-tenancy
+    resources:
+      - marks
+    verbs:
+      - get
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: Cohort
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-batch
+spec:
+  resourceGroups:
+    - coveredResources:
+        - nvidia.com/gpu
+      flavors:
+        - name: gpu-tenancy-pool-batch
+          resources:
+            - name: nvidia.com/gpu
+              nominalQuota: "2"
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: Cohort
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-next
+spec:
+  parentName: gpu-tenancy-pool-batch
+  resourceGroups:
+    - coveredResources:
+        - nvidia.com/gpu
+      flavors:
+        - name: gpu-tenancy-pool-next
+          resources:
+            - name: nvidia.com/gpu
+              nominalQuota: "0"
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: Cohort
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-sliced
+spec:
+  parentName: gpu-tenancy-pool-batch
+  resourceGroups:
+    - coveredResources:
+        - nvidia.com/mig-3g.40gb
+      flavors:
+        - name: gpu-tenancy-pool-sliced
+          resources:
+            - name: nvidia.com/mig-3g.40gb
+              nominalQuota: "3"
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: cluster
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-cluster
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":2,"spec":{"name":"grouped","writtenBy":"0.2.0","kubernetesVersion":"1.36","gpuStack":"OPERATOR","allocation":"DEVICE_PLUGIN","operatorNamespace":"gpu-operator","recordNamespace":"gpu-operator","operator":{"operator":{},"driver":{},"toolkit":{},"driverPreinstalled":false,"toolkitPreinstalled":false,"rebootForMig":false,"cdi":true},"openShift":false,"nodeLabelPrefix":"example.com","nodeTaintPrefix":"taints.example.com","enforcement":"DENY","mutation":true,"systemNamespaces":["gpu-operator","kube-system"],"reservedTaints":[],"priorityClasses":[],"runtimeClasses":[],"dns":[{"peer":{"kind":"namespace","name":"kube-system","podLabels":{"k8s-app":"kube-dns"}},"ports":[{"protocol":"TCP","port":53},{"protocol":"UDP","port":53}]}],"queueing":{"priorities":{"urgent":100},"unrationed":["cpu","ephemeral-storage","example.com/licence","hugepages-1Gi","hugepages-2Mi","memory"],"maxGraceSeconds":300,"pools":["batch","next","sliced"]}},"status":{"isolation":"enforced","toolkitHardening":"set"}}'
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-device-plugin
+  namespace: gpu-operator
+data:
+  mig-0e2c8f0449: |
+    flags:
+      migStrategy: mixed
+    version: v1
+  time-sliced-x2-632ba26733: |
+    flags:
+      migStrategy: none
+    sharing:
+      timeSlicing:
+        failRequestsGreaterThanOne: true
+        renameByDefault: true
+        resources:
+          - name: nvidia.com/gpu
+            replicas: 2
+    version: v1
+  unshared: |
+    flags:
+      migStrategy: none
+    version: v1
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-mig
+  namespace: gpu-operator
+data:
+  config.yaml: |
+    mig-configs:
+      all-disabled:
+        - devices: all
+          mig-enabled: false
+      layout-f869567e10:
+        - devices: all
+          mig-devices:
+            3g.40gb: 2
+          mig-enabled: true
+    version: v1
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: pool
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-batch
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":1,"spec":{"name":"batch","gpu":{"name":"L4","memoryGb":24,"productLabels":["NVIDIA-L4"],"mpsMaxReplicas":48},"gpusPerNode":4,"division":{"kind":"whole"},"nodes":{"kind":"named","names":["l4-1","l4-2"]}}}'
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: pool
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-heads
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":1,"spec":{"name":"heads","division":{"kind":"cpu"},"gpusPerNode":0,"nodes":{"kind":"named","names":["cpu-1"]}}}'
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: pool
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-next
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":1,"spec":{"name":"next","gpu":{"name":"L4","memoryGb":24,"productLabels":["NVIDIA-L4"],"mpsMaxReplicas":48},"gpusPerNode":4,"division":{"kind":"whole"},"nodes":{"kind":"provisioned","count":0}}}'
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: pool
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-shared
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":1,"spec":{"name":"shared","gpu":{"name":"L4","memoryGb":24,"productLabels":["NVIDIA-L4"],"mpsMaxReplicas":48},"gpusPerNode":4,"division":{"kind":"time-sliced","replicas":2},"nodes":{"kind":"named","names":["l4-3"]}}}'
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/record: pool
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-sliced
+  namespace: gpu-operator
+data:
+  record.json: '{"formatVersion":1,"spec":{"name":"sliced","gpu":{"name":"A100-80GB","memoryGb":80,"productLabels":["NVIDIA-A100-SXM4-80GB","NVIDIA-A100-80GB-PCIe"],"mpsMaxReplicas":48,"mig":{"computeSlices":7,"memorySlices":8,"profiles":[{"name":"1g.10gb","computeSlices":1,"memorySlices":1,"maxInstances":7},{"name":"1g.10gb+me","computeSlices":1,"memorySlices":1,"maxInstances":1},{"name":"1g.20gb","computeSlices":1,"memorySlices":2,"maxInstances":4},{"name":"2g.20gb","computeSlices":2,"memorySlices":2,"maxInstances":3},{"name":"3g.40gb","computeSlices":3,"memorySlices":4,"maxInstances":2},{"name":"4g.40gb","computeSlices":4,"memorySlices":4,"maxInstances":1},{"name":"7g.80gb","computeSlices":7,"memorySlices":8,"maxInstances":1}]}},"gpusPerNode":2,"division":{"kind":"mig","layouts":[{"3g.40gb":2}]},"nodes":{"kind":"named","names":["a100-1"]}}}'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 2f4b9e9fbbaad082
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-placement
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        operations:
+          - CREATE
+        resources:
+          - pods
+        scope: "*"
+  mutations:
+    - jsonPatch:
+        expression: "size(variables.spread) < 2 || size(variables.terms) > 0 ? [] : (!has(object.spec.affinity) ? [JSONPatch{op: 'add', path: '/spec/affinity', value: {}}] : []) + (!variables.spec.?affinity.?nodeAffinity.hasValue() ? [JSONPatch{op: 'add', path: '/spec/affinity/nodeAffinity', value: {}}] : []) + [JSONPatch{op: 'add', path: '/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution', value: {'nodeSelectorTerms': variables.spread.map(p, {'matchExpressions': p[1].split(',').map(pair, pair.split('=')) .map(label, {'key': dyn(label[0]), 'operator': dyn('In'), 'values': dyn([label[1]])})})}}] + (!variables.spec.?affinity.?nodeAffinity.?preferredDuringSchedulingIgnoredDuringExecution.hasValue() ? [JSONPatch{op: 'add', path: '/spec/affinity/nodeAffinity/preferredDuringSchedulingIgnoredDuringExecution', value: variables.spread.map(p, { 'weight': dyn(100 * (size((',' + variables.spread.map(other, other[0]).join(',') + ',').split(',' + p[0] + ',')[1].split(',')) - 1) / (size(variables.spread) - 1)), 'preference': dyn({'matchExpressions': p[1].split(',').map(pair, pair.split('=')) .map(label, {'key': dyn(label[0]), 'operator': dyn('In'), 'values': dyn([label[1]])})})}).filter(entry, entry.weight > 0)}] : [])"
+      patchType: JSONPatch
+    - jsonPatch:
+        expression: "size(variables.chosen) == 0 ? [] : [variables.chosen[0]].map(p, (size(variables.spread) > 1 ? [] : (!has(object.spec.nodeSelector) ? [JSONPatch{op: 'add', path: '/spec/nodeSelector', value: {}}] : []) + p[1].split(',').map(pair, pair.split('=')).filter(label, !(label[0] in variables.selector)) .map(label, JSONPatch{op: 'add', path: '/spec/nodeSelector/' + jsonpatch.escapeKey(label[0]), value: label[1]})))[0]"
+      patchType: JSONPatch
+    - jsonPatch:
+        expression: "size(variables.chosen) == 0 ? [] : [variables.chosen[0]].map(p, (!has(object.spec.tolerations) ? [JSONPatch{op: 'add', path: '/spec/tolerations', value: []}] : []) + (size(variables.spread) > 1 ? variables.spread.map(p, p[6]).join(',') : p[6]).split(',').filter(taint, taint != '').map(taint, taint.split('=')) .filter(taint, !variables.spec.?tolerations.orValue([]).exists(t, t.?key.orValue('') == taint[0] && t.?value.orValue('') == taint[1] && t.?effect.orValue(taint[2]) == taint[2])) .map(taint, JSONPatch{op: 'add', path: '/spec/tolerations/-', value: {'key': taint[0], 'operator': 'Equal', 'value': taint[1], 'effect': taint[2]}}))[0]"
+      patchType: JSONPatch
+    - jsonPatch:
+        expression: "size(variables.chosen) == 0 ? [] : [variables.chosen[0]].map(p, (size(variables.asked) > 0 && p[4] != '' && variables.spec.?priorityClassName.orValue('') in [''] ? [JSONPatch{op: 'add', path: '/spec/priorityClassName', value: p[4]}, JSONPatch{op: 'add', path: '/spec/priority', value: 0}, JSONPatch{op: 'add', path: '/spec/preemptionPolicy', value: 'PreemptLowerPriority'}] : []))[0]"
+      patchType: JSONPatch
+    - jsonPatch:
+        expression: "size(variables.chosen) == 0 ? [] : [variables.chosen[0]].map(p, (size(variables.asked) > 0 && p[7] != '' && !['kueue.x-k8s.io/queue-name', 'kueue.x-k8s.io/local-queue-name'].exists(key, key in dyn(object.metadata).?labels.orValue({}))) ? (!has(object.metadata.labels) ? [JSONPatch{op: 'add', path: '/metadata/labels', value: {}}] : []) + [JSONPatch{op: 'add', path: '/metadata/labels/' + jsonpatch.escapeKey('kueue.x-k8s.io/queue-name'), value: p[7]}] : [])[0]"
+      patchType: JSONPatch
+    - jsonPatch:
+        expression: "(variables.tokens.filter(token, token.startsWith('sandbox=')).map(token, token.substring(8)) + (size(variables.chosen) == 0 ? [] : [variables.chosen[0]].map(p, p[5])) + ['']).map(name, (name != '' && !has(object.spec.runtimeClassName) ? [JSONPatch{op: 'add', path: '/spec/runtimeClassName', value: name}] : []))[0]"
+      patchType: JSONPatch
+  reinvocationPolicy: IfNeeded
+  variables:
+    - expression: dyn(object.spec)
+      name: spec
+    - expression: variables.spec.containers + variables.spec.?initContainers.orValue([])
+      name: containers
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/rules'].orValue('').split('\n')
+      name: tokens
+    - expression: dyn(namespaceObject.metadata).?annotations[?'gpu-tenancy/pools'].orValue('').split('\n').filter(row, row != '').map(row, row.split('|'))
+      name: pools
+    - expression: variables.containers.map(c, c.?resources.?limits.orValue({}) .filter(r, (r.startsWith('nvidia.com/') || r.startsWith('deviceclass.resource.kubernetes.io/')) && c.resources.limits[r] != '0').join(',')) .join(',').split(',').filter(r, r != '')
+      name: asked
+    - expression: variables.pools.filter(p, variables.asked.all(r, r in p[2].split(',')))
+      name: offering
+    - expression: variables.spec.?nodeSelector.orValue({})
+      name: selector
+    - expression: variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])
+      name: terms
+    - expression: variables.tokens.filter(token, token.startsWith('group=')).map(token, token.substring(6)).map(names, variables.pools.filter(p, p[0] in names.split(',')))
+      name: groups
+    - expression: variables.pools.filter(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))
+      name: pinnedToOne
+    - expression: "size(variables.pinnedToOne) > 0 ? variables.pinnedToOne : (variables.groups.filter(members, (size(variables.terms) > 0 && variables.terms.all(term, term.?matchExpressions.orValue([]).exists(e, e.operator == 'In' && e.values.all(v, members.exists(p, p[1] == e.key + '=' + v))) || members.exists(p, p[1].split(',').map(pair, pair.split('=')).all(label, (label[0] in variables.selector && variables.selector[label[0]] == label[1]) || term.?matchExpressions.orValue([]) .exists(e, e.key == label[0] && e.operator == 'In' && e.values.all(v, v == label[1]))))))) + [[]])[0]"
+      name: pinned
+    - expression: "dyn({'batch': {'kubernetes.io/hostname': ['l4-1', 'l4-2'], 'nvidia.com/gpu.product': ['NVIDIA-L4', 'L4'], 'example.com/pool': ['batch']}, 'heads': {'kubernetes.io/hostname': ['cpu-1'], 'example.com/pool': ['heads']}, 'next': {'nvidia.com/gpu.product': ['NVIDIA-L4', 'L4'], 'example.com/pool': ['next']}, 'shared': {'kubernetes.io/hostname': ['l4-3'], 'nvidia.com/gpu.product': ['NVIDIA-L4', 'L4'], 'example.com/pool': ['shared']}, 'sliced': {'kubernetes.io/hostname': ['a100-1'], 'nvidia.com/gpu.product': ['NVIDIA-A100-SXM4-80GB', 'A100-SXM4-80GB', 'NVIDIA-A100-80GB-PCIe', 'A100-80GB-PCIe'], 'example.com/pool': ['sliced']}})"
+      name: knownLabels
+    - expression: dyn([])
+      name: existingSelectors
+    - expression: variables.selector.filter(key, ((key == 'kubernetes.io/hostname' && variables.knownLabels.exists(name, variables.selector[key] in variables.knownLabels[name][?'kubernetes.io/hostname'].orValue([]))) || variables.existingSelectors.exists(pairs, key + '=' + variables.selector[key] in pairs && pairs.all(pair, variables.selector.exists(other, other + '=' + variables.selector[other] == pair)))))
+      name: namingKeys
+    - expression: variables.selector.map(key, key) + variables.terms.map(term, term.?matchExpressions.orValue([]) .filter(e, e.operator in ['In', 'Exists']).map(e, e.key).join(',')).join(',').split(',')
+      name: wantedKeys
+    - expression: "variables.offering.filter(p, (size(variables.asked) > 0 ? (p[3] == '' || variables.containers.all(c, p[3].split(',').all(r, c.?resources.?limits[?r].orValue('0') in ['0', '1']))) : ('home=' + p[0] in variables.tokens)) && [variables.knownLabels[?p[0]].orValue({})].all(known, variables.selector.all(key, key in known ? variables.selector[key] in known[key] : size(known) == 0 || !(key in variables.namingKeys)) && (size(variables.terms) == 0 || variables.terms.exists(term, term.?matchExpressions.orValue([]).all(e, !(e.key in known) ? size(known) == 0 || !(e.operator == 'In' && e.values.all(v, ((e.key == 'kubernetes.io/hostname' && variables.knownLabels.exists(name, v in variables.knownLabels[name][?'kubernetes.io/hostname'].orValue([]))) || variables.existingSelectors.exists(pairs, e.key + '=' + v in pairs && pairs.all(pair, pair == e.key + '=' + v || term.matchExpressions.exists(other, other.operator == 'In' && other.values.all(w, other.key + '=' + w == pair))))))) : (e.operator in ['In', 'NotIn'] ? known[e.key].exists(v, (v in e.values) == (e.operator == 'In')) : e.operator != 'DoesNotExist'))))))"
+      name: fitting
+    - expression: "variables.fitting.filter(p, [variables.knownLabels[?p[0]].orValue({})].all(known, variables.wantedKeys.all(key, key in known || (key != 'kubernetes.io/hostname' && !variables.fitting.exists(other, key in variables.knownLabels[?other[0]].orValue({})))))) + ('kubernetes.io/hostname' in variables.wantedKeys && size(variables.fitting) > 1 ? [] : variables.fitting)"
+      name: ranked
+    - expression: "size(variables.pinned) > 0 || 'example.com/pool' in variables.selector ? variables.pinned.filter(p, variables.asked.all(r, r in p[2].split(','))) : variables.ranked"
+      name: chosen
+    - expression: "size(variables.chosen) == 0 || size(variables.pinnedToOne) > 0 || (size(variables.terms) > 0 && size(variables.pinned) == 0) ? [] : (variables.groups.filter(members, variables.chosen[0] in members).map(members, members.filter(p, p in variables.chosen)) + [[]])[0]"
+      name: spread
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+    gpu-tenancy/digest: 16253b59c61a7dff
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-placement
+spec:
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: gpu-tenancy/tenant
+          operator: Exists
+        - key: gpu-tenancy/admission
+          operator: NotIn
+          values:
+            - audit
+            - "off"
+            - warn
+    objectSelector: {}
+  policyName: gpu-tenancy-placement
+---
+apiVersion: nfd.k8s-sigs.io/v1alpha1
+kind: NodeFeatureRule
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-batch
+spec:
+  rules:
+    - labels:
+        example.com/pool: batch
+        nvidia.com/device-plugin.config: unshared
+      matchFeatures:
+        - feature: system.name
+          matchExpressions:
+            nodename:
+              op: In
+              value:
+                - l4-1
+                - l4-2
+      name: gpu-tenancy-pool-batch
+      taints:
+        - effect: NoSchedule
+          key: taints.example.com/pool
+          value: batch
+---
+apiVersion: nfd.k8s-sigs.io/v1alpha1
+kind: NodeFeatureRule
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-heads
+spec:
+  rules:
+    - labels:
+        example.com/pool: heads
+      matchFeatures:
+        - feature: system.name
+          matchExpressions:
+            nodename:
+              op: In
+              value:
+                - cpu-1
+      name: gpu-tenancy-pool-heads
+      taints:
+        - effect: NoSchedule
+          key: taints.example.com/pool
+          value: heads
+---
+apiVersion: nfd.k8s-sigs.io/v1alpha1
+kind: NodeFeatureRule
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-next
+spec:
+  rules: []
+---
+apiVersion: nfd.k8s-sigs.io/v1alpha1
+kind: NodeFeatureRule
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-shared
+spec:
+  rules:
+    - labels:
+        example.com/pool: shared
+        nvidia.com/device-plugin.config: time-sliced-x2-632ba26733
+      matchFeatures:
+        - feature: system.name
+          matchExpressions:
+            nodename:
+              op: In
+              value:
+                - l4-3
+      name: gpu-tenancy-pool-shared
+      taints:
+        - effect: NoSchedule
+          key: taints.example.com/pool
+          value: shared
+---
+apiVersion: nfd.k8s-sigs.io/v1alpha1
+kind: NodeFeatureRule
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-sliced
+spec:
+  rules:
+    - labels:
+        example.com/pool: sliced
+        nvidia.com/device-plugin.config: mig-0e2c8f0449
+        nvidia.com/mig.config: layout-f869567e10
+      matchFeatures:
+        - feature: system.name
+          matchExpressions:
+            nodename:
+              op: In
+              value:
+                - a100-1
+      name: gpu-tenancy-pool-sliced
+      taints:
+        - effect: NoSchedule
+          key: taints.example.com/pool
+          value: sliced
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-batch
+description: Counts a pod against its tenant's quota on pool batch.
+preemptionPolicy: PreemptLowerPriority
+value: 0
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-next
+description: Counts a pod against its tenant's quota on pool next.
+preemptionPolicy: PreemptLowerPriority
+value: 0
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-shared
+description: Counts a pod against its tenant's quota on pool shared.
+preemptionPolicy: PreemptLowerPriority
+value: 0
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-sliced
+description: Counts a pod against its tenant's quota on pool sliced.
+preemptionPolicy: PreemptLowerPriority
+value: 0
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ResourceFlavor
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-batch
+spec:
+  nodeLabels:
+    example.com/pool: batch
+  tolerations:
+    - effect: NoSchedule
+      key: taints.example.com/pool
+      operator: Equal
+      value: batch
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ResourceFlavor
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-heads
+spec:
+  nodeLabels:
+    example.com/pool: heads
+  tolerations:
+    - effect: NoSchedule
+      key: taints.example.com/pool
+      operator: Equal
+      value: heads
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ResourceFlavor
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-next
+spec:
+  nodeLabels:
+    example.com/pool: next
+  tolerations:
+    - effect: NoSchedule
+      key: taints.example.com/pool
+      operator: Equal
+      value: next
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ResourceFlavor
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: gpu-tenancy-pool-sliced
+spec:
+  nodeLabels:
+    example.com/pool: sliced
+  tolerations:
+    - effect: NoSchedule
+      key: taints.example.com/pool
+      operator: Equal
+      value: sliced
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: WorkloadPriorityClass
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-20"
+  labels:
+    gpu-tenancy/stage: guards
+  name: urgent
+value: 100
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech-allow
+  namespace: speech
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+    - ports:
+        - port: 53
+          protocol: TCP
+        - port: 53
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: kube-system
+          podSelector:
+            matchLabels:
+              k8s-app: kube-dns
+  ingress:
+    - from:
+        - podSelector: {}
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech-default-deny
+  namespace: speech
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-allow
+  namespace: vision
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: vision-dev
+    - ports:
+        - port: 53
+          protocol: TCP
+        - port: 53
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: kube-system
+          podSelector:
+            matchLabels:
+              k8s-app: kube-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: vision-dev
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-default-deny
+  namespace: vision
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev-allow
+  namespace: vision-dev
+spec:
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: vision
+    - ports:
+        - port: 53
+          protocol: TCP
+        - port: 53
+          protocol: UDP
+      to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: kube-system
+          podSelector:
+            matchLabels:
+              k8s-app: kube-dns
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: vision
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-wave: "-10"
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev-default-deny
+  namespace: vision-dev
+spec:
+  podSelector: {}
+  policyTypes:
+    - Ingress
+    - Egress
+---
+apiVersion: v1
+kind: LimitRange
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech-defaults
+  namespace: speech
+spec:
+  limits:
+    - defaultRequest:
+        cpu: 100m
+      type: Container
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: batch=nvidia.com/gpu,next=nvidia.com/gpu,sliced=nvidia.com/mig-3g.40gb
+    gpu-tenancy/record: '{"formatVersion":2,"spec":{"name":"speech","namespaces":["speech"],"trustDomain":"research","isolation":"DEVICE","admins":{"groups":["speech"]},"caps":{"requests.cpu":"32"},"defaultRequests":{"cpu":"100m"},"grants":[{"pool":"batch","amounts":{"gpus":8},"guaranteed":{},"isDefault":true,"group":{"name":"any","rank":0,"guaranteed":{"3g.40gb":1,"gpus":4}}},{"pool":"next","amounts":{"gpus":8},"guaranteed":{},"isDefault":true,"group":{"name":"any","rank":1,"guaranteed":{"3g.40gb":1,"gpus":4}}},{"pool":"sliced","amounts":{"3g.40gb":2},"guaranteed":{},"isDefault":true,"group":{"name":"any","rank":2,"guaranteed":{"3g.40gb":1,"gpus":4}}}],"defaultQueue":true},"status":{"isolation":"enforced"}}'
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/record: tenant
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech-quota
+  namespace: speech
+spec:
+  hard:
+    requests.cpu: "32"
+    requests.nvidia.com/gpu: "8"
+    requests.nvidia.com/gpu.shared: "0"
+    requests.nvidia.com/mig-3g.40gb: "2"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: batch=nvidia.com/gpu,sliced=nvidia.com/mig-3g.40gb
+    gpu-tenancy/record: '{"formatVersion":2,"spec":{"name":"vision","namespaces":["vision","vision-dev"],"trustDomain":"research","isolation":"NODE","admins":{"groups":["vision"]},"grants":[{"pool":"batch","amounts":{"gpus":8},"guaranteed":{"gpus":2},"isDefault":true},{"pool":"heads","amounts":{},"guaranteed":{},"isDefault":true},{"pool":"shared","amounts":{"shares":4},"guaranteed":{},"split":{"vision-dev":{"shares":4}},"isDefault":false,"group":{"name":"notebooks","rank":0,"guaranteed":{}}},{"pool":"sliced","amounts":{"3g.40gb":2},"guaranteed":{},"isDefault":false}],"queueWeight":2},"status":{"isolation":"enforced"}}'
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/record: tenant
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-quota
+  namespace: vision
+spec:
+  hard:
+    requests.nvidia.com/gpu: "8"
+    requests.nvidia.com/gpu.shared: "0"
+    requests.nvidia.com/mig-3g.40gb: "2"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+    gpu-tenancy/counted: batch=nvidia.com/gpu,shared=nvidia.com/gpu.shared,sliced=nvidia.com/mig-3g.40gb
+  labels:
+    gpu-tenancy/active: "true"
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev-quota
+  namespace: vision-dev
+spec:
+  hard:
+    requests.nvidia.com/gpu: "8"
+    requests.nvidia.com/gpu.shared: "4"
+    requests.nvidia.com/mig-3g.40gb: "2"
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ClusterQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech.any
+spec:
+  cohortName: gpu-tenancy-pool-batch
+  flavorFungibility:
+    whenCanBorrow: MayStopSearch
+    whenCanPreempt: TryNextFlavor
+  namespaceSelector:
+    matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: In
+        values:
+          - speech
+  preemption:
+    borrowWithinCohort:
+      policy: Never
+    reclaimWithinCohort: Any
+    withinClusterQueue: LowerPriority
+  queueingStrategy: BestEffortFIFO
+  resourceGroups:
+    - coveredResources:
+        - nvidia.com/gpu
+        - nvidia.com/mig-3g.40gb
+        - cpu
+        - ephemeral-storage
+        - example.com/licence
+        - hugepages-1Gi
+        - hugepages-2Mi
+        - memory
+      flavors:
+        - name: gpu-tenancy-any-node.speech
+          resources:
+            - borrowingLimit: "0"
+              name: nvidia.com/gpu
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: nvidia.com/mig-3g.40gb
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: "32"
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+        - name: gpu-tenancy-pool-batch
+          resources:
+            - borrowingLimit: "4"
+              name: nvidia.com/gpu
+              nominalQuota: "4"
+            - borrowingLimit: "0"
+              name: nvidia.com/mig-3g.40gb
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: "32"
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+        - name: gpu-tenancy-pool-next
+          resources:
+            - borrowingLimit: "0"
+              name: nvidia.com/gpu
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: nvidia.com/mig-3g.40gb
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: "32"
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+        - name: gpu-tenancy-pool-sliced
+          resources:
+            - borrowingLimit: "0"
+              name: nvidia.com/gpu
+              nominalQuota: "0"
+            - borrowingLimit: "1"
+              name: nvidia.com/mig-3g.40gb
+              nominalQuota: "1"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: "32"
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ClusterQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision.batch
+spec:
+  cohortName: gpu-tenancy-pool-batch
+  fairSharing:
+    weight: "2"
+  flavorFungibility:
+    whenCanBorrow: MayStopSearch
+    whenCanPreempt: TryNextFlavor
+  namespaceSelector:
+    matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: In
+        values:
+          - vision
+          - vision-dev
+  preemption:
+    borrowWithinCohort:
+      policy: Never
+    reclaimWithinCohort: Any
+    withinClusterQueue: LowerPriority
+  queueingStrategy: BestEffortFIFO
+  resourceGroups:
+    - coveredResources:
+        - nvidia.com/gpu
+        - cpu
+        - ephemeral-storage
+        - example.com/licence
+        - hugepages-1Gi
+        - hugepages-2Mi
+        - memory
+      flavors:
+        - name: gpu-tenancy-pool-heads
+          resources:
+            - borrowingLimit: "0"
+              name: nvidia.com/gpu
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+        - name: gpu-tenancy-pool-batch
+          resources:
+            - borrowingLimit: "6"
+              name: nvidia.com/gpu
+              nominalQuota: "2"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ClusterQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision.sliced
+spec:
+  cohortName: gpu-tenancy-pool-sliced
+  fairSharing:
+    weight: "2"
+  flavorFungibility:
+    whenCanBorrow: MayStopSearch
+    whenCanPreempt: TryNextFlavor
+  namespaceSelector:
+    matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: In
+        values:
+          - vision
+          - vision-dev
+  preemption:
+    borrowWithinCohort:
+      policy: Never
+    reclaimWithinCohort: Any
+    withinClusterQueue: LowerPriority
+  queueingStrategy: BestEffortFIFO
+  resourceGroups:
+    - coveredResources:
+        - nvidia.com/mig-3g.40gb
+        - cpu
+        - ephemeral-storage
+        - example.com/licence
+        - hugepages-1Gi
+        - hugepages-2Mi
+        - memory
+      flavors:
+        - name: gpu-tenancy-pool-heads
+          resources:
+            - borrowingLimit: "0"
+              name: nvidia.com/mig-3g.40gb
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+        - name: gpu-tenancy-pool-sliced
+          resources:
+            - borrowingLimit: "2"
+              name: nvidia.com/mig-3g.40gb
+              nominalQuota: "0"
+            - borrowingLimit: "0"
+              name: cpu
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: ephemeral-storage
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: example.com/licence
+              nominalQuota: 1G
+            - borrowingLimit: "0"
+              name: hugepages-1Gi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: hugepages-2Mi
+              nominalQuota: 256Ti
+            - borrowingLimit: "0"
+              name: memory
+              nominalQuota: 256Ti
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: LocalQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: default
+  namespace: speech
+spec:
+  clusterQueue: speech.any
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: LocalQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech.any
+  namespace: speech
+spec:
+  clusterQueue: speech.any
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: LocalQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision.batch
+  namespace: vision
+spec:
+  clusterQueue: vision.batch
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: LocalQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision.sliced
+  namespace: vision
+spec:
+  clusterQueue: vision.sliced
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: LocalQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev.batch
+  namespace: vision-dev
+spec:
+  clusterQueue: vision.batch
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: LocalQueue
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev.sliced
+  namespace: vision-dev
+spec:
+  clusterQueue: vision.sliced
+  stopPolicy: None
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ResourceFlavor
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: gpu-tenancy-any-node.speech
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech-active
+  namespace: speech
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: speech
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech-admins
+  namespace: speech
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: admin
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: speech
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: speech
+  name: speech.gpu-tenancy-debug
+  namespace: speech
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-debug
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: speech
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-active
+  namespace: vision
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: vision
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-admins
+  namespace: vision
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: admin
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: vision
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision.gpu-tenancy-debug
+  namespace: vision
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-debug
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: vision
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev-active
+  namespace: vision-dev
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-mark
+subjects:
+  - kind: ServiceAccount
+    name: vision-dev
+    namespace: gpu-tenancy-marks
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev-admins
+  namespace: vision-dev
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: admin
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: vision
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-wave: "-10"
+  labels:
+    gpu-tenancy/stage: access
+    gpu-tenancy/tenant: vision
+  name: vision-dev.gpu-tenancy-debug
+  namespace: vision-dev
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: gpu-tenancy-debug
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: vision
