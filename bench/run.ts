@@ -2,14 +2,27 @@
 import { mkdirSync, rmSync } from 'fs';
 import { admission } from './admission';
 import { applications } from './applications';
-import { audit } from './audit';
+import { audit, usage } from './audit';
+import { binding } from './binding';
 import { example } from './example';
 import { SCRATCH } from './measure';
 import { planner } from './planner';
 import { scaling } from './scaling';
 import { commands, helm, synthesis } from './synthesis';
 
-const BENCHMARKS: Record<string, () => void | Promise<void>> = { synthesis, scaling, example, helm, commands, applications, admission, audit, planner };
+const BENCHMARKS: Record<string, () => void | Promise<void>> = {
+  synthesis,
+  scaling,
+  example,
+  helm,
+  commands,
+  applications,
+  admission,
+  binding,
+  audit,
+  usage,
+  planner,
+};
 
 async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -1,17 +1,33 @@
 // A bank on EKS: AWS's drivers, nodes from Karpenter, a mesh, and namespaces that the bank's own portal creates.
 import { App, Size } from 'cdk8s';
 import {
-  CpuPool, GpuCluster, GpuModel, GpuStack, GpuTenant, IsolatedGpuTenant, NetworkPeer, Nodes, PodSecurity, Port, WholeGpuPool,
+  CpuPool,
+  GpuCluster,
+  GpuModel,
+  GpuStack,
+  GpuTenant,
+  IsolatedGpuTenant,
+  NetworkPeer,
+  Nodes,
+  PodSecurity,
+  Port,
+  WholeGpuPool,
 } from 'cdk8s-gpu-tenancy';
 
 export const app = new App();
 const region = 'eu-central-1';
 const cluster = new GpuCluster(app, 'bank', { kubernetesVersion: '1.34', region, gpuStack: GpuStack.EXTERNAL });
-cluster.acknowledge('hardening-unverified', 'Our node image makes the container toolkit ignore NVIDIA_VISIBLE_DEVICES in unprivileged containers.');
+cluster.acknowledge(
+  'hardening-unverified',
+  'Our node image makes the container toolkit ignore NVIDIA_VISIBLE_DEVICES in unprivileged containers.',
+);
 
-const machines = (instanceType: string, maxNodes: number): Nodes => Nodes.karpenter({
-  maxNodes, instanceTypes: [instanceType], nodeClass: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'hardened' },
-});
+const machines = (instanceType: string, maxNodes: number): Nodes =>
+  Nodes.karpenter({
+    maxNodes,
+    instanceTypes: [instanceType],
+    nodeClass: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'hardened' },
+  });
 const vpcEndpoints = NetworkPeer.cidr('10.64.8.0/24');
 
 // Fraud models train with Ray over EFA, on nodes that no one else uses.
@@ -42,7 +58,11 @@ const documents = new GpuTenant(cluster, 'documents', {
   podSecurity: PodSecurity.RESTRICTED,
   quota: { cpu: 96, memory: Size.gibibytes(512) },
 });
-new WholeGpuPool(cluster, 'inference', { gpu: GpuModel.L40S, gpusPerNode: 4, nodes: machines('g6e.12xlarge', 2) }).grant(documents, { gpus: 8 });
+new WholeGpuPool(cluster, 'inference', {
+  gpu: GpuModel.L40S,
+  gpusPerNode: 4,
+  nodes: machines('g6e.12xlarge', 2),
+}).grant(documents, { gpus: 8 });
 documents.allowIngressFrom(NetworkPeer.namespace('istio-ingress'), [Port.tcp(8000)]);
 documents.allowEgressTo(NetworkPeer.istio());
 documents.allowEgressTo(NetworkPeer.eksPodIdentity());

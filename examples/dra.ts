@@ -6,7 +6,11 @@ import * as kplus from 'cdk8s-plus-28';
 export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34', allocation: Allocation.DRA });
 
-const training = new WholeGpuPool(cluster, 'h100', { gpu: GpuModel.H100_80GB, gpusPerNode: 8, nodes: Nodes.named(['h100-1']) });
+const training = new WholeGpuPool(cluster, 'h100', {
+  gpu: GpuModel.H100_80GB,
+  gpusPerNode: 8,
+  nodes: Nodes.named(['h100-1']),
+});
 const serving = new WholeGpuPool(cluster, 'l4', { gpu: GpuModel.L4, gpusPerNode: 4, nodes: Nodes.named(['l4-1']) });
 
 const search = new GpuTenant(cluster, 'search', { adminGroups: ['search'] });

@@ -1,7 +1,15 @@
-// EKS with Karpenter, and NVIDIA's GPU Operator on Amazon's own image. docs/eks.md has every step from an empty account.
+// EKS with Karpenter, and NVIDIA's GPU Operator on Amazon's own image. docs/eks.md has every step from an empty
+// account.
 import { ApiObject, App, Chart } from 'cdk8s';
 import {
-  GpuCluster, GpuModel, GpuTenant, Isolation, NetworkPeer, Nodes, SharedTimeSlicedPool, WholeGpuPool,
+  GpuCluster,
+  GpuModel,
+  GpuTenant,
+  Isolation,
+  NetworkPeer,
+  Nodes,
+  SharedTimeSlicedPool,
+  WholeGpuPool,
 } from 'cdk8s-gpu-tenancy';
 
 export const app = new App();
@@ -24,7 +32,8 @@ const nodeClass = new ApiObject(new Chart(app, 'node-class'), 'gpu', {
     subnetSelectorTerms: discovered,
     securityGroupSelectorTerms: discovered,
     blockDeviceMappings: [{ deviceName: '/dev/xvda', ebs: { volumeSize: '200Gi', volumeType: 'gp3' } }],
-    userData: '#!/bin/bash\nnvidia-ctk config --in-place --set accept-nvidia-visible-devices-envvar-when-unprivileged=false\n',
+    userData:
+      '#!/bin/bash\nnvidia-ctk config --in-place --set accept-nvidia-visible-devices-envvar-when-unprivileged=false\n',
   },
 });
 
@@ -44,7 +53,10 @@ training.allowEgressTo(NetworkPeer.eksPodIdentity());
 // Karpenter cannot foresee shares, so these nodes are a fixed group.
 const notebooks = new GpuTenant(cluster, 'notebooks', { adminGroups: ['research'], isolation: Isolation.NONE });
 new SharedTimeSlicedPool(cluster, 'shares', {
-  gpu: GpuModel.L4, gpusPerNode: 1, nodes: Nodes.provisioned(1), replicas: 4,
+  gpu: GpuModel.L4,
+  gpusPerNode: 1,
+  nodes: Nodes.provisioned(1),
+  replicas: 4,
 }).grant(notebooks, { shares: 4 });
 
 app.synth();

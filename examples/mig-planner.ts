@@ -1,4 +1,5 @@
-// The planner turns what two teams need into the layouts of a node, and a workload asks for memory instead of a profile.
+// The planner turns what two teams need into the layouts of a node, and a workload asks for memory instead of a
+// profile.
 import { App, Chart, Size } from 'cdk8s';
 import { GpuCluster, GpuModel, GpuTenant, MigPartitionedPool, MigPlanner, Nodes } from 'cdk8s-gpu-tenancy';
 import * as kplus from 'cdk8s-plus-28';
@@ -6,17 +7,10 @@ import * as kplus from 'cdk8s-plus-28';
 export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34' });
 
-const gpu = GpuModel.A100_80GB;
-const gpusPerNode = 4;
-const plan = MigPlanner.plan(gpu, { '3g.40gb': 2, '2g.20gb': 4, '1g.10gb': 7 });
+const plan = MigPlanner.planPool(GpuModel.A100_80GB, { '3g.40gb': 2, '2g.20gb': 4, '1g.10gb': 7 }, 4);
 
-const inference = new MigPartitionedPool(cluster, 'inference', {
-  gpu,
-  gpusPerNode,
-  nodes: Nodes.named(['a100-1']),
-  // The plan takes three GPUs, so the fourth stays whole.
-  layouts: [...plan.layouts, ...Array.from({ length: gpusPerNode - plan.gpuCount }, () => ({}))],
-});
+// The demand takes three GPUs of one node, so the fourth stays whole.
+const inference = new MigPartitionedPool(cluster, 'inference', { ...plan, nodes: Nodes.named(['a100-1']) });
 
 const search = new GpuTenant(cluster, 'search', { adminGroups: ['search'] });
 inference.grant(search, { slices: { '2g.20gb': 4, '1g.10gb': 3 } });

@@ -1,6 +1,16 @@
 // A research institute's cluster with three GPU models, which keeps the labels, taints and habits that it already had.
 import { App, Chart } from 'cdk8s';
-import { Cores, GpuCluster, GpuModel, GpuQueueing, GpuTenant, Nodes, PoolGroup, TaintEffect, WholeGpuPool } from 'cdk8s-gpu-tenancy';
+import {
+  Cores,
+  GpuCluster,
+  GpuModel,
+  GpuQueueing,
+  GpuTenant,
+  Nodes,
+  PoolGroup,
+  TaintEffect,
+  WholeGpuPool,
+} from 'cdk8s-gpu-tenancy';
 import * as kplus from 'cdk8s-plus-33';
 
 export const app = new App();
@@ -10,7 +20,11 @@ const cluster = new GpuCluster(app, 'institute', { kubernetesVersion: '1.34', al
 /** Discovery labels each node with its product, and the admins taint it with the same. */
 function nodesWith(product: string, count: number): Nodes {
   const key = 'nvidia.com/gpu.product';
-  return Nodes.existing({ count, labels: { [key]: product }, taints: [{ key, value: product, effect: TaintEffect.NO_SCHEDULE }] });
+  return Nodes.existing({
+    count,
+    labels: { [key]: product },
+    taints: [{ key, value: product, effect: TaintEffect.NO_SCHEDULE }],
+  });
 }
 
 const roce = 'nvidia.com/roce_gdr';
@@ -20,7 +34,11 @@ const h100 = new WholeGpuPool(cluster, 'h100', {
   nodes: nodesWith('NVIDIA-H100-80GB-HBM3', 2),
   extraResources: { [roce]: 2 },
 });
-const a100 = new WholeGpuPool(cluster, 'a100', { gpu: GpuModel.A100_40GB, gpusPerNode: 4, nodes: nodesWith('NVIDIA-A100-SXM4-40GB', 1) });
+const a100 = new WholeGpuPool(cluster, 'a100', {
+  gpu: GpuModel.A100_40GB,
+  gpusPerNode: 4,
+  nodes: nodesWith('NVIDIA-A100-SXM4-40GB', 1),
+});
 const l4 = new WholeGpuPool(cluster, 'l4', { gpu: GpuModel.L4, gpusPerNode: 4, nodes: nodesWith('NVIDIA-L4', 2) });
 
 // Training waits its turn. Inference and notebooks start at once.

@@ -1,6 +1,15 @@
 // Alerts, use per tenant and a dashboard, for a cluster that runs kube-prometheus-stack.
 import { App, Duration } from 'cdk8s';
-import { GpuCluster, GpuModel, GpuMonitoring, GpuTenant, IsolatedGpuTenant, MigPartitionedPool, Nodes, SharedTimeSlicedPool } from 'cdk8s-gpu-tenancy';
+import {
+  GpuCluster,
+  GpuModel,
+  GpuMonitoring,
+  GpuTenant,
+  IsolatedGpuTenant,
+  MigPartitionedPool,
+  Nodes,
+  SharedTimeSlicedPool,
+} from 'cdk8s-gpu-tenancy';
 
 export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34' });
@@ -25,7 +34,12 @@ const inference = new MigPartitionedPool(cluster, 'inference', {
   nodes: Nodes.named(['a100-1']),
   slices: { '1g.10gb': 7 },
 });
-const dev = new SharedTimeSlicedPool(cluster, 'dev', { gpu: GpuModel.L4, gpusPerNode: 2, nodes: Nodes.named(['l4-1']), replicas: 4 });
+const dev = new SharedTimeSlicedPool(cluster, 'dev', {
+  gpu: GpuModel.L4,
+  gpusPerNode: 2,
+  nodes: Nodes.named(['l4-1']),
+  replicas: 4,
+});
 
 for (const name of ['search', 'speech']) {
   const tenant = new GpuTenant(cluster, name, { adminGroups: [name], trustDomain: 'staff' });

@@ -6,7 +6,12 @@ import * as kplus from 'cdk8s-plus-28';
 export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34' });
 
-const serving = new SharedMpsPool(cluster, 'serving', { gpu: GpuModel.L40S, gpusPerNode: 1, nodes: Nodes.named(['l40s-1']), replicas: 6 });
+const serving = new SharedMpsPool(cluster, 'serving', {
+  gpu: GpuModel.L40S,
+  gpusPerNode: 1,
+  nodes: Nodes.named(['l40s-1']),
+  replicas: 6,
+});
 serving.acknowledge('mps-experimental', 'only batch scoring runs here, and it retries');
 
 const ranking = new GpuTenant(cluster, 'ranking', { adminGroups: ['ranking'] });

@@ -11,7 +11,10 @@ const cluster = new GpuCluster(app, 'openshift', {
 });
 
 const slices = new MigPartitionedPool(cluster, 'slices', {
-  gpu: GpuModel.H100_80GB, gpusPerNode: 2, nodes: Nodes.named(['worker-1']), slices: { '3g.40gb': 2 },
+  gpu: GpuModel.H100_80GB,
+  gpusPerNode: 2,
+  nodes: Nodes.named(['worker-1']),
+  slices: { '3g.40gb': 2 },
 });
 
 for (const name of ['claims', 'search']) {

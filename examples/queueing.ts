@@ -7,10 +7,19 @@ export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34' });
 new GpuQueueing(cluster, 'queues', { priorities: { release: 100, sweep: -100 } });
 
-const pool = new WholeGpuPool(cluster, 'h100', { gpu: GpuModel.H100_80GB, gpusPerNode: 8, nodes: Nodes.named(['h100-1']) });
+const pool = new WholeGpuPool(cluster, 'h100', {
+  gpu: GpuModel.H100_80GB,
+  gpusPerNode: 8,
+  nodes: Nodes.named(['h100-1']),
+});
 
 // Without these caps, a neighbour's pods could fill the node and leave no room for a guaranteed one.
-const quota = { cpu: 32, memory: Size.gibibytes(256), memoryLimit: Size.gibibytes(256), ephemeralStorage: Size.tebibytes(1) };
+const quota = {
+  cpu: 32,
+  memory: Size.gibibytes(256),
+  memoryLimit: Size.gibibytes(256),
+  ephemeralStorage: Size.tebibytes(1),
+};
 
 // Both namespaces draw on one queue.
 const search = new GpuTenant(cluster, 'search', { adminGroups: ['search'], extraNamespaces: ['search-dev'], quota });

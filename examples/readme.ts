@@ -1,5 +1,13 @@
 import { App } from 'cdk8s';
-import { GpuCluster, GpuModel, GpuTenant, IsolatedGpuTenant, MigPartitionedPool, Nodes, SharedTimeSlicedPool } from 'cdk8s-gpu-tenancy';
+import {
+  GpuCluster,
+  GpuModel,
+  GpuTenant,
+  IsolatedGpuTenant,
+  MigPartitionedPool,
+  Nodes,
+  SharedTimeSlicedPool,
+} from 'cdk8s-gpu-tenancy';
 
 export const app = new App();
 const cluster = new GpuCluster(app, 'prod', { kubernetesVersion: '1.34' });
@@ -18,7 +26,10 @@ const inference = new MigPartitionedPool(cluster, 'inference', {
   slices: { '3g.40gb': 1, '2g.20gb': 1, '1g.10gb': 2 },
 });
 const dev = new SharedTimeSlicedPool(cluster, 'dev', {
-  gpu: GpuModel.L4, gpusPerNode: 2, nodes: Nodes.provisioned(3), replicas: 4,
+  gpu: GpuModel.L4,
+  gpusPerNode: 2,
+  nodes: Nodes.provisioned(3),
+  replicas: 4,
 });
 
 const search = new GpuTenant(cluster, 'search', { adminGroups: ['search'], trustDomain: 'staff' });

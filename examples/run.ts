@@ -1,14 +1,19 @@
-// Runs one example, as `npm run example [-- NAME]`, and says what it wrote, how to install it and what its report finds.
+// Runs one example, as `npm run example [-- NAME]`, and says what it wrote, how to install it and what its report
+// finds.
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'fs';
 import { join } from 'path';
 import { App } from 'cdk8s';
 import { GpuCluster } from 'cdk8s-gpu-tenancy';
-import { reportOn } from '../lib/inspect/report';
-import { readSynthesized } from '../lib/inspect/synthesized';
+import { reportOn } from '../lib/commands/report';
+import { readSynthesized } from '../lib/releases/synthesized';
 
 const name = process.argv[2] ?? 'readme';
-const known = readdirSync(__dirname).map((entry) => entry.replace(/\.ts$/, ''))
-  .filter((entry) => entry !== 'run' && (existsSync(join(__dirname, `${entry}.ts`)) || existsSync(join(__dirname, entry, 'index.ts'))));
+const known = readdirSync(__dirname)
+  .map((entry) => entry.replace(/\.ts$/, ''))
+  .filter(
+    (entry) =>
+      entry !== 'run' && (existsSync(join(__dirname, `${entry}.ts`)) || existsSync(join(__dirname, entry, 'index.ts'))),
+  );
 if (!known.includes(name)) {
   console.error(`there is no example '${name}'; use one of ${known.join(', ')}`);
   process.exit(2);
@@ -31,7 +36,8 @@ function writeValues(cluster: GpuCluster): string[] {
   console.log(`Wrote ${values} (Helm values for the GPU Operator)`);
   return [
     'helm repo add nvidia https://helm.ngc.nvidia.com/nvidia',
-    `helm upgrade --install gpu-operator nvidia/gpu-operator -n ${cluster.operatorNamespace} --create-namespace -f ${values}`,
+    `helm upgrade --install gpu-operator nvidia/gpu-operator -n ${cluster.operatorNamespace} --create-namespace ` +
+      `-f ${values}`,
   ];
 }
 
@@ -48,7 +54,10 @@ function writePatches(cluster: GpuCluster): string[] {
 
 const reports: string[] = [];
 for (const cluster of app.charts.filter((chart): chart is GpuCluster => GpuCluster.isGpuCluster(chart))) {
-  const file = join(manifests, readdirSync(manifests).find((entry) => entry.replace(/^\d+-/, '').startsWith(`${cluster.node.id}.`)) ?? '');
+  const file = join(
+    manifests,
+    readdirSync(manifests).find((entry) => entry.replace(/^\d+-/, '').startsWith(`${cluster.node.id}.`)) ?? '',
+  );
   const synthesized = readSynthesized(file);
   const { settings, pools } = synthesized.model;
   console.log(`\nWrote ${file} (${cluster.toJson().length} objects)`);
@@ -61,7 +70,10 @@ for (const cluster of app.charts.filter((chart): chart is GpuCluster => GpuClust
 
   for (const pool of pools.filter(({ nodes }) => nodes.kind === 'provisioned')) {
     const target = settings.gke ? 'gke' : 'kubectl';
-    console.log(`  node lib/cli/main.js nodes ${file} --for ${target} --pool ${pool.name}   # prints how to mark this pool's nodes`);
+    console.log(
+      `  node lib/cli/main.js nodes ${file} --for ${target} --pool ${pool.name}   # prints how to mark this ` +
+        `pool's nodes`,
+    );
   }
 
   const page = join(folder, `${cluster.node.id}-report.html`);

@@ -5,7 +5,10 @@ import { GpuCluster, GpuModel, GpuTenant, IsolatedGpuTenant, Isolation, Nodes, W
 export const app = new App();
 const kubernetesVersion = '1.34';
 const hardware = { gpu: GpuModel.H100_80GB, gpusPerNode: 4 };
-const teams = [{ name: 'trading', node: 'gpu-1', region: 'eu-west' }, { name: 'research', node: 'gpu-2', region: 'us-east' }];
+const teams = [
+  { name: 'trading', node: 'gpu-1', region: 'eu-west' },
+  { name: 'research', node: 'gpu-2', region: 'us-east' },
+];
 
 // Per pod: they share the nodes, and each pod has GPUs of its own.
 const perPod = new GpuCluster(app, 'per-pod', { kubernetesVersion });
@@ -28,7 +31,13 @@ for (const { name, node } of teams) {
 // Per cluster: they share nothing, and each stays in its region.
 for (const { name, node, region } of teams) {
   const own = new GpuCluster(app, `${name}-only`, { kubernetesVersion, region });
-  new IsolatedGpuTenant(own, name, { adminGroups: [name], isolation: Isolation.CLUSTER, region, ...hardware, nodes: Nodes.named([node]) });
+  new IsolatedGpuTenant(own, name, {
+    adminGroups: [name],
+    isolation: Isolation.CLUSTER,
+    region,
+    ...hardware,
+    nodes: Nodes.named([node]),
+  });
 }
 
 app.synth();

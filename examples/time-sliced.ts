@@ -6,7 +6,12 @@ import * as kplus from 'cdk8s-plus-28';
 export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34' });
 
-const dev = new SharedTimeSlicedPool(cluster, 'dev', { gpu: GpuModel.L4, gpusPerNode: 2, nodes: Nodes.named(['l4-1']), replicas: 4 });
+const dev = new SharedTimeSlicedPool(cluster, 'dev', {
+  gpu: GpuModel.L4,
+  gpusPerNode: 2,
+  nodes: Nodes.named(['l4-1']),
+  replicas: 4,
+});
 
 const vision = new GpuTenant(cluster, 'vision', { adminGroups: ['vision'], trustDomain: 'staff' });
 const language = new GpuTenant(cluster, 'language', { adminGroups: ['language'], trustDomain: 'staff' });

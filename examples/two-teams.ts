@@ -6,7 +6,10 @@ import * as kplus from 'cdk8s-plus-28';
 export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34' });
 
-for (const [team, node] of [['team-a', 'gpu-1'], ['team-b', 'gpu-2']]) {
+for (const [team, node] of [
+  ['team-a', 'gpu-1'],
+  ['team-b', 'gpu-2'],
+]) {
   const tenant = new IsolatedGpuTenant(cluster, team, {
     adminGroups: [team],
     gpu: GpuModel.A100_80GB,

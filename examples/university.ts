@@ -1,7 +1,18 @@
-// A university's bare-metal cluster, half-way through adoption: one lab is enforced, one is still being brought into line.
+// A university's bare-metal cluster, half-way through adoption: one lab is enforced, one is still being brought into
+// line.
 import { App } from 'cdk8s';
 import {
-  Enforcement, GpuCluster, GpuModel, GpuTenant, Isolation, NetworkPeer, Nodes, Port, SharedTimeSlicedPool, TaintEffect, WholeGpuPool,
+  Enforcement,
+  GpuCluster,
+  GpuModel,
+  GpuTenant,
+  Isolation,
+  NetworkPeer,
+  Nodes,
+  Port,
+  SharedTimeSlicedPool,
+  TaintEffect,
+  WholeGpuPool,
 } from 'cdk8s-gpu-tenancy';
 
 export const app = new App();
@@ -52,7 +63,11 @@ research.grant(genomics, { gpus: 4 });
 genomics.acknowledge('isolation-not-enforced', 'The lab is moving its pipelines from host paths to NFS.');
 
 // JupyterHub, whose own policies keep the students' servers apart. The students do share GPUs.
-const course = new GpuTenant(cluster, 'ml-course', { adminGroups: ['ml-course-staff'], isolation: Isolation.NONE, allowInternalTraffic: false });
+const course = new GpuTenant(cluster, 'ml-course', {
+  adminGroups: ['ml-course-staff'],
+  isolation: Isolation.NONE,
+  allowInternalTraffic: false,
+});
 teaching.grant(course, { shares: 32 });
 course.allowIngressFrom(NetworkPeer.namespace('ingress-nginx'), [Port.tcp(8000)]);
 course.allowEgressTo(NetworkPeer.apiServer(['10.10.0.10/32']));

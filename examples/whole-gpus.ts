@@ -1,4 +1,5 @@
-// Whole GPUs on shared nodes. Research holds two pools that both advertise nvidia.com/gpu, and its quota holds for each.
+// Whole GPUs on shared nodes. Research holds two pools that both advertise nvidia.com/gpu, and its quota holds for
+// each.
 import { App, Chart, Size } from 'cdk8s';
 import { GpuCluster, GpuModel, GpuTenant, NetworkPeer, Nodes, Port, WholeGpuPool } from 'cdk8s-gpu-tenancy';
 import * as kplus from 'cdk8s-plus-28';
@@ -6,7 +7,11 @@ import * as kplus from 'cdk8s-plus-28';
 export const app = new App();
 const cluster = new GpuCluster(app, 'cluster', { kubernetesVersion: '1.34' });
 
-const large = new WholeGpuPool(cluster, 'large', { gpu: GpuModel.H100_80GB, gpusPerNode: 8, nodes: Nodes.named(['h100-1']) });
+const large = new WholeGpuPool(cluster, 'large', {
+  gpu: GpuModel.H100_80GB,
+  gpusPerNode: 8,
+  nodes: Nodes.named(['h100-1']),
+});
 const small = new WholeGpuPool(cluster, 'small', { gpu: GpuModel.L4, gpusPerNode: 4, nodes: Nodes.provisioned(2) });
 
 const research = new GpuTenant(cluster, 'research', {

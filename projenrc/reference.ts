@@ -5,18 +5,19 @@ import { POLICIES } from '../src/admission/policies';
 import { policiesOf, Rule } from '../src/admission/rule';
 import { RULES } from '../src/admission/rules';
 import { COMMANDS } from '../src/cli/run';
-import { DRIFT_FINDINGS, FindingKind, GENERAL_FINDINGS } from '../src/inspect/audit/finding-ids';
-import { OWN_CHECKS } from '../src/inspect/check/findings';
-import { Description } from '../src/inspect/outcome';
-import { CHANGES, IMPACTS } from '../src/inspect/plan/change';
-import { BASIS_WORDS } from '../src/inspect/report/wording';
-import { BUILT_IN_CLAIMS } from '../src/inspect/verify/claims';
-import { POD_RULES } from '../src/inspect/verify/pods/rules';
-import { STATUS_MEANINGS } from '../src/inspect/verify/results';
+import { DRIFT_FINDINGS, GENERAL_FINDINGS } from '../src/commands/audit/finding-ids';
+import { CHANGES, IMPACTS } from '../src/commands/plan/change';
+import { BASIS_MEANINGS } from '../src/commands/report/wording';
 import { Alert } from '../src/manifests/monitoring/alert';
 import { PUBLIC_SERIES } from '../src/manifests/monitoring/promql';
 import { CATEGORIES } from '../src/manifests/monitoring/rules';
 import { FINDINGS } from '../src/model/findings';
+import { Description } from '../src/outcome';
+import { FindingKind } from '../src/outcome/finding';
+import { BUILT_IN_CLAIMS } from '../src/readings/proof/claims';
+import { POD_RULES } from '../src/readings/proof/pod-rules';
+import { STATUS_MEANINGS } from '../src/readings/proof/results';
+import { OWN_CHECKS } from '../src/workloads/check/findings';
 
 const code = (text: string): string => `\`${text}\``;
 const capitalized = (text: string): string => text[0].toUpperCase() + text.slice(1);
@@ -48,23 +49,32 @@ function admissionRules(): string {
     }
     return policies.some((id) => ['pods', 'bindings', 'baseline'].includes(id)) ? headings.pods : headings.objects;
   };
-  return blocks(...Object.values(headings).map((heading) => {
-    const rules = RULES.filter((rule) => headingOf(rule) === heading).map((rule): [string, Rule] => [rule.id, rule]);
-    return section(heading, table(['Rule', 'Refuses', 'Way out'], rules, ({ refuses, wayOut = '' }) => [refuses, wayOut]));
-  }));
+  return blocks(
+    ...Object.values(headings).map((heading) => {
+      const rules = RULES.filter((rule) => headingOf(rule) === heading).map((rule): [string, Rule] => [rule.id, rule]);
+      return section(
+        heading,
+        table(['Rule', 'Refuses', 'Way out'], rules, ({ refuses, wayOut = '' }) => [refuses, wayOut]),
+      );
+    }),
+  );
 }
 
 function synthesisFindings(): string {
-  return blocks(...['error', 'warning'].map((wanted) => {
-    const findings = Object.entries(FINDINGS).filter(([, { level }]) => level === wanted);
-    return section(`${capitalized(wanted)}s`, table(['Id', 'Cause'], findings, ({ cause }) => [cause]));
-  }));
+  return blocks(
+    ...['error', 'warning'].map((wanted) => {
+      const findings = Object.entries(FINDINGS).filter(([, { level }]) => level === wanted);
+      return section(
+        `${capitalized(wanted)}s`,
+        table(['Id', 'Cause'], findings, ({ summary }) => [summary]),
+      );
+    }),
+  );
 }
 
 function auditFindings(): string {
-  const tableOf = (findings: Record<string, FindingKind>): string => (
-    table(['Id', 'Level', 'Meaning'], Object.entries(findings), (kind) => [kind.level, sentences(kind)])
-  );
+  const tableOf = (findings: Record<string, FindingKind>): string =>
+    table(['Id', 'Level', 'Meaning'], Object.entries(findings), (kind) => [kind.level, sentences(kind)]);
   return blocks(
     section('On any cluster', tableOf(GENERAL_FINDINGS)),
     section('With `--against`', tableOf(DRIFT_FINDINGS)),
@@ -73,28 +83,38 @@ function auditFindings(): string {
 }
 
 function planChanges(): string {
-  return blocks(...IMPACTS.map((wanted) => {
-    const changes = Object.entries(CHANGES).filter(([, { impact }]) => impact === wanted);
-    return section(capitalized(wanted), table(['Id', 'When'], changes, ({ when }) => [when]));
-  }));
+  return blocks(
+    ...IMPACTS.map((wanted) => {
+      const changes = Object.entries(CHANGES).filter(([, { impact }]) => impact === wanted);
+      return section(
+        capitalized(wanted),
+        table(['Id', 'When'], changes, ({ summary }) => [summary]),
+      );
+    }),
+  );
 }
 
 function verifyRules(): string {
   return blocks(
-    section('Statuses', table(['Status', 'Meaning'], Object.entries(STATUS_MEANINGS), (meaning) => [meaning])),
+    section(
+      'Statuses',
+      table(['Status', 'Meaning'], Object.entries(STATUS_MEANINGS), (meaning) => [meaning]),
+    ),
     section('Dry runs', claimTable(BUILT_IN_CLAIMS)),
     section('With `--run-pods`', claimTable(POD_RULES)),
   );
 }
 
 function commands(): string {
-  return blocks(...Object.entries(COMMANDS).map(([name, { load }]) => (
-    section(code(name), ['```text', load().command.usage, '```'].join('\n'))
-  )));
+  return blocks(
+    ...Object.entries(COMMANDS).map(([name, { load }]) =>
+      section(code(name), ['```text', load().command.usage, '```'].join('\n')),
+    ),
+  );
 }
 
 function bases(): string {
-  return table(['Basis', 'Meaning'], Object.entries(BASIS_WORDS), ({ meaning }) => [meaning]);
+  return table(['Level', 'Meaning'], Object.entries(BASIS_MEANINGS), (meaning) => [meaning]);
 }
 
 function series(): string {
@@ -104,7 +124,10 @@ function series(): string {
 
 /** Alerts in users' clusters link to these headings. */
 function runbooks(): string {
-  const runbook = (category: string, { name, severity, minutes, runbook: { meaning, steps, limits = '' } }: Alert): string => {
+  const runbook = (
+    category: string,
+    { name, severity, minutes, runbook: { meaning, steps, limits = '' } }: Alert,
+  ): string => {
     // A delay that a prop sets is named in the alert's meaning.
     const delay = typeof minutes === 'number' ? [minutes > 0 ? `after ${minutes} minutes` : 'at once'] : [];
     return blocks(
@@ -114,7 +137,9 @@ function runbooks(): string {
       limits,
     );
   };
-  return blocks(...Object.entries(CATEGORIES).flatMap(([category, alerts]) => alerts.map((alert) => runbook(category, alert))));
+  return blocks(
+    ...Object.entries(CATEGORIES).flatMap(([category, alerts]) => alerts.map((alert) => runbook(category, alert))),
+  );
 }
 
 /** The generated parts of each page under docs/, in their order on it. */
@@ -138,5 +163,8 @@ for (const [name, parts] of Object.entries(PAGES)) {
     throw new Error(`docs/${name} must have ${parts.length} part(s) between "<!-- Generated " and "<!-- End " lines`);
   }
   let next = 0;
-  writeFileSync(path, page.replace(GENERATED_PART, (_, opening) => `${opening}\n${parts[next++]}\n\n`));
+  writeFileSync(
+    path,
+    page.replace(GENERATED_PART, (_, opening) => `${opening}\n${parts[next++]}\n\n`),
+  );
 }

@@ -40,9 +40,12 @@ const library = require('../lib') as Record<string, Record<string, string>>;
 const own = (name: string): ApiType => types[`${PACKAGE}.${name}`];
 const ref = (name: string): Schema => ({ $ref: `#/definitions/${name}` });
 const text = (description: string): Schema => ({ type: 'string', description });
-const object = (properties: Record<string, Schema>, required: string[]): Schema => (
-  { type: 'object', properties, required: required.length > 0 ? required : undefined, additionalProperties: false }
-);
+const object = (properties: Record<string, Schema>, required: string[]): Schema => ({
+  type: 'object',
+  properties,
+  required: required.length > 0 ? required : undefined,
+  additionalProperties: false,
+});
 
 const AMOUNT = '[0-9]+(\\.[0-9]+)?';
 const definitions: Record<string, Schema> = {
@@ -121,7 +124,10 @@ function propertiesOf(members: Member[]): Record<string, Schema> {
 }
 
 function structSchema(members: Member[]): Schema {
-  return object(propertiesOf(members), members.filter(({ optional }) => !optional).map(({ name }) => name));
+  return object(
+    propertiesOf(members),
+    members.filter(({ optional }) => !optional).map(({ name }) => name),
+  );
 }
 
 /** A factory's name is the key of its first argument. The others keep their names and their order. */
@@ -134,27 +140,57 @@ function peerSchema(): Schema {
     const head = described(value, factory);
     const { properties, required = [] } = structSchema(rest);
     const ports = { description: 'Such as 443, 53/udp or 8000-8010.', type: 'array', items: ref('Port') };
-    return head ? [object({ [factory.name]: head, ...properties, ports }, [factory.name, ...required])] : [];
+    const pods = {
+      description: "Only for these of the tenant's own pods.",
+      ...schemaOf({ fqn: `${PACKAGE}.TenantPods` }),
+    };
+    return head ? [object({ [factory.name]: head, ...properties, ports, for: pods }, [factory.name, ...required])] : [];
   });
   return { anyOf: [{ enum: factories.filter(needsNothing).map(({ name }) => name) }, ...forms] };
 }
 
 function grantSchema(): Schema {
-  const grants = Object.values(types).flatMap(({ methods = [] }) => methods).filter(({ name }) => name === 'grant');
+  const grants = Object.values(types)
+    .flatMap(({ methods = [] }) => methods)
+    .filter(({ name }) => name === 'grant');
   const options = grants.flatMap(({ parameters = [] }) => propsOf(types[parameters[1].type.fqn ?? '']));
   return object({ pool: text('The id of a pool that is declared in code.'), ...propertiesOf(options) }, ['pool']);
 }
 
 definitions.NetworkPeer = peerSchema();
 definitions.Grant = grantSchema();
-definitions.Tenant = object({
-  name: text('The tenant\'s id, which also names its namespace.'),
-  ...propertiesOf(propsOf(own('GpuTenantProps'))),
-  grants: { description: 'What it may use of each pool.', type: 'array', items: ref('Grant') },
-  allowIngressFrom: { description: 'Peers that may connect to its pods.', type: 'array', items: ref('NetworkPath') },
-  allowEgressTo: { description: 'Peers that its pods may connect to.', type: 'array', items: ref('NetworkPath') },
-  acknowledge: { description: 'Reasons, by the id of a warning.', type: 'object', additionalProperties: { type: 'string' } },
-}, ['name']);
+definitions.Namespace = object({ name: text('The namespace.'), ...propertiesOf(propsOf(own('NamespaceOptions'))) }, [
+  'name',
+]);
+definitions.Loan = object(
+  {
+    name: text("The loan's id, by which workloads are placed on it."),
+    pool: text('The id of a pool that is declared in code.'),
+    ...propertiesOf(propsOf(own('GpuLoanProps'))),
+  },
+  ['name', 'pool', 'until', 'reason'],
+);
+definitions.Tenant = object(
+  {
+    name: text("The tenant's id, which also names its namespace."),
+    ...propertiesOf(propsOf(own('GpuTenantProps'))),
+    namespaces: {
+      description: 'Further namespaces, each with what differs there.',
+      type: 'array',
+      items: ref('Namespace'),
+    },
+    grants: { description: 'What it may use of each pool.', type: 'array', items: ref('Grant') },
+    loans: { description: 'What it may use besides, for a time.', type: 'array', items: ref('Loan') },
+    allowIngressFrom: { description: 'Peers that may connect to its pods.', type: 'array', items: ref('NetworkPath') },
+    allowEgressTo: { description: 'Peers that its pods may connect to.', type: 'array', items: ref('NetworkPath') },
+    acknowledge: {
+      description: 'Reasons, by the id of a warning.',
+      type: 'object',
+      additionalProperties: { type: 'string' },
+    },
+  },
+  ['name'],
+);
 
 const schema = {
   $schema: 'http://json-schema.org/draft-07/schema#',

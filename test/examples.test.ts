@@ -19,7 +19,8 @@ test.each(EXAMPLES)('the %s example writes what it wrote before', (name) => {
   const { files, clusters } = loadExample(name);
   const parts = [
     ...Object.entries(files).map(([file, text]) => `# ${file}\n${printBeside(shared(), loadAll(text).map(entryOf))}`),
-    ...clusters.filter(({ operatorValues }) => Object.keys(operatorValues).length > 0)
+    ...clusters
+      .filter(({ operatorValues }) => Object.keys(operatorValues).length > 0)
       .map((cluster) => `# ${cluster.node.id}\n${printBeside(shared(), [valuesEntry(cluster.operatorValues)])}`),
   ];
   expect(parts.join('\n\n')).toMatchSnapshot();

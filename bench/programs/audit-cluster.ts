@@ -3,7 +3,7 @@ import { command } from '../../src/cli/commands/audit';
 
 async function main([scope, ...args]: string[]): Promise<void> {
   let report = '';
-  const code = await command.run(args, { print: (text) => report = text, note: () => {} });
+  const code = await command.run(args, { print: (text) => (report = text), note: () => {} });
   if (code !== 1 || !report.includes(scope)) {
     throw new Error(`the audit ended with ${code}: ${report.slice(-500)}`);
   }

@@ -1,4 +1,5 @@
-// Prints the CPU seconds that declaring and synthesizing take, without loading. Arguments: a dimension, its size, and the folder to write to.
+// Prints the CPU seconds that declaring and synthesizing take, without loading. Arguments: a dimension, its size, and
+// the folder to write to.
 import { App } from 'cdk8s';
 import { DIMENSIONS } from '../dimensions';
 

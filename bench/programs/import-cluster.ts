@@ -5,7 +5,10 @@ import { command } from '../../src/cli/commands/import';
 async function main([folder, ...args]: string[]): Promise<void> {
   rmSync(folder, { recursive: true, force: true });
   let report = '';
-  const code = await command.run(['--out', folder, '--kubernetes-version', '1.34', ...args], { print: (text) => report = text, note: () => {} });
+  const code = await command.run(['--out', folder, '--kubernetes-version', '1.34', ...args], {
+    print: (text) => (report = text),
+    note: () => {},
+  });
   if (code !== 0 || / 0 (pools|tenants)/.test(report)) {
     throw new Error(`the import ended with ${code}: ${report.slice(0, 1000)}`);
   }

@@ -5,5 +5,7 @@ import 'cdk8s-plus-28';
 
 const app = new App({ outdir: process.argv[3] });
 const chart = new Chart(app, 'fleet');
-(JSON.parse(readFileSync(process.argv[2], 'utf8')) as ApiObjectProps[]).forEach((object, index) => new ApiObject(chart, `object-${index}`, object));
+(JSON.parse(readFileSync(process.argv[2], 'utf8')) as ApiObjectProps[]).forEach(
+  (object, index) => new ApiObject(chart, `object-${index}`, object),
+);
 app.synth();

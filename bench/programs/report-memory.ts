@@ -1,4 +1,4 @@
 // Preloaded into each measured Node process.
 import { writeSync } from 'fs';
 
-process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));
+process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));

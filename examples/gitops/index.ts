@@ -14,7 +14,9 @@ const cluster = new GpuCluster(app, 'prod', {
 });
 
 const training = new WholeGpuPool(cluster, 'training', {
-  gpu: GpuModel.H100_80GB, gpusPerNode: 8, nodes: Nodes.named(['h100-1', 'h100-2']),
+  gpu: GpuModel.H100_80GB,
+  gpusPerNode: 8,
+  nodes: Nodes.named(['h100-1', 'h100-2']),
 });
 
 const inference = new MigPartitionedPool(cluster, 'inference', {

@@ -5,7 +5,12 @@ import { GpuCluster, GpuTenant, NetworkPeer, Port, WholeGpuPool } from 'cdk8s-gp
 export function declareJupyterHub(cluster: GpuCluster, pool: WholeGpuPool): object {
   // Policies add up, so open traffic inside the tenant would let one user reach another's server.
   // The chart's own policies connect the proxy, the hub and the servers.
-  const course = new GpuTenant(cluster, 'course', { adminGroups: ['course'], allowInternalTraffic: false });
+  const course = new GpuTenant(cluster, 'course', {
+    adminGroups: ['course'],
+    allowInternalTraffic: false,
+    // The chart's image puller runs on every node of the pool, and takes no GPU.
+    allowPodsWithoutDevices: true,
+  });
   pool.grant(course, { gpus: 4 });
   // These paths apply to every pod of the tenant, including the users' servers.
   course.allowIngressFrom(NetworkPeer.namespace('ingress-nginx'), [Port.tcp(8000)]);

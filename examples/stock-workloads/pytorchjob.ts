@@ -24,12 +24,14 @@ export function declarePyTorchJob(cluster: GpuCluster): ApiObject {
   const template = {
     metadata: { annotations: { 'k8s.v1.cni.cncf.io/networks': 'network-operator/roce' } },
     spec: {
-      containers: [{
-        name: 'pytorch',
-        image: 'pytorch/pytorch:2.8.0-cuda12.8-cudnn9-runtime',
-        securityContext: { capabilities: { add: ['IPC_LOCK'] } },
-        volumeMounts: [{ name: 'shm', mountPath: '/dev/shm' }],
-      }],
+      containers: [
+        {
+          name: 'pytorch',
+          image: 'pytorch/pytorch:2.8.0-cuda12.8-cudnn9-runtime',
+          securityContext: { capabilities: { add: ['IPC_LOCK'] } },
+          volumeMounts: [{ name: 'shm', mountPath: '/dev/shm' }],
+        },
+      ],
       volumes: [{ name: 'shm', emptyDir: { medium: 'Memory' } }],
     },
   };

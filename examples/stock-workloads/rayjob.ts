@@ -19,9 +19,9 @@ export function declareRayJob(cluster: GpuCluster): ApiObject {
   // The operator asks the head's dashboard for the job's status.
   forecasting.allowIngressFrom(NetworkPeer.operator('kuberay', 'kuberay-operator'), [Port.tcp(8265)]);
 
-  const template = (name: string) => (
-    { spec: { restartPolicy: 'Never', containers: [{ name, image: 'rayproject/ray:2.50.0-gpu' }] } }
-  );
+  const template = (name: string) => ({
+    spec: { restartPolicy: 'Never', containers: [{ name, image: 'rayproject/ray:2.50.0-gpu' }] },
+  });
   const job = new ApiObject(new Chart(App.of(cluster), 'forecast', { namespace: forecasting.namespace }), 'job', {
     apiVersion: 'ray.io/v1',
     kind: 'RayJob',

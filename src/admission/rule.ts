@@ -1,12 +1,15 @@
 import { PolicyId } from './policies';
 import { Probe } from './probes/probe';
 import { ClusterModel } from '../model/types';
+import { FieldPath } from '../util/data';
 
 export interface Check {
   /** CEL variables of its own, which may read the policy's. Later checks of the rule may read them too. */
   readonly variables?: Readonly<Record<string, string>>;
   /** CEL that is true for an acceptable request. */
   readonly holds: string;
+  /** CEL for the requesters that get through anyway. Warnings about a template ignore it: a controller is never one. */
+  readonly exempts?: string;
   /** Why the request is refused, and the fix. The rule's id is put before it. */
   readonly message: string;
   /** CEL for text to append. The server evaluates it for every request, refused or not, so keep it cheap. */
@@ -22,14 +25,14 @@ export interface Rule<Id extends string = string> {
   /** For the manual's table and for `plan`. It may have backticks, but no links. */
   readonly refuses: string;
   readonly wayOut?: string;
-  /** The release that brought the rule, if not 0.1.0. A plan across that release lists it. */
-  readonly since?: string;
-  /** What a later release added to what it refuses. A plan across that release lists it too. */
-  readonly tightened?: { readonly since: string; readonly refuses: string; readonly wayOut: string };
-  /** It refuses nothing until a prop asks for it. */
-  readonly isOptIn?: boolean;
   /** The platform gets through, so only a tenant's own admin can try the rule. */
   readonly exemptsPlatform?: boolean;
+  /** Where `check` points, in the pod or other object. Without it, at the spec or the container that is named. */
+  readonly field?: FieldPath;
+  /** The same in a container: the one that the message names, or else the one that asks for the most GPUs. */
+  readonly containerField?: string;
+  /** Each check stands alone, so `check` reports all that fail and not just the first. */
+  readonly hasIndependentChecks?: boolean;
   /** By the policy that carries them. A further policy slows every request that it matches, so join one that exists. */
   readonly checks: Partial<Record<PolicyId, (model: ClusterModel) => readonly Check[]>>;
   readonly probes: readonly Probe[];

@@ -1,7 +1,8 @@
 // What the commands that talk to a cluster have in common.
 import { choice, Output, UsageError } from './command';
-import { printable } from '../inspect/escapes';
-import { Kind, KINDS, resourceName } from '../inspect/live/kinds';
+import { Kind, KINDS, pluralOf, resourceName } from '../kube/kinds';
+import { printable } from '../util/escapes';
+import { DAY } from '../util/time';
 
 export const CLUSTER_OPTIONS = {
   kubeconfig: { type: 'string' },
@@ -32,19 +33,38 @@ export function progressOf(output: Output, quiet: boolean | undefined): (text: s
 
 /** The values of a flag that may be repeated, or hold several with commas. */
 export function listed(values: readonly string[] = []): string[] {
-  return values.flatMap((value) => value.split(',')).map((value) => value.trim()).filter(Boolean);
+  return values
+    .flatMap((value) => value.split(','))
+    .map((value) => value.trim())
+    .filter(Boolean);
+}
+
+/** The value of `--timeout`. */
+export function secondsOf(given: string): number {
+  const seconds = Number(given);
+  if (!(seconds > 0 && seconds <= DAY / 1000)) {
+    throw new UsageError(`--timeout is '${given}'; give a number of seconds, above 0 and up to a day`);
+  }
+  return seconds;
 }
 
 /** The value of `--none`. */
 export function kindNamed(name: string): Kind {
   const kinds = Object.keys(KINDS) as Kind[];
-  return kinds.find((kind) => [kind.toLowerCase(), KINDS[kind].plural, resourceName(kind)].includes(name.toLowerCase())) ?? choice('--none', name, kinds);
+  return (
+    kinds.find((kind) => [kind.toLowerCase(), pluralOf(kind), resourceName(kind)].includes(name.toLowerCase())) ??
+    choice('--none', name, kinds)
+  );
 }
 
 /** Refuses the flags of a live cluster beside files, and those of files without any. */
 export function checkSource(files: readonly string[], values: Readonly<Record<string, unknown>>): void {
-  const misplaced = (files.length > 0 ? ['kubeconfig', 'context', 'kubectl'] : ['none']).find((flag) => values[flag] !== undefined);
+  const misplaced = (files.length > 0 ? ['kubeconfig', 'context', 'kubectl'] : ['none']).find(
+    (flag) => values[flag] !== undefined,
+  );
   if (misplaced) {
-    throw new UsageError(`--${misplaced} is for ${files.length > 0 ? 'a live cluster; leave out either it or the files' : 'files; name some, or leave it out'}`);
+    const advice =
+      files.length > 0 ? 'a live cluster; leave out either it or the files' : 'files; name some, or leave it out';
+    throw new UsageError(`--${misplaced} is for ${advice}`);
   }
 }

@@ -34,7 +34,9 @@ export function parseCommandLine<T extends Options>(args: string[], options: T):
 export function choice<T extends string>(flag: string, value: string | undefined, choices: readonly T[]): T {
   const chosen = choices.find((candidate) => candidate === value);
   if (chosen === undefined) {
-    throw new UsageError(`${flag} is ${value === undefined ? 'missing' : `'${value}'`}; use one of ${choices.join(', ')}`);
+    throw new UsageError(
+      `${flag} is ${value === undefined ? 'missing' : `'${value}'`}; use one of ${choices.join(', ')}`,
+    );
   }
   return chosen;
 }

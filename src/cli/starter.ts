@@ -1,31 +1,54 @@
 // The files of a new project.
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'fs';
+import { execFileSync } from 'child_process';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'fs';
 import { basename, dirname, join, resolve } from 'path';
 
 const ROOT = join(__dirname, '../..');
 const COPIED = ['main.ts', 'main.test.ts', '__snapshots__/main.test.ts.snap'];
 
+/** The library itself, in an app that has nowhere to install it from, as when Python's package wrote it. */
+const COPY = 'cdk8s-gpu-tenancy.tgz';
+
+type Files = Readonly<Record<string, string | Buffer>>;
+
 interface PackageJson {
   readonly name: string;
-  readonly version: string;
   readonly dependencies?: Record<string, string>;
   readonly devDependencies?: Record<string, string>;
   readonly peerDependencies?: Record<string, string>;
 }
 
-const readPackage = (folder: string): PackageJson => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as PackageJson;
+const readPackage = (folder: string): PackageJson =>
+  JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as PackageJson;
 const ownPackage = (): PackageJson => readPackage(ROOT);
 
-/** Where this copy of the library came from: a registry, a git URL, a tarball or a checkout. */
-export function ownSource(): string {
-  const { name, version } = ownPackage();
-  if (basename(dirname(ROOT)) !== 'node_modules') {
+/** Where npm got this copy of the library: a registry, a git URL, a tarball or a checkout. Undefined if npm did not. */
+function ownSource(): string | undefined {
+  if (existsSync(join(ROOT, '.projenrc.ts'))) {
     return `file:${ROOT}`;
   }
+  const { name } = ownPackage();
   const project = dirname(dirname(ROOT));
   const user = existsSync(join(project, 'package.json')) ? readPackage(project) : undefined;
-  const spec = user?.dependencies?.[name] ?? user?.devDependencies?.[name] ?? `^${version}`;
-  return spec.startsWith('file:') ? `file:${resolve(project, spec.slice('file:'.length))}` : spec;
+  const spec = user?.dependencies?.[name] ?? user?.devDependencies?.[name];
+  return spec?.startsWith('file:') ? `file:${resolve(project, spec.slice('file:'.length))}` : spec;
+}
+
+/** npm installs a tarball without running its scripts, which would need the sources. */
+function ownTarball(): Buffer {
+  const folder = realpathSync(ROOT);
+  const args = ['-czf', '-', '-C', dirname(folder), basename(folder)];
+  return execFileSync('tar', args, { maxBuffer: Infinity });
 }
 
 /** The declaration that `init` starts with, and its tests. */
@@ -43,7 +66,8 @@ test('pools, grants and neighbours are as last reviewed', () => {
 `;
 
 /** What an app needs around its declaration. */
-export function appFiles(librarySource: string): Record<string, string> {
+export function appFiles(library = ownSource()): Files {
+  const librarySource = library ?? `file:${COPY}`;
   const { name, peerDependencies, devDependencies = {} } = ownPackage();
   const tools = ['@types/jest', '@types/node', 'jest', 'ts-jest', 'ts-node', 'typescript'];
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
@@ -55,7 +79,17 @@ export function appFiles(librarySource: string): Record<string, string> {
       devDependencies: Object.fromEntries(tools.map((tool) => [tool, devDependencies[tool]])),
       jest: { preset: 'ts-jest' },
     }),
-    'tsconfig.json': json({ compilerOptions: { target: 'ES2022', module: 'CommonJS', strict: true, skipLibCheck: true, esModuleInterop: true, noEmit: true } }),
+    'tsconfig.json': json({
+      compilerOptions: {
+        target: 'ES2022',
+        module: 'CommonJS',
+        strict: true,
+        skipLibCheck: true,
+        esModuleInterop: true,
+        noEmit: true,
+      },
+    }),
+    ...(library === undefined && { [COPY]: ownTarball() }),
     'cdk8s.yaml': 'language: typescript\napp: npx ts-node main.ts\n',
     // dist/ is left in: GitOps commits it.
     '.gitignore': 'node_modules/\n',
@@ -74,11 +108,24 @@ export function checkFree(folder: string, names: readonly string[]): void {
   }
 }
 
-/** Writes nothing if any of the files exists. */
-export function writeApp(folder: string, files: Readonly<Record<string, string>>): void {
+/** Writes all of the files or none, and none if any of them exists. */
+export function writeApp(folder: string, files: Files): void {
   checkFree(folder, Object.keys(files));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content, { flag: 'wx' });
+  const made: string[] = [];
+  try {
+    for (const [name, content] of Object.entries(files)) {
+      const path = join(folder, name);
+      made.push(...[mkdirSync(dirname(path), { recursive: true }) ?? []].flat());
+      const file = openSync(path, 'wx');
+      made.push(path);
+      try {
+        writeFileSync(file, content);
+      } finally {
+        closeSync(file);
+      }
+    }
+  } catch (error) {
+    made.forEach((path) => rmSync(path, { recursive: true, force: true }));
+    throw new Error(`nothing was written to ${folder}: ${(error as Error).message}; mend that, and run this again`);
   }
 }

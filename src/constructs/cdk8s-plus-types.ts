@@ -1,6 +1,7 @@
 // Each Kubernetes version has a cdk8s-plus package of its own, so its values are taken by their shape.
-import { fail, show } from '../model/input';
-import { parseQuantity } from '../model/quantity';
+import { parseQuantity } from '../kube/quantity';
+import { fail } from '../model/input';
+import { show } from '../util/data';
 
 /** A `Cpu` of any version of cdk8s-plus. */
 export interface ICpuAmount {
@@ -13,7 +14,9 @@ export class Cores {
   /** The number of cores in a `Cpu` of cdk8s-plus. */
   public static of(cpu: ICpuAmount): number {
     const cores = typeof cpu?.amount === 'string' ? parseQuantity(cpu.amount) : NaN;
-    return Number.isFinite(cores) ? cores : fail('Cores.of', 'invalid-value', `cpu is ${show(cpu)}; use a Cpu of cdk8s-plus, such as Cpu.millis(250)`);
+    return Number.isFinite(cores)
+      ? cores
+      : fail('Cores.of', 'invalid-value', `cpu is ${show(cpu)}; use a Cpu of cdk8s-plus, such as Cpu.millis(250)`);
   }
 
   private constructor() {}

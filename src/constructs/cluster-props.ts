@@ -155,6 +155,14 @@ export interface GpuClusterProps {
    */
   readonly allowTolerationOnly?: boolean;
   /**
+   * Let every tenant's admins, members and viewers see the pools and their holders in `gpu-tenancy usage` and `why`.
+   *
+   * For that they may read every pod, with the values of its `env`, every node and quota, and the whole declaration.
+   * They get no Secret and no log.
+   * @default false
+   */
+  readonly shareUsage?: boolean;
+  /**
    * Give each pool a RuntimeClass, `gpu-tenancy-pool-<pool>`, that places the pods which name it. The value is your
    * container runtime's ordinary handler, such as `runc`.
    *

@@ -1,18 +1,20 @@
-import { Chart } from 'cdk8s';
+import { App, Chart } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { GpuClusterProps } from './cluster-props';
-import { clusterSettings, userValues } from './private/cluster-input';
+import { clusterInput } from './private/cluster-input';
 import { DECLARED_AT, pathOf } from './private/common-props';
 import { Declaration } from './private/declaration';
 import { collisions, sizeLimits } from './private/output-checks';
+import { refuseStaleFiles } from './private/stale-files';
 import { writeYaml } from './private/write-yaml';
 import { inApplyOrder } from '../manifests/gitops';
+import { computeDomainValues } from '../manifests/nvlink';
 import { clusterPolicyPatch, discoveryPatch } from '../manifests/operator-patches';
 import { operatorValues } from '../manifests/operator-values';
 import { withUserValues } from '../manifests/user-values';
 import { Merge, mergeValues, Values } from '../manifests/values-merge';
 import { FINDINGS } from '../model/findings';
-import { fail, text } from '../model/input';
+import { checked, fail, text } from '../model/input';
 import { findingsOf, JudgedFinding } from '../model/rules';
 
 const CLUSTER_SYMBOL = Symbol.for('cdk8s-gpu-tenancy.GpuCluster');
@@ -38,7 +40,11 @@ export class GpuCluster extends Chart {
   public static clusterOf(construct: IConstruct): GpuCluster {
     const cluster = construct?.node?.scopes.reverse().find(GpuCluster.isGpuCluster);
     if (!cluster || Chart.of(construct) !== cluster) {
-      fail(construct?.node?.path || 'the scope', 'invalid-value', 'pools, tenants and add-ons belong directly in a GpuCluster\'s chart; pass the cluster as their scope');
+      fail(
+        construct?.node?.path || 'the scope',
+        'invalid-value',
+        "pools, tenants and add-ons belong directly in a GpuCluster's chart; pass the cluster as their scope",
+      );
     }
     return cluster as GpuCluster;
   }
@@ -54,14 +60,15 @@ export class GpuCluster extends Chart {
   private readonly printed = new Set<string>();
 
   constructor(scope: Construct, id: string, props: GpuClusterProps) {
-    const settings = clusterSettings(pathOf(scope, id), id, props);
+    const { settings, userValues } = clusterInput(pathOf(scope, id), id, props);
     super(scope, id, { labels: props.labels, disableResourceNameHashes: props.disableResourceNameHashes });
     Object.defineProperty(this, CLUSTER_SYMBOL, { value: true });
     this.operatorNamespace = settings.operatorNamespace;
-    this.userValues = userValues(this.node.path, props.operator);
+    this.userValues = userValues;
     this._declaration = new Declaration(this, settings);
     this.sizeErrors = sizeLimits(this._declaration);
     this.node.addValidation({ validate: () => this.validateDeclaration() });
+    refuseStaleFiles(App.of(this));
   }
 
   /**
@@ -77,6 +84,23 @@ export class GpuCluster extends Chart {
   }
 
   /**
+   * Helm values for NVIDIA's chart `dra-driver-nvidia-gpu`, which `multiNodeNvLink` needs beside the device plugin.
+   *
+   * Install it into `operatorNamespace`. Under DRA the operator brings that driver. Read them last.
+   */
+  public get computeDomainValues(): Record<string, any> {
+    const declaration = this._declaration;
+    if (declaration.settings.allocation === 'DRA') {
+      fail(
+        this.node.path,
+        'unsupported-combination',
+        'under DRA the operator installs that driver; use operatorValues',
+      );
+    }
+    return declaration.handOut(this.node.path, 'computeDomainValues', () => computeDomainValues(declaration.model()));
+  }
+
+  /**
    * The same settings as a merge patch for the ClusterPolicy of an install without Helm, such as OpenShift's.
    *
    * Write it out as JSON, and run `kubectl patch clusterpolicy NAME --type merge --patch-file FILE`. A merge patch
@@ -86,16 +110,25 @@ export class GpuCluster extends Chart {
   public get clusterPolicyPatch(): Record<string, any> {
     const { gpuStack, allocation } = this._declaration.settings;
     if (gpuStack === 'EXTERNAL' || allocation === 'DRA') {
-      fail(this.node.path, 'unsupported-combination', 'a cluster with an external stack or DRA has no ClusterPolicy to patch; use operatorValues');
+      fail(
+        this.node.path,
+        'unsupported-combination',
+        'a cluster with an external stack or DRA has no ClusterPolicy to patch; use operatorValues',
+      );
     }
     return clusterPolicyPatch(this._declaration.settings, this.operatorValues);
   }
 
-  /** A merge patch for OpenShift's NodeFeatureDiscovery, under which it reaches the pools' nodes and taints named ones. */
+  /**
+   * A merge patch for OpenShift's NodeFeatureDiscovery, under which it reaches the pools' nodes and taints named ones.
+   */
   public get discoveryPatch(): Record<string, any> {
     if (!this._declaration.settings.openShift) {
-      fail(this.node.path, 'unsupported-combination',
-        'only OpenShift has a NodeFeatureDiscovery to patch; set openShift, or use operatorValues');
+      fail(
+        this.node.path,
+        'unsupported-combination',
+        'only OpenShift has a NodeFeatureDiscovery to patch; set openShift, or use operatorValues',
+      );
     }
     const read = (): Values => discoveryPatch(this._declaration.model(), this.mergedValues().merged);
     return this._declaration.handOut(this.node.path, 'discoveryPatch', read);
@@ -103,7 +136,8 @@ export class GpuCluster extends Chart {
 
   /** The warnings about the declaration so far that have not been acknowledged. */
   public get warnings(): Warning[] {
-    return findingsOf(this._declaration.model()).filter(({ id, reason }) => FINDINGS[id].level === 'warning' && reason === undefined)
+    return findingsOf(this._declaration.model())
+      .filter(({ id, reason }) => FINDINGS[id].level === 'warning' && reason === undefined)
       .map((finding) => ({ id: finding.id, path: this.pathOfFinding(finding), message: this.messageOf(finding) }));
   }
 
@@ -121,7 +155,7 @@ export class GpuCluster extends Chart {
    * @param file where to write; keep it out of the folder of manifests, since it cannot be applied
    */
   public writeOperatorValues(file: string): void {
-    writeYaml(text(this.node.path, 'the file', file), [this], () => this.operatorValues);
+    writeYaml(checked(this.node.path, 'the file', file, text), [this], () => this.operatorValues);
   }
 
   /** The objects in the order in which to apply them. */
@@ -131,7 +165,10 @@ export class GpuCluster extends Chart {
 
   private mergedValues(): Merge {
     const model = this._declaration.model();
-    const ours = this._declaration.valueSources.reduce((values, source) => mergeValues(values, source(model)).merged, operatorValues(model));
+    const ours = this._declaration.valueSources.reduce(
+      (values, source) => mergeValues(values, source(model)).merged,
+      operatorValues(model),
+    );
     return withUserValues(model, ours, this.userValues);
   }
 
@@ -147,8 +184,13 @@ export class GpuCluster extends Chart {
   private validateDeclaration(): string[] {
     const model = this._declaration.model();
     const errors = [
-      ...findingsOf(model).filter(({ stopsSynthesis }) => stopsSynthesis).map((finding) => `${this.pathOfFinding(finding)}: ${this.messageOf(finding)} [${finding.id}]`),
-      ...this.mergedValues().conflicts.map((conflict) => `${this.node.path}: in operator.values, ${conflict}; remove it from your values [values-conflict]`),
+      ...findingsOf(model)
+        .filter(({ stopsSynthesis }) => stopsSynthesis)
+        .map((finding) => `${this.pathOfFinding(finding)}: ${this.messageOf(finding)} [${finding.id}]`),
+      ...this.mergedValues().conflicts.map(
+        (conflict) =>
+          `${this.node.path}: in operator.values, ${conflict}; remove it from your values [values-conflict]`,
+      ),
       ...this._declaration.staleReadings(),
       ...collisions(this, GpuCluster.isGpuCluster),
       ...this.sizeErrors(model),

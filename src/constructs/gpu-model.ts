@@ -1,8 +1,7 @@
-import { CATALOGUE, isReservedCardName } from '../hardware/catalogue';
-import { GpuSpec, MigProfileSpec, MigSpec, MPS_MAX_REPLICAS } from '../hardware/gpu-spec';
-import { parseProfileName } from '../hardware/mig-geometry';
-import { checkProps, fail, listOf, show, text, wholeNumber } from '../model/input';
-import { labelValue } from '../model/syntax';
+import { customGpuSpec } from './private/custom-gpu-input';
+import { CATALOGUE } from '../hardware/catalogue';
+import { GpuSpec } from '../hardware/gpu-spec';
+import { Given } from '../model/input';
 
 /** One MIG profile of a custom card, as `nvidia-smi mig -lgip` and `-lgipp` list it. */
 export interface CustomMigProfile {
@@ -56,6 +55,13 @@ export interface CustomGpuModelProps {
    * @default - the card has no MIG
    */
   readonly mig?: CustomMigGeometry;
+
+  /**
+   * The extended resource of an accelerator that is not NVIDIA's, such as `habana.ai/gaudi`. It is given out whole, by
+   * a device plugin that you install.
+   * @default - it is one of NVIDIA's
+   */
+  readonly resourceName?: string;
 }
 
 /** A model of NVIDIA GPU: its memory, and the ways in which it can be divided. */
@@ -213,9 +219,27 @@ export class GpuModel {
   /** P4 with 8 GB. It has no MIG. */
   public static readonly P4 = new GpuModel(CATALOGUE.P4);
 
+  /** AMD Instinct MI100 with 32 GB, as `amd.com/gpu`. It is given out whole. */
+  public static readonly MI100 = new GpuModel(CATALOGUE.MI100);
+
+  /** AMD Instinct MI210 with 64 GB, as `amd.com/gpu`. It is given out whole. */
+  public static readonly MI210 = new GpuModel(CATALOGUE.MI210);
+
+  /** AMD Instinct MI300X with 192 GB, as `amd.com/gpu`. It is given out whole. */
+  public static readonly MI300X = new GpuModel(CATALOGUE.MI300X);
+
+  /** AMD Instinct MI325X with 256 GB, as `amd.com/gpu`. It is given out whole. */
+  public static readonly MI325X = new GpuModel(CATALOGUE.MI325X);
+
+  /** AMD Instinct MI350X with 288 GB, as `amd.com/gpu`. It is given out whole. */
+  public static readonly MI350X = new GpuModel(CATALOGUE.MI350X);
+
+  /** AMD Instinct MI355X with 288 GB, as `amd.com/gpu`. It is given out whole. */
+  public static readonly MI355X = new GpuModel(CATALOGUE.MI355X);
+
   /** A card that is not listed here. Its MIG layouts are judged by the slices and limits that you give. */
   public static custom(props: CustomGpuModelProps): GpuModel {
-    return new GpuModel(customGpuSpec(props));
+    return new GpuModel(customGpuSpec(new Given('GpuModel.custom', props)));
   }
 
   /** The model's name, such as `A100-80GB`. */
@@ -237,70 +261,4 @@ export class GpuModel {
   public get migProfiles(): string[] {
     return this._spec.mig?.profiles.map(({ name }) => name) ?? [];
   }
-}
-
-const WHERE = 'GpuModel.custom';
-
-// The planner lists every layout of a card, and their number grows exponentially with these.
-const MAX_COMPUTE_SLICES = 8;
-const MAX_PROFILES = 16;
-const MAX_PROFILES_OF_A_SIZE = 6;
-
-function refuse(problem: string): never {
-  return fail(WHERE, 'invalid-value', problem);
-}
-
-function customGpuSpec(props: CustomGpuModelProps): GpuSpec {
-  checkProps(WHERE, props, ['name', 'memoryGb', 'productLabels', 'mpsMaxReplicas', 'mig']);
-  const { name, memoryGb, productLabels, mpsMaxReplicas = MPS_MAX_REPLICAS, mig } = props;
-  filledLabelValue(WHERE, 'name', name);
-  if (isReservedCardName(name)) refuse(`'${name}' is a card that the library knows; use its constant on GpuModel, or choose another name`);
-  wholeNumber(WHERE, 'memoryGb', memoryGb);
-  checkWithin('mpsMaxReplicas', mpsMaxReplicas, MPS_MAX_REPLICAS, 'the limit of MPS');
-  return {
-    name,
-    memoryGb,
-    productLabels: listOf(WHERE, 'productLabels', productLabels, filledLabelValue),
-    mpsMaxReplicas,
-    ...(mig !== undefined && { mig: customMigSpec(mig) }),
-  };
-}
-
-function customMigSpec(mig: CustomMigGeometry): MigSpec {
-  checkProps(`${WHERE} mig`, mig, ['computeSlices', 'memorySlices', 'profiles']);
-  checkWithin('mig.computeSlices', mig.computeSlices, MAX_COMPUTE_SLICES, 'the most that MIG divides a GPU into');
-  wholeNumber(WHERE, 'mig.memorySlices', mig.memorySlices);
-  if (!Array.isArray(mig.profiles) || mig.profiles.length === 0 || mig.profiles.length > MAX_PROFILES) {
-    refuse(`mig.profiles must be a list of 1 to ${MAX_PROFILES} profiles; list those that you use, or leave mig out`);
-  }
-  const profiles = mig.profiles
-    .map((profile, i) => customProfileSpec(`mig.profiles[${i}]`, profile, mig))
-    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-  const repeated = profiles.find(({ name }, i) => name === profiles[i + 1]?.name);
-  if (repeated) refuse(`mig.profiles lists '${repeated.name}' twice; remove one`);
-  const crowded = profiles.find(({ computeSlices }, i) => computeSlices === profiles[i + MAX_PROFILES_OF_A_SIZE]?.computeSlices);
-  if (crowded) refuse(`mig.profiles has more than ${MAX_PROFILES_OF_A_SIZE} profiles of ${crowded.computeSlices}g; list only those that you use`);
-  return { computeSlices: mig.computeSlices, memorySlices: mig.memorySlices, profiles };
-}
-
-function customProfileSpec(prop: string, profile: CustomMigProfile, mig: CustomMigGeometry): MigProfileSpec {
-  checkProps(`${WHERE} ${prop}`, profile, ['name', 'memorySlices', 'maxInstances']);
-  const { name, memorySlices } = profile;
-  const { computeSlices } = (typeof name === 'string' && parseProfileName(name))
-    || refuse(`${prop}.name must be a MIG profile such as '1g.10gb' or '1g.10gb+me', got ${show(name)}`);
-  checkWithin(`the compute slices of '${name}'`, computeSlices, mig.computeSlices, 'mig.computeSlices');
-  checkWithin(`${prop}.memorySlices`, memorySlices, mig.memorySlices, 'mig.memorySlices');
-  const room = Math.floor(Math.min(mig.computeSlices / computeSlices, mig.memorySlices / memorySlices));
-  const { maxInstances = room } = profile;
-  checkWithin(`${prop}.maxInstances`, maxInstances, room, `as many of '${name}' as the card's slices hold`);
-  return { name, computeSlices, memorySlices, maxInstances };
-}
-
-function checkWithin(prop: string, value: number, max: number, reason: string): void {
-  wholeNumber(WHERE, prop, value);
-  if (value > max) fail(WHERE, 'invalid-count', `${prop} must be at most ${max} (${reason}), got ${value}`);
-}
-
-function filledLabelValue(where: string, prop: string, value: unknown): string {
-  return labelValue(where, prop, text(where, prop, value));
 }

@@ -4,18 +4,19 @@ import { Isolation } from './isolation';
 import { WholeGpuPoolProps } from './pool-props';
 import { WholeGpuPool } from './pools';
 import { pathOf } from './private/common-props';
-import { OWNER, POOL_PROPS, poolModel } from './private/pool-input';
-import { TENANT_PROPS } from './private/tenant-input';
+import { OWNER, POOL_CHECKS, poolModel, poolName } from './private/pool-input';
+import { tenantChecks, tenantCombinations } from './private/tenant-input';
 import { GpuTenant } from './tenant';
 import { GpuTenantProps } from './tenant-props';
-import { checkProps, oneOf } from '../model/input';
+import { Given, oneOf, propsOf, withDefault } from '../model/input';
+import { all } from '../model/mistakes';
 import { nodeCount } from '../model/units';
 
 /** Props of an `IsolatedGpuTenant`: those of a tenant, and those of its pool. */
 export interface IsolatedGpuTenantProps extends GpuTenantProps, WholeGpuPoolProps {}
 
-function pick<T>(props: object, names: readonly string[]): T {
-  return Object.fromEntries(Object.entries(props).filter(([name]) => names.includes(name))) as T;
+function pick<T>(props: object, checks: object): T {
+  return Object.fromEntries(Object.entries(props).filter(([name]) => Object.hasOwn(checks, name))) as T;
 }
 
 /** A tenant with `NODE` isolation and a pool of whole GPUs under its own name, all of it granted. */
@@ -25,22 +26,30 @@ export class IsolatedGpuTenant extends GpuTenant {
 
   constructor(scope: Construct, id: string, props: IsolatedGpuTenantProps) {
     const where = pathOf(scope, id);
-    checkProps(where, props, [...TENANT_PROPS, ...POOL_PROPS.whole]);
     const declaration = GpuCluster.clusterOf(scope)._declaration;
-    const poolProps = { ...pick<WholeGpuPoolProps>(props, POOL_PROPS.whole), [OWNER]: id };
-    // Checked ahead, so that a bad pool leaves no tenant behind.
-    const pool = poolModel(where, declaration.settings, id, 'whole', poolProps);
+    const given = new Given(where, props);
+    const isolation = withDefault(Isolation.NODE, oneOf([Isolation.NODE, Isolation.CLUSTER]));
+    const ownChecks = { ...tenantChecks(declaration), isolation };
+    // Checked ahead and together, so that a bad pool leaves no tenant behind.
+    const [, sound] = all(
+      () => poolName(given, id),
+      () => propsOf(given, { ...ownChecks, ...POOL_CHECKS.whole }, tenantCombinations(declaration.settings)),
+    );
+    const poolProps = { ...pick<WholeGpuPoolProps>(props, POOL_CHECKS.whole), [OWNER]: id };
+    const pool = poolModel(given.as(poolProps), declaration.settings, id, 'whole');
     declaration.checkPoolName(where, id);
     super(scope, id, {
-      ...pick<GpuTenantProps>(props, TENANT_PROPS),
-      isolation: oneOf(where, 'isolation', props.isolation ?? Isolation.NODE, [Isolation.NODE, Isolation.CLUSTER]),
+      ...pick<GpuTenantProps>(props, ownChecks),
+      isolation: sound.isolation,
       runtimeClass: props.runtimeClass ?? props.sandboxRuntimeClass,
     });
     this.pool = new WholeGpuPool(this, id, poolProps);
-    const all = (perNode: number): number => perNode * nodeCount(pool);
+    const inTotal = (perNode: number): number => perNode * nodeCount(pool);
     this.pool.grant(this, {
-      gpus: all(pool.gpusPerNode),
-      extraResources: Object.fromEntries(Object.entries(pool.extraResources).map(([name, perNode]) => [name, all(perNode)])),
+      gpus: inTotal(pool.gpusPerNode),
+      extraResources: Object.fromEntries(
+        Object.entries(pool.extraResources).map(([name, perNode]) => [name, inTotal(perNode)]),
+      ),
     });
   }
 }

@@ -1,76 +1,31 @@
-import { ApiObject, Duration, Size } from 'cdk8s';
+import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
+import { GpuMonitoringProps } from './monitoring-props';
 import { pathOf } from './private/common-props';
 import { Declaration } from './private/declaration';
 import { monitoringErrors, monitoringInput } from './private/monitoring-input';
 import { oversized } from './private/output-checks';
 import { writeYaml } from './private/write-yaml';
-import { alertsManifest, dashboardManifest, declarationPartManifest, metricsManifest, ruleGroups } from '../manifests/monitoring';
-import { partCount, poolFacts, tenantFacts } from '../manifests/monitoring/facts';
-import { exporterEnv, exporterMetrics, exporterScrapeConfig, exporterValues, kubeStateMetricsValues } from '../manifests/monitoring/sources';
-import { memoize } from '../model/collections';
+import { Labels } from '../kube/object';
+import {
+  alertsManifest,
+  dashboardManifest,
+  declarationPartManifest,
+  metricsManifest,
+  ruleGroups,
+} from '../manifests/monitoring';
+import { loanFacts, partCount, poolFacts, tenantFactCount } from '../manifests/monitoring/facts';
+import {
+  exporterEnv,
+  exporterScrapeConfig,
+  exporterValues,
+  kubeStateMetricsValues,
+} from '../manifests/monitoring/sources';
 import { fail } from '../model/input';
-import { ClusterModel, Labels, MonitoringModel } from '../model/types';
-
-/** Props of `GpuMonitoring`. */
-export interface GpuMonitoringProps {
-  /**
-   * An existing namespace for the rules and the dashboard, which Prometheus and Grafana must watch.
-   * @default - the cluster's `recordNamespace`
-   */
-  readonly namespace?: string;
-  /**
-   * Whether to emit PrometheusRules and turn on the exporter's ServiceMonitor. Without them, use `writePrometheusRules`.
-   * @default true
-   */
-  readonly prometheusOperator?: boolean;
-  /**
-   * The labels by which your Prometheus selects rules and ServiceMonitors, such as `{ release: 'kube-prometheus-stack' }`.
-   * @default - none
-   */
-  readonly prometheusLabels?: Record<string, string>;
-  /**
-   * Whether to emit the Grafana dashboard.
-   * @default true
-   */
-  readonly dashboard?: boolean;
-  /**
-   * The labels by which Grafana finds the dashboard's ConfigMap.
-   * @default { grafana_dashboard: '1' }
-   */
-  readonly dashboardLabels?: Record<string, string>;
-  /**
-   * The address of the page with the runbooks. Each alert adds its own anchor.
-   * @default - `docs/monitoring.md`, the page's path in this library's repository
-   */
-  readonly runbookUrl?: string;
-  /**
-   * The names of alerts to leave out.
-   * @default - none
-   */
-  readonly disabledAlerts?: string[];
-  /**
-   * How long a reserved GPU may be idle before `GpuReservedIdle` fires.
-   * @default Duration.hours(2)
-   */
-  readonly idleAfter?: Duration;
-  /**
-   * How much memory a device without a pod may hold before `GpuActiveWithoutPod` fires.
-   * @default Size.mebibytes(256)
-   */
-  readonly residueMemory?: Size;
-  /**
-   * How many refusals by one policy in ten minutes fire `GpuAdmissionRefusals`.
-   * @default 20
-   */
-  readonly refusalBurst?: number;
-  /**
-   * Further DCGM fields to export, each with its type: `gauge`, `counter` or `label`.
-   * @default - only the exporter's usual fields and those that the alerts need
-   */
-  readonly extraMetrics?: Record<string, string>;
-}
+import { ClusterModel, MonitoringModel } from '../model/types';
+import { exporterMetrics } from '../nvidia/dcgm-exporter';
+import { memoize, unlessEmpty } from '../util/collections';
 
 /**
  * Alerts on what the declaration says should never be seen on the GPUs, with health and capacity alerts,
@@ -86,7 +41,11 @@ export class GpuMonitoring extends Construct {
   constructor(scope: Construct, id: string, props: GpuMonitoringProps = {}) {
     const where = pathOf(scope, id);
     const declaration = GpuCluster.clusterOf(scope)._declaration;
-    const { monitoring, prometheusLabels, dashboardLabels, extraMetrics } = monitoringInput(where, declaration.settings, props);
+    const { monitoring, prometheusLabels, dashboardLabels, extraMetrics } = monitoringInput(
+      where,
+      declaration.settings,
+      props,
+    );
     if (declaration.settings.monitoring) {
       fail(where, 'name-collision', 'the cluster already has a GpuMonitoring; keep one');
     }
@@ -95,10 +54,13 @@ export class GpuMonitoring extends Construct {
     this.monitoring = monitoring;
     this.exporterMetrics = exporterMetrics(extraMetrics);
 
-    declaration.updateSettings({ monitoring });
+    const trimmings = { prometheusLabels, dashboardLabels, extraMetrics: unlessEmpty(extraMetrics) };
+    declaration.updateSettings({ monitoring, trimmings: { ...declaration.settings.trimmings, ...trimmings } });
     declaration.valueSources.push((model) => exporterValues(model, this.exporterMetrics, prometheusLabels));
     declaration.emit(this, [
-      ...(declaration.settings.gpuStack === 'OPERATOR' ? [metricsManifest(declaration.settings, this.exporterMetrics)] : []),
+      ...(declaration.settings.gpuStack === 'OPERATOR'
+        ? [metricsManifest(declaration.settings, this.exporterMetrics)]
+        : []),
       ...(dashboardLabels ? [dashboardManifest(monitoring, dashboardLabels)] : []),
     ]);
     if (prometheusLabels) {
@@ -112,22 +74,34 @@ export class GpuMonitoring extends Construct {
     this.node.addValidation({ validate: () => errors(declaration.model()) });
   }
 
-  /** All the rules, in the shape of a Prometheus rule file. Read them last: synthesis fails if they change afterwards. */
+  /**
+   * All the rules, in the shape of a Prometheus rule file. Read them last: synthesis fails if they change afterwards.
+   */
   public get prometheusRules(): Record<string, any> {
     return this.handOut('prometheusRules', (model) => ({ groups: ruleGroups(model, this.monitoring) }));
   }
 
-  /** Helm values for kube-state-metrics, which make it expose the node labels that the rules read. Read them last. */
+  /**
+   * Helm values for kube-state-metrics, which make it expose the node labels that the rules read. Read them last.
+   *
+   * In the values of kube-prometheus-stack they belong under the key `kube-state-metrics`.
+   */
   public get kubeStateMetricsValues(): Record<string, any> {
     return this.handOut('kubeStateMetricsValues', kubeStateMetricsValues);
   }
 
-  /** The DCGM exporter's environment. Only an external stack needs to be given it. Read it last. */
+  /**
+   * The DCGM exporter's environment. Only an external stack needs to be given it. Read it last.
+   *
+   * Where a pool is shared, the exporter also needs `hostPID` and pods' UIDs, or each pod's use reads 0.
+   */
   public get exporterEnv(): Record<string, string> {
     return this.handOut('exporterEnv', exporterEnv);
   }
 
-  /** An entry of `scrape_configs` for the DCGM exporter in `operatorNamespace`, where there is no Prometheus Operator. */
+  /**
+   * An entry of `scrape_configs` for the DCGM exporter in `operatorNamespace`, where there is no Prometheus Operator.
+   */
   public get exporterScrapeConfig(): Record<string, any> {
     return exporterScrapeConfig(this.declaration.settings.operatorNamespace);
   }
@@ -149,18 +123,21 @@ export class GpuMonitoring extends Construct {
     const counts = new Map<string, number>();
     let total = 0;
     let parts = 0;
-    const count = (subject: string, facts: readonly unknown[]): void => {
-      total += facts.length - (counts.get(subject) ?? 0);
-      counts.set(subject, facts.length);
+    const count = (subject: string, facts: number): void => {
+      total += facts - (counts.get(subject) ?? 0);
+      counts.set(subject, facts);
       for (; parts < partCount(total); parts++) {
         this.declaration.emit(this, [declarationPartManifest(this.monitoring, labels, parts)]);
       }
     };
     this.declaration.emit(this, [alertsManifest(this.monitoring, labels)]);
-    count('cluster', []);
+    count('cluster', 0);
     this.declaration.watch({
-      pool: (pool) => count(`pool ${pool.name}`, poolFacts(this.declaration.settings, pool)),
-      tenant: (tenant, holdings) => count(`tenant ${tenant.name}`, tenantFacts(tenant, holdings)),
+      pool: (pool) => count(`pool ${pool.name}`, poolFacts(this.declaration.settings, pool).length),
+      tenant: (tenant, holdings) => {
+        const ofLoans = loanFacts(this.declaration.settings, (name) => this.declaration.pool(name), tenant, holdings);
+        count(`tenant ${tenant.name}`, tenantFactCount(tenant, holdings) + ofLoans.length);
+      },
     });
   }
 }

@@ -1,8 +1,6 @@
-import { isEmpty, unlessEmpty } from '../model/collections';
-import { checkProps, fail, listOf, text, wholeNumber } from '../model/input';
-import { dnsSubdomain, labels } from '../model/syntax';
+import { existingNodes, karpenterNodes, nodeCount, nodeNames } from './private/node-input';
+import { checked, Given } from '../model/input';
 import { NodeSource } from '../model/types';
-import { requirementsInput, taintsInput } from './private/node-input';
 
 /** What a taint does to pods that do not tolerate it. */
 export enum TaintEffect {
@@ -101,7 +99,7 @@ export class Nodes {
    * keys without a prefix, and most taints under `kubernetes.io`, so synthesis refuses those.
    */
   public static named(names: string[]): Nodes {
-    return new Nodes({ kind: 'named', names: nodeNames('Nodes.named', names) });
+    return new Nodes({ kind: 'named', names: checked('Nodes.named', 'names', names, nodeNames) });
   }
 
   /**
@@ -111,12 +109,12 @@ export class Nodes {
    * remove its labels and taints with kubectl.
    */
   public static manifests(names: string[]): Nodes {
-    return new Nodes({ kind: 'manifests', names: nodeNames('Nodes.manifests', names) });
+    return new Nodes({ kind: 'manifests', names: checked('Nodes.manifests', 'names', names, nodeNames) });
   }
 
   /** So many nodes, to which something else gives the pool's `nodeLabels` and `nodeTaints`. */
   public static provisioned(count: number): Nodes {
-    return new Nodes({ kind: 'provisioned', count: wholeNumber('Nodes.provisioned', 'count', count, 1, MAX_NODES) });
+    return new Nodes({ kind: 'provisioned', count: checked('Nodes.provisioned', 'count', count, nodeCount) });
   }
 
   /** No nodes for now: a pool that waits in a `PoolGroup` for nodes to move to it, or that they have all left. */
@@ -126,14 +124,7 @@ export class Nodes {
 
   /** Nodes that keep the labels and taints they already have. */
   public static existing(options: ExistingNodesOptions): Nodes {
-    const where = 'Nodes.existing';
-    checkProps(where, options, ['count', 'labels', 'taints']);
-    const given = labels(where, 'labels', options.labels);
-    if (isEmpty(given)) {
-      fail(where, 'invalid-value', 'labels is empty, which would match every node; give a label that only these nodes have');
-    }
-    const count = wholeNumber(where, 'count', options.count, 1, MAX_NODES);
-    return new Nodes({ kind: 'existing', count, labels: given, taints: taintsInput(where, 'taints', options.taints) });
+    return new Nodes(existingNodes(new Given('Nodes.existing', options)));
   }
 
   /**
@@ -148,17 +139,7 @@ export class Nodes {
    * external stack. With an image of your own that has neither, acknowledge `image-has-driver`.
    */
   public static karpenter(options: KarpenterNodesOptions): Nodes {
-    const where = 'Nodes.karpenter';
-    checkProps(where, options, ['maxNodes', 'nodeClass', 'instanceTypes', 'instanceFamilies', 'requirements', 'startupTaints']);
-    checkProps(`${where} nodeClass`, options.nodeClass, ['group', 'kind', 'name']);
-    const { group, kind, name } = options.nodeClass;
-    return new Nodes({
-      kind: 'karpenter',
-      count: wholeNumber(where, 'maxNodes', options.maxNodes, 1, MAX_NODES),
-      nodeClassRef: { group: dnsSubdomain(where, 'nodeClass.group', group), kind: text(where, 'nodeClass.kind', kind), name: dnsSubdomain(where, 'nodeClass.name', name) },
-      requirements: requirementsInput(where, options),
-      startupTaints: unlessEmpty(taintsInput(where, 'startupTaints', options.startupTaints)),
-    });
+    return new Nodes(karpenterNodes(new Given('Nodes.karpenter', options)));
   }
 
   /** @internal */
@@ -167,15 +148,9 @@ export class Nodes {
   private constructor(source: NodeSource) {
     this._source = source;
   }
-}
 
-const MAX_NODES = 100_000;
-
-function nodeNames(where: string, names: string[]): string[] {
-  const sorted = listOf(where, 'names', names, dnsSubdomain).sort();
-  const repeated = sorted.find((name, index) => name === sorted[index + 1]);
-  if (repeated !== undefined) {
-    fail(where, 'name-collision', `node '${repeated}' is listed twice; remove one`);
+  /** How many nodes there are, or may be at most. */
+  public get count(): number {
+    return 'names' in this._source ? this._source.names.length : this._source.count;
   }
-  return sorted.length > 0 ? sorted : fail(where, 'invalid-count', 'names is empty; list at least one node');
 }

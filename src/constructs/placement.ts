@@ -21,7 +21,7 @@ export interface PodRequest {
   readonly poolName?: string;
   /**
    * How many GPUs, slices or shares. 0 places a CPU-only pod.
-   * @default - 1; on a CPU pool 0; on a sandboxed pool all the GPUs of a node
+   * @default - what the workload asks for, or else 1; on a CPU pool 0; on a sandboxed pool all the GPUs of a node
    */
   readonly count?: number;
   /**
@@ -58,10 +58,15 @@ export interface PlaceOptions extends PodRequest {
    */
   readonly container?: string;
   /**
-   * Where a custom resource keeps its pod templates, such as `/spec/workerGroupSpecs/0/template`. A `*` stands for every item.
-   * @default - known for the built-in workloads
+   * The pod templates to place, such as `/spec/workerGroupSpecs/0/template`. A `*` stands for every item.
+   * @default - the only one, or those that ask for GPUs, in any kind that `gpu-tenancy place` knows
    */
   readonly podTemplatePaths?: string[];
+  /**
+   * Takes away a pod's own choice of hardware, and any selector that its pool does not meet.
+   * @default false - such a pod goes to a pool that it fits, or stops synthesis
+   */
+  readonly replaceSelectors?: boolean;
 }
 
 /** Options of `placement`. */
@@ -71,6 +76,11 @@ export interface PlacementOptions extends PodRequest {
    * @default - the tenant's own
    */
   readonly namespace?: string;
+  /**
+   * The priority that the pod is to have. Where its pool needs a class of its own, this names a `PriorityLevel`.
+   * @default - that of a pod without a class
+   */
+  readonly priorityClassName?: string;
 }
 
 /** A placement as plain values, each shaped like the pod field of that name. */
@@ -108,19 +118,22 @@ export interface IGpuTenant extends IConstruct {
   readonly namespace: string;
 
   /**
-   * Gives a workload its GPU request, tolerations, node selector and required node affinity, and keeps those that it
-   * has.
+   * Places a workload, or every workload under a scope, as `gpu-tenancy place` does. It adds tolerations, a node
+   * selector and required node affinity, and where they apply the priority class, runtime class and queue.
    *
-   * Where they apply, it also sets the priority class, runtime class and queue. It takes a Pod, Deployment,
-   * StatefulSet, DaemonSet, Job or CronJob, or a custom resource with `podTemplatePaths`. What contradicts the
-   * placement, such as another GPU request, stops synthesis.
+   * A workload keeps the GPU request that it has, and one without gets the request of the options. Under a scope, such
+   * as a `Helm`, an `Include` or a `Chart`, only the pods that ask for GPUs get them. What contradicts the placement,
+   * such as a selector for another card, stops synthesis.
    *
-   * If the grant has no room for a Deployment's extra pod, its rollout would never finish. It then gets `maxSurge: 0`
-   * and `maxUnavailable: 1`, so a single replica is down while it is replaced.
-   * @param workload a cdk8s-plus workload of any version, or an `ApiObject`, in one of the tenant's namespaces
+   * If the quota has no room for a Deployment's extra pod, its rollout would never finish. Unless it has a strategy of
+   * its own, it then gets `maxSurge: 0` and `maxUnavailable: 1`, so a single replica is down while it is replaced.
+   * @param workload a cdk8s-plus workload of any version, an `ApiObject` or a scope, in one of the tenant's namespaces
    */
   place(workload: IConstruct, options?: PlaceOptions): void;
 
-  /** The same as plain values, for a Helm chart. Call it after the tenant's grants: synthesis fails if the values change afterwards. */
+  /**
+   * The same as plain values, for a Helm chart. Call it after the tenant's grants: synthesis fails if the values change
+   * afterwards.
+   */
   placement(options?: PlacementOptions): Placement;
 }

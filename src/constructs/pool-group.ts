@@ -8,11 +8,12 @@ import { gpuPoolIn, tenantIn } from './private/construct-input';
 import { Declaration } from './private/declaration';
 import { groupGrantModels } from './private/grant-input';
 import { GpuTenant } from './tenant';
-import { sortedBy } from '../model/collections';
-import { checkProps, fail, listOf } from '../model/input';
+import { MAX_GROUP_POOLS, whyNotAlike } from '../model/groups';
+import { checked, fail, Given, listOf, propsOf } from '../model/input';
+import { all } from '../model/mistakes';
 import { dnsLabel } from '../model/syntax';
 import { PoolModel } from '../model/types';
-import { SHARES, unitOf, unitsOf } from '../model/units';
+import { sortedBy } from '../util/collections';
 
 /** Props of a `PoolGroup`. */
 export interface PoolGroupProps {
@@ -26,7 +27,6 @@ export interface PoolGroupProps {
 }
 
 /** Keeps the admission of one pod cheap. */
-const MAX_POOLS = 16;
 
 /**
  * Pools that stand in for each other under one cap. A pod placed on the group may land on any of them, and prefers the
@@ -57,12 +57,17 @@ export class PoolGroup extends Construct implements IPool {
   constructor(scope: Construct, id: string, props: PoolGroupProps) {
     const where = pathOf(scope, id);
     const declaration = GpuCluster.clusterOf(scope)._declaration;
-    checkProps(where, props, ['pools']);
-    declaration.checkPoolName(where, dnsLabel(where, 'the id, which names the group,', id));
+    const [, { pools: members }] = all(
+      () => declaration.checkPoolName(where, checked(where, 'the id, which names the group,', id, dnsLabel)),
+      () => propsOf(new Given(where, props), { pools: listOf(gpuPoolIn(declaration)) }),
+    );
     if (declaration.settings.allocation === 'DRA') {
-      fail(where, 'unsupported-combination', 'under DRA a claim names the device class of one pool, so no quota can span several; grant each pool');
+      fail(
+        where,
+        'unsupported-combination',
+        'under DRA a claim names the device class of one pool, so no quota can span several; grant each pool',
+      );
     }
-    const members = listOf(where, 'pools', props.pools, (_, prop, pool) => gpuPoolIn(where, prop, declaration, pool));
     checkMembers(where, members);
     super(scope, id);
     this.poolName = id;
@@ -80,32 +85,31 @@ export class PoolGroup extends Construct implements IPool {
    */
   public grant(tenant: GpuTenant, options: GroupGrantOptions): void {
     const holder = tenantIn(this.node.path, this._declaration, tenant);
-    const grants = groupGrantModels(`${this.node.path} (grant to '${holder.name}')`, this.poolName, this.members, holder, options);
-    this._declaration.updateTenant(holder.name, { grants: sortedBy([...holder.grants, ...grants], ({ pool }) => pool) });
+    const given = new Given(`${this.node.path} (grant to '${holder.name}')`, options);
+    const grants = groupGrantModels(given, { name: this.poolName, pools: this.members }, holder);
+    this._declaration.updateTenant(holder.name, {
+      grants: sortedBy([...holder.grants, ...grants], ({ pool }) => pool),
+    });
   }
 }
 
-/** One pod must be able to run on any of them as it is, and one quota key must count each unit. */
 function checkMembers(where: string, pools: readonly PoolModel[]): void {
-  if (pools.length === 0 || pools.length > MAX_POOLS || new Set(pools).size < pools.length) {
-    fail(where, 'invalid-value', `pools is [${pools.map(({ name }) => name).join(', ')}]; list from 1 to ${MAX_POOLS} pools, each once`);
+  if (pools.length === 0 || pools.length > MAX_GROUP_POOLS || new Set(pools).size < pools.length) {
+    fail(
+      where,
+      'invalid-value',
+      `pools is [${pools.map(({ name }) => name).join(', ')}]; list from 1 to ${MAX_GROUP_POOLS} pools, each once`,
+    );
   }
   for (const [index, a] of pools.entries()) {
     for (const b of pools.slice(index + 1)) {
-      const refuse = (problem: string): never => (
-        fail(where, 'unsupported-combination', `pools '${a.name}' and '${b.name}' cannot replace each other: ${problem}; grant them separately`)
-      );
-      if (Boolean(unitOf(a, SHARES)) !== Boolean(unitOf(b, SHARES))) {
-        refuse('only one of them hands out shares');
-      }
-      if (a.sandboxRuntimeClass !== b.sandboxRuntimeClass || (a.sandboxRuntimeClass && a.gpusPerNode !== b.gpusPerNode)) {
-        refuse('their sandboxes differ');
-      }
-      for (const unit of unitsOf(a)) {
-        const twin = unitsOf(b).find(({ id, resource, shared }) => (id === unit.id) !== (resource === unit.resource) || (id === unit.id && shared !== unit.shared));
-        if (twin) {
-          refuse(`one has ${unit.id} as ${unit.resource}, and the other ${twin.shared ? 'shared ' : ''}${twin.id} as ${twin.resource}`);
-        }
+      const problem = whyNotAlike(a, b);
+      if (problem) {
+        fail(
+          where,
+          'unsupported-combination',
+          `pools '${a.name}' and '${b.name}' cannot replace each other: ${problem}; grant them separately`,
+        );
       }
     }
   }

@@ -1,3 +1,4 @@
+import { Size } from 'cdk8s';
 import { GpuModel } from './gpu-model';
 import { Nodes, NodeTaint } from './nodes';
 
@@ -31,6 +32,14 @@ export interface PoolProps {
    * @default - none
    */
   readonly extraResources?: Record<string, number>;
+  /**
+   * Your own Kueue queues serve the pool, and `GpuQueueing` leaves it alone. A workload that names its queue then needs
+   * no placing, so each flavor's `nodeLabels` must include the labels that select the pool.
+   *
+   * Kueue sets no priority class, so grant a tenant several such pools of one resource as a `PoolGroup`.
+   * @default false
+   */
+  readonly externalQueues?: boolean;
 }
 
 /** How a pool's GPUs were divided before. Give the props that the pool had. */
@@ -74,10 +83,25 @@ export interface GpuPoolProps extends PoolProps {
    */
   readonly resourceName?: string;
   /**
-   * Earlier configs whose keys stay in the ConfigMaps, for nodes that still name them. A missing key stops the device plugin.
+   * Earlier configs whose keys stay in the ConfigMaps, for nodes that still name them. A missing key stops the device
+   * plugin.
    * @default - none
    */
   readonly retainedConfigs?: RetainedConfig[];
+  /**
+   * What one node offers to pods. Where several trust domains hold the pool, a pod may request only the part of it that
+   * comes with its GPUs, slices or shares.
+   * @default - a pod with a GPU may request any amount of CPU and memory
+   */
+  readonly nodeSize?: NodeSize;
+}
+
+/** A node's allocatable resources, less what its DaemonSets request. */
+export interface NodeSize {
+  /** In cores. */
+  readonly cpu: number;
+  /** Such as `Size.gibibytes(960)`. */
+  readonly memory: Size;
 }
 
 /** Props of a `WholeGpuPool`. */
@@ -93,6 +117,14 @@ export interface WholeGpuPoolProps extends GpuPoolProps {
    * @default - ordinary containers
    */
   readonly sandboxRuntimeClass?: string;
+  /**
+   * Let the pool's tenants create ComputeDomains, which join the GPUs of several nodes of a rack over NVLink.
+   *
+   * A node has one channel, so a pod with a claim of its own must take all the GPUs of its node. It needs Kubernetes
+   * 1.32, and beside the device plugin also the driver that `computeDomainValues` configures.
+   * @default false
+   */
+  readonly multiNodeNvLink?: boolean;
 }
 
 /**
@@ -114,7 +146,8 @@ export interface MigPartitionedPoolProps extends GpuPoolProps {
    */
   readonly layouts?: Array<Record<string, number>>;
   /**
-   * Time-slice each slice into so many shares, which have no isolation from each other. Grants then count shares. Whole GPUs stay whole.
+   * Time-slice each slice into so many shares, which have no isolation from each other. Grants then count shares. Whole
+   * GPUs stay whole.
    * @default - slices are not shared
    */
   readonly replicas?: number;

@@ -1,20 +1,21 @@
 import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
 import { GpuModel } from './gpu-model';
+import { GrantOptions } from './grant-options';
 import { NodeTaint, TaintEffect } from './nodes';
 import { IPool } from './placement';
 import { GpuPoolProps, PoolProps } from './pool-props';
 import { pathOf } from './private/common-props';
+import { tenantIn } from './private/construct-input';
 import { Declaration } from './private/declaration';
-import { AnyGrantOptions, grantModel } from './private/grant-input';
+import { grantModel } from './private/grant-input';
 import { poolModel } from './private/pool-input';
 import type { GpuTenant } from './tenant';
-import { sortedBy } from '../model/collections';
-import { fail } from '../model/input';
+import { Division } from '../hardware/division';
+import { fail, Given } from '../model/input';
 import { nodeLabels, nodeTaints } from '../model/membership';
-import { Division } from '../model/types';
 import { capacityOf, unitsOf } from '../model/units';
-import { tenantIn } from './private/construct-input';
+import { sortedBy } from '../util/collections';
 
 /**
  * A set of like nodes that tenants reach only through a grant. Its id is its name.
@@ -32,9 +33,14 @@ export abstract class Pool extends Construct implements IPool {
   protected constructor(scope: Construct, id: string, props: PoolProps) {
     const where = pathOf(scope, id);
     const declaration = GpuCluster.clusterOf(scope)._declaration;
-    const kind = (new.target as unknown as { _kind?: Division['kind'] })._kind
-      ?? fail(where, 'invalid-value', 'this class is abstract; use WholeGpuPool, MigPartitionedPool, SharedTimeSlicedPool, SharedMpsPool or CpuPool');
-    const model = poolModel(where, declaration.settings, id, kind, props);
+    const kind =
+      (new.target as unknown as { _kind?: Division['kind'] })._kind ??
+      fail(
+        where,
+        'invalid-value',
+        'this class is abstract; use WholeGpuPool, MigPartitionedPool, SharedTimeSlicedPool, SharedMpsPool or CpuPool',
+      );
+    const model = poolModel(new Given(where, props), declaration.settings, id, kind);
     declaration.checkPoolName(where, model.name);
     super(scope, id);
     this.poolName = model.name;
@@ -55,7 +61,10 @@ export abstract class Pool extends Construct implements IPool {
 
   /** All the taints that a node needs to belong to the pool. */
   public get nodeTaints(): NodeTaint[] {
-    return nodeTaints(this._declaration.settings, this._declaration.pool(this.poolName)).map((taint) => ({ ...taint, effect: taint.effect as TaintEffect }));
+    return nodeTaints(this._declaration.settings, this._declaration.pool(this.poolName)).map((taint) => ({
+      ...taint,
+      effect: taint.effect as TaintEffect,
+    }));
   }
 
   /** What the whole pool offers, by resource name. */
@@ -74,10 +83,11 @@ export abstract class Pool extends Construct implements IPool {
   }
 
   /** @internal */
-  protected _grant(tenant: GpuTenant, options: AnyGrantOptions): void {
+  protected _grant(tenant: GpuTenant, options: GrantOptions): void {
     const declaration = this._declaration;
     const holder = tenantIn(this.node.path, declaration, tenant);
-    const grant = grantModel(`${this.node.path} (grant to '${holder.name}')`, declaration.pool(this.poolName), holder, options);
+    const given = new Given(`${this.node.path} (grant to '${holder.name}')`, options);
+    const grant = grantModel(given, declaration.pool(this.poolName), holder);
     declaration.updateTenant(holder.name, { grants: sortedBy([...holder.grants, grant], ({ pool }) => pool) });
   }
 }

@@ -19,7 +19,10 @@ export class WholeGpuPool extends GpuPool {
   }
 }
 
-/** GPUs divided in hardware into slices, each with its own memory and compute. Meets `Isolation.DEVICE` unless the slices are time-sliced. */
+/**
+ * GPUs divided in hardware into slices, each with its own memory and compute. Meets `Isolation.DEVICE` unless the
+ * slices are time-sliced.
+ */
 export class MigPartitionedPool extends GpuPool {
   /** @internal */
   public static readonly _kind = 'mig';

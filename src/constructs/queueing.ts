@@ -3,14 +3,28 @@ import { Construct } from 'constructs';
 import { GpuCluster } from './cluster';
 import { IPool } from './placement';
 import { PoolGroup } from './pool-group';
-import { pathOf } from './private/common-props';
-import { GpuTenant } from './tenant';
-import { sortedUnique } from '../model/collections';
-import { isGpuName } from '../model/devices';
-import { checkProps, fail, listOf, mapOf, setOf, show, wholeNumber } from '../model/input';
-import { dnsLabel, labelKey } from '../model/syntax';
+import { internalOf, pathOf } from './private/common-props';
 import { gpuPoolIn, tenantIn } from './private/construct-input';
 import { Declaration } from './private/declaration';
+import { GpuTenant } from './tenant';
+import {
+  Check,
+  checked,
+  fail,
+  Given,
+  listOf,
+  mapOf,
+  optional,
+  PropChecks,
+  propsOf,
+  setOf,
+  wholeNumber,
+  withDefault,
+} from '../model/input';
+import { kueueConfiguration } from '../model/queues';
+import { dnsLabel, labelKey } from '../model/syntax';
+import { isGpuName } from '../nvidia/resources';
+import { sortedUnique } from '../util/collections';
 
 /** Props of `GpuQueueing`. */
 export interface GpuQueueingProps {
@@ -18,7 +32,7 @@ export interface GpuQueueingProps {
    * The pools or groups that are queued. Pods on any other start at once, within their quota.
    *
    * The guarantees on a pool that is not queued rest on the caps alone.
-   * @default - all pools with GPUs
+   * @default - all pools with GPUs, except those with `externalQueues`
    */
   readonly pools?: IPool[];
   /**
@@ -46,19 +60,36 @@ const MAX_INT32 = 2 ** 31 - 1;
 /** What Kubernetes gives a pod that states none. */
 const DEFAULT_GRACE_SECONDS = 30;
 
-function graceSeconds(where: string, grace: Duration): number {
-  if (typeof grace?.toMilliseconds !== 'function') {
-    fail(where, 'invalid-value', `maxTerminationGrace is ${show(grace)}; use a Duration, such as Duration.minutes(10)`);
-  }
-  const seconds = Math.floor(grace.toMilliseconds({ integral: false }) / 1000);
-  return wholeNumber(where, 'maxTerminationGrace in seconds', seconds, DEFAULT_GRACE_SECONDS, MAX_INT32);
+function graceSeconds(given: Given): number {
+  internalOf('toMilliseconds', 'a Duration, such as Duration.minutes(10)')(given);
+  const seconds = Math.floor((given.value as Duration).toMilliseconds({ integral: false }) / 1000);
+  return wholeNumber(DEFAULT_GRACE_SECONDS, MAX_INT32)(given.as(seconds, `${given.name} in seconds`));
 }
 
-function queuedPools(where: string, declaration: Declaration, given: unknown): string[] {
-  const pools = listOf(where, 'pools', given, (_, prop, item) => (
-    ((item as Partial<PoolGroup> | undefined)?.pools ?? [item]).map((pool) => gpuPoolIn(where, prop, declaration, pool).name)
-  )).flat();
-  return pools.length > 0 ? sortedUnique(pools) : fail(where, 'invalid-value', 'pools is empty; list some, or leave it out to queue them all');
+function queuedPools(declaration: Declaration): Check<string[]> {
+  const poolNames = (item: Given): string[] => {
+    const members = (item.value as Partial<PoolGroup> | undefined)?.pools ?? [item.value];
+    return members.map((pool) => {
+      const { name, externalQueues } = gpuPoolIn(declaration)(item.as(pool));
+      return externalQueues
+        ? item.refuse('unsupported-combination', `pool '${name}' has externalQueues`, 'remove that, or leave it out')
+        : name;
+    });
+  };
+  return (given) => {
+    const pools = listOf(poolNames)(given).flat();
+    return pools.length > 0
+      ? sortedUnique(pools)
+      : given.refuse('invalid-value', 'pools is empty', 'list some, or leave it out to queue them all');
+  };
+}
+
+function unrationedResource(given: Given): string {
+  const name = labelKey(given);
+  if (isGpuName(name) || name === 'pods') {
+    given.refuse('reserved-name', `unrationedResources has '${name}', which queues count themselves`, 'remove it');
+  }
+  return name;
 }
 
 /**
@@ -85,26 +116,39 @@ export class GpuQueueing extends Construct {
   constructor(scope: Construct, id: string, props: GpuQueueingProps = {}) {
     const where = pathOf(scope, id);
     const declaration = GpuCluster.clusterOf(scope)._declaration;
-    checkProps(where, props, ['pools', 'priorities', 'unrationedResources', 'maxTerminationGrace']);
     if (declaration.settings.queueing) {
       fail(where, 'name-collision', 'the cluster already has a GpuQueueing; keep one');
     }
-    const priorities = mapOf(where, 'priorities', props.priorities, dnsLabel, (...args) => wholeNumber(...args, -MAX_INT32, MAX_INT32));
-    const extra = setOf(where, 'unrationedResources', props.unrationedResources, labelKey);
-    const rationed = extra.find((name) => isGpuName(name) || name === 'pods');
-    if (rationed !== undefined) {
-      fail(where, 'reserved-name', `unrationedResources has '${rationed}', which queues count themselves; remove it`);
-    }
-    const maxGraceSeconds = graceSeconds(where, props.maxTerminationGrace ?? Duration.minutes(10));
-    const pools = props.pools === undefined ? undefined : queuedPools(where, declaration, props.pools);
+    const {
+      pools,
+      priorities,
+      unrationedResources: extra,
+      maxTerminationGrace: maxGraceSeconds,
+    } = propsOf(new Given(where, props), {
+      pools: optional(queuedPools(declaration)),
+      priorities: mapOf(dnsLabel, wholeNumber(-MAX_INT32, MAX_INT32)),
+      unrationedResources: setOf(unrationedResource),
+      maxTerminationGrace: withDefault(Duration.minutes(10), graceSeconds),
+    } satisfies PropChecks<GpuQueueingProps>);
     super(scope, id);
     this.declaration = declaration;
-    declaration.updateSettings({ queueing: { priorities, unrationed: sortedUnique([...USUAL_RESOURCES, ...extra]), maxGraceSeconds, pools } });
+    declaration.updateSettings({
+      queueing: { priorities, unrationed: sortedUnique([...USUAL_RESOURCES, ...extra]), maxGraceSeconds, pools },
+    });
   }
 
   /**
-   * Sets a tenant's share of the GPUs that are lent. It counts only where Kueue's own configuration turns fair sharing
-   * on.
+   * The fields to set in Kueue's own `Configuration`. Read it once the tenants are declared.
+   *
+   * Without them, Kueue 0.19 evicts a job whose pods take 30 minutes to become ready, even within its guarantee,
+   * weights have no effect, and no job gets an NVLink channel. `gpu-tenancy audit` reports each.
+   */
+  public get kueueConfiguration(): Record<string, unknown> {
+    return kueueConfiguration(this.declaration.model());
+  }
+
+  /**
+   * Sets a tenant's share of the GPUs that are lent. It counts once `kueueConfiguration` has turned fair sharing on.
    *
    * Under fair sharing, a borrower can also be evicted for another that has a smaller share.
    * @param tenant a tenant of this cluster
@@ -112,7 +156,7 @@ export class GpuQueueing extends Construct {
    */
   public weigh(tenant: GpuTenant, weight: number): void {
     const { name } = tenantIn(this.node.path, this.declaration, tenant);
-    this.declaration.updateTenant(name, { queueWeight: wholeNumber(this.node.path, 'weight', weight) });
+    this.declaration.updateTenant(name, { queueWeight: checked(this.node.path, 'weight', weight, wholeNumber()) });
   }
 
   /**

@@ -68,6 +68,16 @@ export interface GpuTenantAttributes {
    */
   readonly runtimeClass?: string;
   /**
+   * The names of the `PriorityLevel`s that it may use.
+   * @default - none
+   */
+  readonly priorityLevels?: string[];
+  /**
+   * The `PriorityLevel` that is its cluster's `defaultPriorityClass`.
+   * @default - none
+   */
+  readonly defaultPriorityLevel?: string;
+  /**
    * Whether its cluster has `GpuQueueing`.
    * @default false
    */

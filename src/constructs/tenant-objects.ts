@@ -16,7 +16,11 @@ export class TenantObjects {
     return new TenantObjects(scope, tenant, namespace);
   }
 
-  private constructor(private readonly scope: Construct, private readonly tenant: string, private readonly name: string) {}
+  private constructor(
+    private readonly scope: Construct,
+    private readonly tenant: string,
+    private readonly name: string,
+  ) {}
 
   /** The Namespace. */
   public get namespace(): ApiObject {
@@ -45,17 +49,17 @@ export class TenantObjects {
 
   /** The RoleBinding of its admins. */
   public get admins(): ApiObject {
-    return this.child('Admins', 'it has admins');
+    return this.child('Admins', 'it is declared');
   }
 
   /** The RoleBinding of its members. */
   public get members(): ApiObject {
-    return this.child('Members', 'it has members');
+    return this.child('Members', 'it is declared');
   }
 
   /** The RoleBinding of its viewers. */
   public get viewers(): ApiObject {
-    return this.child('Viewers', 'it has viewers');
+    return this.child('Viewers', 'it is declared');
   }
 
   /** The ResourceQuota that counts its pods on one pool or group. */
@@ -77,6 +81,10 @@ export class TenantObjects {
     const child = this.scope.node.tryFindChild(idIn(this.tenant, namespace, id));
     return ApiObject.isApiObject(child)
       ? child
-      : fail(this.scope.node.path, 'invalid-value', `it has no object ${id}, which exists only where ${condition}; declare that first`);
+      : fail(
+          this.scope.node.path,
+          'invalid-value',
+          `it has no object ${id}, which exists only where ${condition}; declare that first`,
+        );
   }
 }

@@ -8,12 +8,12 @@ export interface ServiceAccountReference {
   readonly name: string;
   /**
    * Its namespace.
-   * @default - the tenant's own
+   * @default - the tenant's own; in `addNamespace`, the one that is added
    */
   readonly namespace?: string;
 }
 
-/** Caps on things other than GPUs. Each applies to each of the tenant's namespaces. */
+/** Caps on things other than GPUs. Each applies to each namespace by itself. */
 export interface TenantQuota {
   /**
    * The sum of its pods' CPU requests, in cores. `Cores.of` gives those of a cdk8s-plus `Cpu`.
@@ -91,23 +91,8 @@ export interface Adoption {
   readonly quota?: boolean;
 }
 
-/** Props of a `GpuTenant`. */
-export interface GpuTenantProps {
-  /**
-   * The least separation that it accepts from tenants in other trust domains.
-   * @default - Isolation.DEVICE; Isolation.NODE for an `IsolatedGpuTenant`
-   */
-  readonly isolation?: Isolation;
-  /**
-   * Tenants with the same trust domain may share anything.
-   * @default - it trusts no one
-   */
-  readonly trustDomain?: string;
-  /**
-   * The region that its cluster must be in.
-   * @default - any
-   */
-  readonly region?: string;
+/** Who holds the roles of a tenant, or of one of its namespaces. */
+export interface TenantPeople {
   /**
    * Groups with the `admin` role in its namespaces.
    * @default - none
@@ -132,14 +117,6 @@ export interface GpuTenantProps {
    */
   readonly admins?: IRoleSubject[];
   /**
-   * A ClusterRole of your own that its admins get in place of `admin`.
-   *
-   * They then lack `gpu-tenancy-debug`, which otherwise allows `kubectl debug` and resizing a pod in place. The binding
-   * is named `<namespace>.<role>`, so prune the earlier `<namespace>-admins`.
-   * @default 'admin'
-   */
-  readonly adminRole?: string;
-  /**
    * Groups with the `edit` role: they run workloads, and hand out no rights.
    * @default - none
    */
@@ -149,6 +126,11 @@ export interface GpuTenantProps {
    * @default - none
    */
   readonly memberUsers?: string[];
+  /**
+   * Service accounts with the `edit` role, such as that of a pipeline that deploys.
+   * @default - none
+   */
+  readonly memberServiceAccounts?: ServiceAccountReference[];
   /**
    * The same as cdk8s-plus users, groups and service accounts.
    * @default - none
@@ -174,13 +156,40 @@ export interface GpuTenantProps {
    * @default - none
    */
   readonly viewers?: IRoleSubject[];
+}
+
+/** Props of a `GpuTenant`. */
+export interface GpuTenantProps extends TenantPeople {
+  /**
+   * The least separation that it accepts from tenants in other trust domains.
+   * @default - Isolation.DEVICE; Isolation.NODE for an `IsolatedGpuTenant`
+   */
+  readonly isolation?: Isolation;
+  /**
+   * Tenants with the same trust domain may share anything.
+   * @default - it trusts no one
+   */
+  readonly trustDomain?: string;
+  /**
+   * The region that its cluster must be in.
+   * @default - any
+   */
+  readonly region?: string;
+  /**
+   * A ClusterRole of your own that its admins get in place of `admin`.
+   *
+   * They then lack `gpu-tenancy-debug`, which otherwise allows `kubectl debug` and resizing a pod in place. The binding
+   * is named `<namespace>.<role>`, so prune the earlier `<namespace>-admins`.
+   * @default 'admin'
+   */
+  readonly adminRole?: string;
   /**
    * ClusterRoles that its admins also get in its namespaces, such as an operator's that does not aggregate to `admin`.
    * @default - none
    */
   readonly extraClusterRoles?: string[];
   /**
-   * Namespaces besides the one named after its id.
+   * Namespaces besides the one named after its id, with the same people and caps. `addNamespace` adds one that differs.
    * @default - none
    */
   readonly extraNamespaces?: string[];
@@ -289,11 +298,16 @@ export interface GpuTenantProps {
    * author's own access.
    *
    * `audit --against` lists every binding for someone who is not declared. With this off, admins can still bind roles
-   * to service accounts of the same namespace, which charts need. A token that they minted for such an account outlasts
-   * them too, so replace those accounts when an admin leaves.
-   * @default true
+   * to service accounts of the same namespace, which charts need.
+   * @default false
    */
   readonly allowDelegation?: boolean;
+  /**
+   * Let its people make service accounts' tokens that last more than a day, or for ever in a Secret. Such a token
+   * outlasts its maker's own access, until the account is deleted.
+   * @default false
+   */
+  readonly allowLongLivedTokens?: boolean;
   /**
    * Admit nothing new, and refuse its people's writes and connections. Its pods go on running, and keep their GPUs.
    *
@@ -317,6 +331,51 @@ export interface GpuTenantProps {
    * @default false
    */
   readonly allowLoadBalancers?: boolean;
+  /**
+   * Accelerators that belong to no pool and that its pods may ask for without a cap, such as `google.com/tpu`.
+   * @default - none
+   */
+  readonly allowedAccelerators?: string[];
+  /**
+   * Let its pods without a GPU run on a pool that outsiders hold too, where they can leave a neighbour's GPUs without
+   * CPU or memory.
+   * @default false
+   */
+  readonly allowPodsWithoutDevices?: boolean;
+  /**
+   * Let its pods request more of a pool's `nodeSize` than comes with their GPUs, although outsiders hold the pool too.
+   * @default false
+   */
+  readonly allowOversizedPods?: boolean;
+  /**
+   * The host names that its Ingresses and Gateway API routes may claim. `*.ads.example.com` stands for every name under
+   * that domain. No two tenants' hosts may overlap.
+   * @default - none
+   */
+  readonly allowedHosts?: string[];
+  /**
+   * Let its Ingresses have a default backend, or a rule without a host. That is safe only where it shares no ingress
+   * controller's address with another tenant.
+   * @default false
+   */
+  readonly allowHostlessIngresses?: boolean;
+  /**
+   * Names that its ExternalName Services may lead to, written like `allowedHosts`. An ingress controller forwards there
+   * with its own access, so list no name whose address the tenant controls.
+   * @default - only the Services of the same namespace
+   */
+  readonly allowedExternalNames?: string[];
+  /**
+   * Let its own network policies name the paths that you opened, and its other namespaces. Such a policy keeps a path
+   * open after you close it, until you delete the policy.
+   * @default false
+   */
+  readonly allowRepeatedPaths?: boolean;
+  /**
+   * Storage classes of which its claims may take any free volume, such as a class of local scratch disks.
+   * @default - only volumes that are provisioned for its claims, or given to it
+   */
+  readonly allowedVolumeClasses?: string[];
   /**
    * Holds controls back while its running workloads are brought into line.
    * @default - every control is enforced

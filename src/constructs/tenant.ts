@@ -1,20 +1,25 @@
 import { Construct, IConstruct } from 'constructs';
 import { IPolicyPeer, IPolicyPort } from './cdk8s-plus-types';
 import { GpuCluster } from './cluster';
+import { NamespaceOptions, TenantPods } from './environment';
 import { NetworkPeer, Port } from './network-peer';
 import { IGpuTenant, Placement, PlacementOptions, PlaceOptions, PodRequest } from './placement';
+import { AppWorkloads } from './private/app-workloads';
 import { pathOf } from './private/common-props';
 import { Declaration } from './private/declaration';
+import { withNamespace } from './private/environment-input';
 import { ImportedTenant, sourceFromAttributes, sourceFromManifests, sourceFromModel } from './private/imported-tenant';
-import { deferredPlacement, place, PlacementSource } from './private/placer';
+import { declarePaths, podScope } from './private/path-input';
+import { PlacementSource } from './private/placement-source';
+import { deferredPlacement, place } from './private/placer';
 import { tenantModel } from './private/tenant-input';
 import { FromManifestsOptions, GpuTenantAttributes } from './tenant-attributes';
 import { TenantObjects } from './tenant-objects';
 import { GpuTenantProps } from './tenant-props';
 import { factAnnotations, namespaceLabels } from '../manifests/namespace';
-import { uniqueBy } from '../model/collections';
-import { fail, show } from '../model/input';
+import { checked, fail, Given } from '../model/input';
 import { Direction } from '../model/network-paths';
+import { show } from '../util/data';
 
 /** What a Namespace must carry to belong to a tenant. */
 export interface NamespaceMetadata {
@@ -55,13 +60,36 @@ export class GpuTenant extends Construct implements IGpuTenant {
   constructor(scope: Construct, id: string, props: GpuTenantProps = {}) {
     const where = pathOf(scope, id);
     const declaration = GpuCluster.clusterOf(scope)._declaration;
-    const model = tenantModel(where, declaration.settings, id, props);
-    declaration.checkNamespaces(where, model.namespaces);
+    const model = tenantModel(new Given(where, props), declaration, id);
     super(scope, id);
     this.namespace = model.name;
     this._declaration = declaration;
-    this.source = sourceFromModel(model.name, () => declaration.modelAround(model.name), model);
     declaration.addTenant(this, model);
+    this.source = sourceFromModel(
+      model.name,
+      () => declaration.modelAround(model.name),
+      () => declaration.tenant(model.name),
+      {
+        kind: 'declared',
+        declaration,
+      },
+    );
+    AppWorkloads.of(this).addTenant(this.source);
+  }
+
+  /**
+   * Adds a namespace that can have people, caps and a network of its own, such as the team's production.
+   *
+   * Call it before a grant's `split` or a network path names the namespace.
+   * @param name the namespace
+   * @param options what replaces the tenant's values there
+   */
+  public addNamespace(name: string, options: NamespaceOptions = {}): void {
+    const declaration = this._declaration;
+    const given = new Given(`${this.node.path} (namespace ${show(name)})`, options);
+    const change = withNamespace(given, declaration, declaration.tenant(this.namespace), name);
+    declaration.updateTenant(this.namespace, change);
+    AppWorkloads.of(this).addTenant(this.source, [name]);
   }
 
   /** The objects of its own namespace, for patching. */
@@ -75,42 +103,51 @@ export class GpuTenant extends Construct implements IGpuTenant {
   }
 
   /**
-   * Gives a workload its GPU request, tolerations, node selector and required node affinity, and keeps those that it
-   * has.
+   * Places a workload, or every workload under a scope, as `gpu-tenancy place` does. It adds tolerations, a node
+   * selector and required node affinity, and where they apply the priority class, runtime class and queue.
    *
-   * Where they apply, it also sets the priority class, runtime class and queue. It takes a Pod, Deployment,
-   * StatefulSet, DaemonSet, Job or CronJob, or a custom resource with `podTemplatePaths`. What contradicts the
-   * placement, such as another GPU request, stops synthesis.
+   * A workload keeps the GPU request that it has, and one without gets the request of the options. Under a scope, such
+   * as a `Helm`, an `Include` or a `Chart`, only the pods that ask for GPUs get them. What contradicts the placement,
+   * such as a selector for another card, stops synthesis.
    *
-   * If the grant has no room for a Deployment's extra pod, its rollout would never finish. It then gets `maxSurge: 0`
-   * and `maxUnavailable: 1`, so a single replica is down while it is replaced.
-   * @param workload a cdk8s-plus workload of any version, or an `ApiObject`, in one of the tenant's namespaces
+   * If the quota has no room for a Deployment's extra pod, its rollout would never finish. Unless it has a strategy of
+   * its own, it then gets `maxSurge: 0` and `maxUnavailable: 1`, so a single replica is down while it is replaced.
+   * @param workload a cdk8s-plus workload of any version, an `ApiObject` or a scope, in one of the tenant's namespaces
    */
   public place(workload: IConstruct, options: PlaceOptions = {}): void {
     this.checkPool(options);
     place(this.node.path, this.source, workload, options);
   }
 
-  /** The same as plain values, for a Helm chart. Call it after the tenant's grants: synthesis fails if the values change afterwards. */
+  /**
+   * The same as plain values, for a Helm chart. Call it after the tenant's grants: synthesis fails if the values change
+   * afterwards.
+   */
   public placement(options: PlacementOptions = {}): Placement {
     this.checkPool(options);
-    return this._declaration.handOut(this.node.path, 'a placement', deferredPlacement(this.node.path, this.source, options));
+    return this._declaration.handOut(
+      this.node.path,
+      'a placement',
+      deferredPlacement(this.node.path, this.source, options),
+    );
   }
 
   /**
    * Lets a peer open connections to the tenant's pods.
    * @param ports only on these ports; by default those of a preset, or else all
+   * @param pods only for these of the tenant's pods; by default for all
    */
-  public allowIngressFrom(peer: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>): void {
-    this.open('ingress', peer, ports);
+  public allowIngressFrom(peer: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>, pods?: TenantPods): void {
+    this.open('ingress', peer, ports, pods);
   }
 
   /**
    * Lets the tenant's pods open connections to a peer.
    * @param ports only on these ports; by default those of a preset, or else all
+   * @param pods only for these of the tenant's pods; by default for all
    */
-  public allowEgressTo(peer: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>): void {
-    this.open('egress', peer, ports);
+  public allowEgressTo(peer: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>, pods?: TenantPods): void {
+    this.open('egress', peer, ports, pods);
   }
 
   /**
@@ -125,8 +162,14 @@ export class GpuTenant extends Construct implements IGpuTenant {
     const name = this.ownNamespace(namespace ?? this.namespace);
     return this._declaration.handOut(this.node.path, 'namespaceMetadata', () => {
       const tenant = this._declaration.tenant(this.namespace);
-      const annotations = Object.entries(factAnnotations(tenant, name)).map(([key, produce]) => [key, produce(this._declaration.model())]);
-      return { labels: namespaceLabels(tenant), annotations: { ...tenant.namespaceAnnotations, ...Object.fromEntries(annotations) } };
+      const annotations = Object.entries(factAnnotations(tenant, name)).map(([key, produce]) => [
+        key,
+        produce(this._declaration.model()),
+      ]);
+      return {
+        labels: namespaceLabels(tenant),
+        annotations: { ...tenant.namespaceAnnotations, ...Object.fromEntries(annotations) },
+      };
     });
   }
 
@@ -142,14 +185,24 @@ export class GpuTenant extends Construct implements IGpuTenant {
   private ownNamespace(name: string): string {
     return this.source.namespaces.includes(name)
       ? name
-      : fail(this.node.path, 'invalid-name', `${show(name)} is not its namespace; use one of ${this.source.namespaces.join(', ')}`);
+      : fail(
+          this.node.path,
+          'invalid-name',
+          `${show(name)} is not its namespace; use one of ${this.source.namespaces.join(', ')}`,
+        );
   }
 
-  private open(direction: Direction, given: NetworkPeer | IPolicyPeer, ports?: Array<Port | IPolicyPort>): void {
+  private open(
+    direction: Direction,
+    given: NetworkPeer | IPolicyPeer,
+    ports?: Array<Port | IPolicyPort>,
+    pods?: TenantPods,
+  ): void {
     const peer = NetworkPeer._from(this.node.path, given);
     this.checkSameCluster(peer._tenant, 'reach other clusters with NetworkPeer.cidr');
-    const rules = [...this._declaration.tenant(this.namespace)[direction], ...peer._onPorts(this.node.path, ports)];
-    this._declaration.updateTenant(this.namespace, { [direction]: uniqueBy(rules, (rule) => JSON.stringify(rule)) });
+    const scope = checked(this.node.path, 'pods', pods, podScope);
+    const rules = peer._onPorts(this.node.path, ports).map((rule) => ({ ...rule, ...scope }));
+    declarePaths(this.node.path, this._declaration, this.namespace, direction, rules);
   }
 
   private checkPool(options: PodRequest): void {

@@ -1,4 +1,5 @@
 import { GpuSpec, MigProfileSpec, MigSpec, MPS_MAX_REPLICAS } from './gpu-spec';
+import { AMD } from './vendors';
 
 // The figures are from NVIDIA's MIG User Guide, the GPU Operator's MIG table and the driver's list of products.
 
@@ -26,11 +27,22 @@ function sevenths(eighth: number, quarter: number, half: number, whole: number):
 }
 
 /** Compute and memory divide alike. `suffixes` lists the variants of each size, keyed by its compute slices. */
-function evenShares(memoryGb: number, computeSlices: number, memorySlices: number, suffixes: Record<number, string[]>): MigSpec {
+function evenShares(
+  memoryGb: number,
+  computeSlices: number,
+  memorySlices: number,
+  suffixes: Record<number, string[]>,
+): MigSpec {
   const profiles = Object.entries(suffixes).flatMap(([size, variants]) => {
     const perGpu = computeSlices / Number(size);
-    return variants.map(suffix =>
-      profile(Number(size), `${memoryGb / perGpu}gb${suffix}`, memorySlices / perGpu, suffix.startsWith('+me') ? 1 : perGpu));
+    return variants.map((suffix) =>
+      profile(
+        Number(size),
+        `${memoryGb / perGpu}gb${suffix}`,
+        memorySlices / perGpu,
+        suffix.startsWith('+me') ? 1 : perGpu,
+      ),
+    );
   });
   return { computeSlices, memorySlices, profiles };
 }
@@ -44,12 +56,21 @@ function tesla(name: string, memoryGb: number): GpuSpec {
   return { ...card(name, memoryGb, [`Tesla-${name}`]), mpsMaxReplicas: PRE_TURING_MPS_MAX_REPLICAS };
 }
 
+function instinct(name: string, memoryGb: number): GpuSpec {
+  return { ...card(name, memoryGb, []), resource: AMD.resource };
+}
+
 const FIRST_CARDS: readonly GpuSpec[] = [
   card('A30', 24, ['NVIDIA-A30'], evenShares(24, 4, 4, { 1: ['', '+me'], 2: ['', '+me'], 4: [''] })),
   card('A100-40GB', 40, ['NVIDIA-A100-SXM4-40GB', 'NVIDIA-A100-PCIE-40GB'], sevenths(5, 10, 20, 40)),
   card('A100-80GB', 80, ['NVIDIA-A100-SXM4-80GB', 'NVIDIA-A100-80GB-PCIe'], sevenths(10, 20, 40, 80)),
   card('A800-40GB', 40, ['NVIDIA-A800-40GB-Active', 'NVIDIA-A800-SXM4-40GB'], sevenths(5, 10, 20, 40)),
-  card('A800-80GB', 80, ['NVIDIA-A800-SXM4-80GB', 'NVIDIA-A800-80GB-PCIe', 'NVIDIA-A800-80GB-PCIe-LC'], sevenths(10, 20, 40, 80)),
+  card(
+    'A800-80GB',
+    80,
+    ['NVIDIA-A800-SXM4-80GB', 'NVIDIA-A800-80GB-PCIe', 'NVIDIA-A800-80GB-PCIe-LC'],
+    sevenths(10, 20, 40, 80),
+  ),
   card('H100-80GB', 80, ['NVIDIA-H100-80GB-HBM3', 'NVIDIA-H100-PCIe'], sevenths(10, 20, 40, 80)),
   card('H100-94GB', 94, ['NVIDIA-H100-NVL', 'NVIDIA-H100'], sevenths(12, 24, 47, 94)),
   card('H100-96GB', 96, [], sevenths(12, 24, 48, 96)),
@@ -64,13 +85,28 @@ const FIRST_CARDS: readonly GpuSpec[] = [
   card('GB200-189GB', 189, ['NVIDIA-GB200'], sevenths(24, 47, 95, 189)),
   card('B300', 269, ['NVIDIA-B300-SXM6-AC'], sevenths(34, 67, 135, 269)),
   card('GB300', 278, ['NVIDIA-GB300'], sevenths(35, 70, 139, 278)),
-  card('RTX-PRO-6000', 96,
-    ['Server', 'Workstation', 'Max-Q-Workstation'].map(edition => `NVIDIA-RTX-PRO-6000-Blackwell-${edition}-Edition`),
-    evenShares(96, 4, 12, { 1: ['', '+me', '+gfx', '+me.all', '-me'], 2: ['', '+gfx', '+me.all', '-me'], 4: ['', '+gfx'] })),
-  card('RTX-PRO-5000', 48, ['NVIDIA-RTX-PRO-5000-Blackwell'],
-    evenShares(48, 2, 2, { 1: ['', '+me', '+gfx', '+me.all', '-me'], 2: ['', '+gfx'] })),
-  card('RTX-PRO-4500', 32, ['NVIDIA-RTX-PRO-4500-Blackwell-Server-Edition', 'NVIDIA-RTX-PRO-4500-Blackwell'],
-    evenShares(32, 2, 2, { 1: ['', '+gfx', '+me.all', '-me'], 2: ['', '+gfx'] })),
+  card(
+    'RTX-PRO-6000',
+    96,
+    ['Server', 'Workstation', 'Max-Q-Workstation'].map((edition) => `NVIDIA-RTX-PRO-6000-Blackwell-${edition}-Edition`),
+    evenShares(96, 4, 12, {
+      1: ['', '+me', '+gfx', '+me.all', '-me'],
+      2: ['', '+gfx', '+me.all', '-me'],
+      4: ['', '+gfx'],
+    }),
+  ),
+  card(
+    'RTX-PRO-5000',
+    48,
+    ['NVIDIA-RTX-PRO-5000-Blackwell'],
+    evenShares(48, 2, 2, { 1: ['', '+me', '+gfx', '+me.all', '-me'], 2: ['', '+gfx'] }),
+  ),
+  card(
+    'RTX-PRO-4500',
+    32,
+    ['NVIDIA-RTX-PRO-4500-Blackwell-Server-Edition', 'NVIDIA-RTX-PRO-4500-Blackwell'],
+    evenShares(32, 2, 2, { 1: ['', '+gfx', '+me.all', '-me'], 2: ['', '+gfx'] }),
+  ),
   card('T4', 16, ['Tesla-T4']),
   tesla('V100-SXM2-16GB', 16),
   tesla('V100-SXM2-32GB', 32),
@@ -104,36 +140,47 @@ const LATER_CARDS: readonly GpuSpec[] = [
   tesla('P100-PCIE-12GB', 12),
   tesla('P40', 24),
   tesla('P4', 8),
+  instinct('MI100', 32),
+  instinct('MI210', 64),
+  instinct('MI300X', 192),
+  instinct('MI325X', 256),
+  instinct('MI350X', 288),
+  instinct('MI355X', 288),
 ];
 
 const CARDS = [...FIRST_CARDS, ...LATER_CARDS];
 
 /** Every card that the library knows, by name. It has no prototype, so any text is safe to look up. */
-export const CATALOGUE: Readonly<Record<string, GpuSpec>> =
-  Object.assign(Object.create(null), Object.fromEntries(CARDS.map(gpu => [gpu.name, gpu])));
+export const CATALOGUE: Readonly<Record<string, GpuSpec>> = Object.assign(
+  Object.create(null),
+  Object.fromEntries(CARDS.map((gpu) => [gpu.name, gpu])),
+);
 
 /** Whether a custom card may not have this name. */
 export function isReservedCardName(name: string): boolean {
-  return FIRST_CARDS.some(gpu => gpu.name === name);
+  return FIRST_CARDS.some((gpu) => gpu.name === name);
 }
 
 /** The last branch of NVIDIA's driver that knows the card; undefined while the newest does. */
 export function lastDriverBranch({ productLabels }: GpuSpec): number | undefined {
   // Maxwell, Pascal and Volta.
-  return productLabels.some(label => /^Tesla-[MPV]\d/.test(label)) ? 580 : undefined;
+  return productLabels.some((label) => /^Tesla-[MPV]\d/.test(label)) ? 580 : undefined;
 }
 
 /** Discovery appends the sharing and MIG state to the label, and older drivers leave out the vendor. */
 function bareProduct(label: string): string {
-  return label.replace(/-SHARED$/, '').replace(/-MIG-.*$/, '').replace(/^NVIDIA-/, '');
+  return label
+    .replace(/-SHARED$/, '')
+    .replace(/-MIG-.*$/, '')
+    .replace(/^NVIDIA-/, '');
 }
 
 /** Whether a node whose `nvidia.com/gpu.product` label has this value may hold this card. */
 export function isProductOf(gpu: GpuSpec, label: string): boolean {
-  return gpu.productLabels.some(known => bareProduct(known) === bareProduct(label));
+  return gpu.productLabels.some((known) => bareProduct(known) === bareProduct(label));
 }
 
 /** The card behind a `nvidia.com/gpu.product` label. Both GB200 entries have one label: the current one answers. */
 export function gpuOfProduct(label: string): GpuSpec | undefined {
-  return CARDS.find(gpu => isProductOf(gpu, label));
+  return CARDS.find((gpu) => isProductOf(gpu, label));
 }

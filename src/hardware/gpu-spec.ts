@@ -22,6 +22,8 @@ export interface GpuSpec {
   /** The values of the `nvidia.com/gpu.product` label, before any suffix. */
   readonly productLabels: readonly string[];
   readonly mpsMaxReplicas: number;
+  /** The extended resource of a card that is not NVIDIA's. */
+  readonly resource?: string;
   /** Absent when the card has no MIG. */
   readonly mig?: MigSpec;
 }

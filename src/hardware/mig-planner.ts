@@ -8,7 +8,9 @@ const MAX_PLANNED_SLICES = 1_000_000;
 /** Far above the solver's rounding error, and far below any fraction that small layouts can produce. */
 const TOLERANCE = 1e-5;
 
-/** Only an irregular custom geometry makes the search backtrack this far. It then gives up, and does not hang or guess. */
+/**
+ * Only an irregular custom geometry makes the search backtrack this far. It then gives up, and does not hang or guess.
+ */
 const MAX_DEAD_ENDS = 5_000;
 
 /** So many GPUs with one layout. */
@@ -23,7 +25,8 @@ export function planProblem(gpu: GpuSpec, demand: MigLayout): string | undefined
   if (problem) return problem;
   const slices = sum(Object.values(demand));
   return slices > MAX_PLANNED_SLICES
-    ? `the demand is for ${slices} slices and a plan holds at most ${MAX_PLANNED_SLICES}; check the counts, or plan it in parts`
+    ? `the demand is for ${slices} slices and a plan holds at most ${MAX_PLANNED_SLICES}; ` +
+        'check the counts, or plan it in parts'
     : undefined;
 }
 
@@ -36,7 +39,31 @@ export function planLayouts(gpu: GpuSpec, demand: MigLayout): MigLayout[] {
   const mig = { ...gpu.mig, profiles: gpu.mig.profiles.filter(({ name }) => demand[name] > 0) };
   const counts = countsOf(mig, demand);
   const batches = new Packer(mig).packOnFewest(counts);
-  return withoutSurplus(batches, counts).sort(largestSlicesFirst).map(layout => layoutOf(mig, layout));
+  return withoutSurplus(batches, counts)
+    .sort(largestSlicesFirst)
+    .map((layout) => layoutOf(mig, layout));
+}
+
+/** The fewest like nodes that hold the demand, and the layout of each of their GPUs. Undefined if there are none. */
+export function planLikeNodes(
+  gpu: GpuSpec,
+  demand: MigLayout,
+  gpusPerNode: number,
+): { nodes: number; layouts: MigLayout[] } | undefined {
+  const layoutsOn = (nodes: number): MigLayout[] =>
+    planLayouts(
+      gpu,
+      Object.fromEntries(Object.entries(demand).map(([name, count]) => [name, Math.ceil(count / nodes)])),
+    );
+  // More nodes never need more of one, and with this many each holds one slice of each profile.
+  let [tooFew, enough] = [0, Math.max(...Object.values(demand))];
+  if (layoutsOn(enough).length > gpusPerNode) return undefined;
+  while (enough - tooFew > 1) {
+    const nodes = Math.ceil((tooFew + enough) / 2);
+    [tooFew, enough] = layoutsOn(nodes).length > gpusPerNode ? [nodes, enough] : [tooFew, nodes];
+  }
+  const layouts = layoutsOn(enough);
+  return { nodes: enough, layouts: Array.from({ length: gpusPerNode }, (_, index) => layouts[index] ?? {}) };
 }
 
 /**
@@ -61,7 +88,7 @@ class Packer {
   }
 
   private pack(demand: ProfileCounts, gpus: number): Batch[] | undefined {
-    if (demand.every(count => count === 0)) return [];
+    if (demand.every((count) => count === 0)) return [];
     const key = `${gpus}:${demand}`;
     if (this.deadEnds.has(key)) return undefined;
 
@@ -70,7 +97,9 @@ class Packer {
       if (rest) return [...step, ...rest];
     }
     if (this.deadEnds.add(key).size > MAX_DEAD_ENDS) {
-      throw new Error('cannot prove the fewest GPUs for this demand on so irregular a MIG geometry; plan the demand in smaller parts');
+      throw new Error(
+        'cannot prove the fewest GPUs for this demand on so irregular a MIG geometry; plan the demand in smaller parts',
+      );
     }
     return undefined;
   }
@@ -79,11 +108,11 @@ class Packer {
     const fractional = this.fractionalPlan(demand);
     if (gpusOf(fractional) > gpus + TOLERANCE) return;
 
-    const whole = fractional.map(batch => ({ ...batch, gpus: Math.floor(batch.gpus + TOLERANCE) }));
+    const whole = fractional.map((batch) => ({ ...batch, gpus: Math.floor(batch.gpus + TOLERANCE) }));
     if (gpusOf(whole) > 0) yield whole;
 
     // Some GPU has to hold a slice of the last profile wanted, so these branches miss no plan.
-    const wanted = demand.map(count => count > 0).lastIndexOf(true);
+    const wanted = demand.map((count) => count > 0).lastIndexOf(true);
     for (const layout of this.maximal) {
       if (layout[wanted] > 0) yield [{ layout, gpus: 1 }];
     }
@@ -99,12 +128,14 @@ class Packer {
       objective: 'saved',
       constraints: demand.map((max, profile) => [profile, { max }] as const),
       variables: this.valid
-        .filter(layout => layout.every((count, profile) => count <= demand[profile]))
-        .map(layout => [layout, [['saved', sum(layout) - 1] as const, ...layout.entries()]] as const),
+        .filter((layout) => layout.every((count, profile) => count <= demand[profile]))
+        .map((layout) => [layout, [['saved', sum(layout) - 1] as const, ...layout.entries()]] as const),
     });
     if (status !== 'optimal') throw new Error(`cannot plan these MIG slices: the solver's result is '${status}'`);
     const combined = variables.map(([layout, gpus]) => ({ layout, gpus }));
-    const alone = combined.reduce(remainder, demand).map((gpus, profile) => ({ layout: demand.map((_, i) => Number(i === profile)), gpus }));
+    const alone = combined
+      .reduce(remainder, demand)
+      .map((gpus, profile) => ({ layout: demand.map((_, i) => Number(i === profile)), gpus }));
     return [...combined, ...alone];
   }
 }
@@ -124,11 +155,13 @@ function remainder(demand: ProfileCounts, { layout, gpus }: Batch): ProfileCount
 /** The search may fill a GPU beyond the demand. This keeps on each only the slices that are still wanted. */
 function withoutSurplus(batches: readonly Batch[], demand: ProfileCounts): ProfileCounts[] {
   let left = demand;
-  return batches.flatMap(({ layout, gpus }) => Array.from({ length: gpus }, () => {
-    const kept = layout.map((count, profile) => Math.min(count, left[profile]));
-    left = remainder(left, { layout, gpus: 1 });
-    return kept;
-  }));
+  return batches.flatMap(({ layout, gpus }) =>
+    Array.from({ length: gpus }, () => {
+      const kept = layout.map((count, profile) => Math.min(count, left[profile]));
+      left = remainder(left, { layout, gpus: 1 });
+      return kept;
+    }),
+  );
 }
 
 function largestSlicesFirst(a: ProfileCounts, b: ProfileCounts): number {

@@ -1,13 +1,21 @@
 import { Wave } from './gitops';
 import { Manifest } from './manifest';
-import { unlessEmpty } from '../model/collections';
+import { Labels } from '../kube/object';
+import { canonicalCount } from '../kube/quantity';
 import { nodePoolRequirements } from '../model/karpenter';
-import { nodeLabels, nodeTaints, poolSelector, startupTaints, toleratedTaints, tolerationOf } from '../model/membership';
-import { NVIDIA, poolObjectName } from '../model/names';
-import { canonicalCount } from '../model/quantity';
-import { writtenBefore } from '../model/release';
-import { ClusterSettings, KarpenterNodes, Labels, PoolModel, Taint } from '../model/types';
+import {
+  nodeLabels,
+  nodeTaints,
+  poolSelector,
+  startupTaints,
+  toleratedTaints,
+  tolerationOf,
+} from '../model/membership';
+import { poolObjectName } from '../model/names';
+import { ClusterSettings, KarpenterNodes, PoolModel, Taint } from '../model/types';
 import { unitsOf } from '../model/units';
+import { NVIDIA } from '../nvidia/names';
+import { unlessEmpty } from '../util/collections';
 
 interface Marks {
   readonly labels: Labels;
@@ -26,9 +34,9 @@ export function nodeManifests(settings: ClusterSettings, pool: PoolModel): Manif
     case 'named':
       return [nodeFeatureRule(settings, pool, nodes.names, marks)];
     case 'manifests':
-      return nodes.names.map((name) => node(settings, name, marks));
+      return nodes.names.map((name) => node(name, marks));
     case 'karpenter':
-      return [karpenterNodePool(settings, pool, nodes, marks)];
+      return [karpenterNodePool(pool, nodes, marks)];
     case 'provisioned':
       // An empty rule replaces the one that named the pool's last node, which kubectl would not prune.
       return nodes.count === 0 && settings.gpuStack === 'OPERATOR' ? [nodeFeatureRule(settings, pool, [], marks)] : [];
@@ -56,19 +64,19 @@ function nodeFeatureRule(settings: ClusterSettings, pool: PoolModel, names: read
  * GitOps tools wait for a Node or a NodePool to be Ready, which it may never be. Among the guards it would hold up
  * every change of access, a tenant's removal included.
  */
-function afterGuards(settings: ClusterSettings, wave: Wave): Pick<Manifest, 'stage' | 'wave'> {
-  return writtenBefore(settings, '0.2.0') ? { stage: 'guards' } : { stage: 'access', wave };
+function afterGuards(wave: Wave): Pick<Manifest, 'stage' | 'wave'> {
+  return { stage: 'access', wave };
 }
 
-function node(settings: ClusterSettings, name: string, { labels, taints }: Marks): Manifest {
+function node(name: string, { labels, taints }: Marks): Manifest {
   return {
     id: `Node-${name}`,
     apiVersion: 'v1',
     kind: 'Node',
     name,
     // Argo CD has no health check for a Node, so there its taints still come first.
-    ...afterGuards(settings, 'guards'),
-    keep: true,
+    ...afterGuards('guards'),
+    retention: 'always',
     labels,
     // Otherwise Flux undoes what kubectl changed, a cordon included.
     annotations: { 'kustomize.toolkit.fluxcd.io/ssa': 'merge' },
@@ -79,22 +87,29 @@ function node(settings: ClusterSettings, name: string, { labels, taints }: Marks
 /** Karpenter counts a starting node's cards, and a running node's `nvidia.com/gpu`, which may be shares or slices. */
 function countedGpus(pool: PoolModel): number {
   const units = [pool.division, ...pool.retained].flatMap((division) => unitsOf({ ...pool, division }));
-  return Math.max(pool.gpusPerNode, ...units.filter(({ resource }) => resource === NVIDIA.gpu).map(({ perNode }) => perNode));
+  return Math.max(
+    pool.gpusPerNode,
+    ...units.filter(({ resource }) => resource === NVIDIA.gpu).map(({ perNode }) => perNode),
+  );
 }
 
-function karpenterNodePool(settings: ClusterSettings, pool: PoolModel, nodes: KarpenterNodes, { labels, taints }: Marks): Manifest {
-  const { requirements, gpus } = writtenBefore(settings, '0.2.0')
-    ? { requirements: nodes.requirements, gpus: pool.gpusPerNode }
-    : { requirements: nodePoolRequirements(pool, nodes), gpus: countedGpus(pool) };
+function karpenterNodePool(pool: PoolModel, nodes: KarpenterNodes, { labels, taints }: Marks): Manifest {
   const spec = {
-    limits: { nodes: canonicalCount(nodes.count), ...(pool.gpu ? { [NVIDIA.gpu]: canonicalCount(nodes.count * gpus) } : {}) },
+    limits: {
+      nodes: canonicalCount(nodes.count),
+      ...(pool.gpu ? { [pool.gpu.resource ?? NVIDIA.gpu]: canonicalCount(nodes.count * countedGpus(pool)) } : {}),
+    },
     // The defaults replace a node after 30 days and repack underused ones, and either kills a long job.
-    disruption: { consolidationPolicy: 'WhenEmpty', consolidateAfter: '10m', budgets: [{ nodes: '10%' }, { nodes: '0', reasons: ['Drifted'] }] },
+    disruption: {
+      consolidationPolicy: 'WhenEmpty',
+      consolidateAfter: '10m',
+      budgets: [{ nodes: '10%' }, { nodes: '0', reasons: ['Drifted'] }],
+    },
     template: {
       metadata: { labels },
       spec: {
         nodeClassRef: nodes.nodeClassRef,
-        requirements,
+        requirements: nodePoolRequirements(pool, nodes),
         taints,
         startupTaints: taintList(startupTaints(pool)),
         expireAfter: 'Never',
@@ -107,9 +122,9 @@ function karpenterNodePool(settings: ClusterSettings, pool: PoolModel, nodes: Ka
     kind: 'NodePool',
     name: pool.name,
     // It is not Ready before its node class, which is one of the user's own objects.
-    ...afterGuards(settings, 'last'),
+    ...afterGuards('last'),
     // Deleting a NodePool deletes its nodes.
-    keep: true,
+    retention: 'always',
     fields: { spec: () => spec },
   };
 }
@@ -117,13 +132,20 @@ function karpenterNodePool(settings: ClusterSettings, pool: PoolModel, nodes: Ka
 /** One line in a pod, `runtimeClassName`, then brings the pool's selector and tolerations. */
 export function poolRuntimeClass(settings: ClusterSettings, pool: PoolModel): Manifest[] {
   const handler = settings.poolRuntimeHandler;
-  const scheduling = { nodeSelector: poolSelector(settings, pool), tolerations: unlessEmpty(toleratedTaints(settings, pool).map(tolerationOf)) };
-  return !handler || pool.sandboxRuntimeClass ? [] : [{
-    id: 'RuntimeClass',
-    apiVersion: 'node.k8s.io/v1',
-    kind: 'RuntimeClass',
-    name: poolObjectName(pool.name),
-    stage: 'guards',
-    fields: { handler: () => handler, scheduling: () => scheduling },
-  }];
+  const scheduling = {
+    nodeSelector: poolSelector(settings, pool),
+    tolerations: unlessEmpty(toleratedTaints(settings, pool).map(tolerationOf)),
+  };
+  return !handler || pool.sandboxRuntimeClass
+    ? []
+    : [
+        {
+          id: 'RuntimeClass',
+          apiVersion: 'node.k8s.io/v1',
+          kind: 'RuntimeClass',
+          name: poolObjectName(pool.name),
+          stage: 'guards',
+          fields: { handler: () => handler, scheduling: () => scheduling },
+        },
+      ];
 }

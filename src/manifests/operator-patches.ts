@@ -1,26 +1,9 @@
 // The operator's Helm values in the terms of an install without Helm.
-import { NFD, poolTolerations } from './operator-values';
+import { poolTolerations } from './operator-values';
 import { valueAt, Values } from './values-merge';
-import { isPlainObject } from '../model/input';
 import { ClusterModel, ClusterSettings } from '../model/types';
-
-// Values that configure the chart itself and have no place in a ClusterPolicy.
-const HELM_ONLY = [
-  NFD, 'nfd', 'platform', 'operator', 'clusterPolicy', 'gpuCluster', 'draDriver', 'extraObjects', 'global', 'nameOverride',
-  'fullnameOverride',
-];
-
-/** The chart's images for the operands that a pin or the user's values may give a version. */
-const IMAGES: Record<string, { repository: string; image: string }> = {
-  validator: { repository: 'nvcr.io/nvidia', image: 'gpu-operator' },
-  driver: { repository: 'nvcr.io/nvidia', image: 'driver' },
-  toolkit: { repository: 'nvcr.io/nvidia/k8s', image: 'container-toolkit' },
-  devicePlugin: { repository: 'nvcr.io/nvidia', image: 'k8s-device-plugin' },
-  gfd: { repository: 'nvcr.io/nvidia', image: 'k8s-device-plugin' },
-  migManager: { repository: 'nvcr.io/nvidia/cloud-native', image: 'k8s-mig-manager' },
-  dcgm: { repository: 'nvcr.io/nvidia/cloud-native', image: 'dcgm' },
-  dcgmExporter: { repository: 'nvcr.io/nvidia/k8s', image: 'dcgm-exporter' },
-};
+import { HELM_ONLY, IMAGES, NFD } from '../nvidia/operator-chart';
+import { isPlainObject } from '../util/data';
 
 /** A merge patch for the ClusterPolicy, whose `spec` has the same paths as the values. */
 export function clusterPolicyPatch({ openShift }: ClusterSettings, values: Values): Values {

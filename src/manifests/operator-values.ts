@@ -1,18 +1,20 @@
-import { Values, mergeValues } from './values-merge';
-import { sortedUnique, uniqueBy } from '../model/collections';
+import { mergeValues, Values } from './values-merge';
 import { nodeLabels, startupTaints, toleratedTaints } from '../model/membership';
-import { DOMAIN, MIG_CONFIG_MAP, NVIDIA, PLUGIN_CONFIG_MAP } from '../model/names';
-import { MIG_DISABLED, migStrategy, UNSHARED } from '../model/node-configs';
-import { toolkitHardened } from '../model/posture';
+import { DOMAIN, MIG_CONFIG_MAP, PLUGIN_CONFIG_MAP } from '../model/names';
+import { migStrategy, toolkitHardened } from '../model/posture';
 import { inDomain, keyPrefix } from '../model/syntax';
 import { ClusterModel, ClusterSettings, OperatorModel, Pin } from '../model/types';
-import { atLeast } from '../model/versions';
-
-export const NFD = 'node-feature-discovery';
-export const CONTROL_PLANE = { key: 'node-role.kubernetes.io/control-plane', operator: 'Equal', value: '', effect: 'NoSchedule' };
+import { ACCEPT_MOUNTS, ACCEPT_VARIABLE } from '../nvidia/device-injection';
+import { NVIDIA } from '../nvidia/names';
+import { MIG_DISABLED, UNSHARED } from '../nvidia/node-configs';
+import { CONTROL_PLANE, GKE_DRIVER_FOLDER, NFD } from '../nvidia/operator-chart';
+import { sortedUnique, uniqueBy } from '../util/collections';
+import { atLeast } from '../util/versions';
 
 const exists = (key: string, effect = 'NoSchedule'): Values => ({ key, operator: 'Exists', effect });
-const env = (variables: Record<string, string>): Values => ({ env: Object.entries(variables).map(([name, value]) => ({ name, value })) });
+const env = (variables: Record<string, string>): Values => ({
+  env: Object.entries(variables).map(([name, value]) => ({ name, value })),
+});
 
 /** The Helm values under which the GPU Operator serves every pool. None for an external stack. */
 export function operatorValues(model: ClusterModel): Values {
@@ -33,8 +35,9 @@ export function operatorValues(model: ClusterModel): Values {
 /** Tolerating by key keeps these still when a pool is added. A start-up taint may last until the GPUs are ready. */
 export function poolTolerations({ settings, pools }: ClusterModel): Values[] {
   const taints = pools.flatMap((pool) => [...toleratedTaints(settings, pool), ...startupTaints(pool)]);
-  return uniqueBy([{ key: NVIDIA.gpu, effect: 'NoSchedule' }, ...taints], ({ key, effect }) => `${key} ${effect}`)
-    .map(({ key, effect }) => exists(key, effect));
+  return uniqueBy([{ key: NVIDIA.gpu, effect: 'NoSchedule' }, ...taints], ({ key, effect }) => `${key} ${effect}`).map(
+    ({ key, effect }) => exists(key, effect),
+  );
 }
 
 /** Helm replaces lists, so both repeat the chart's own entries. */
@@ -46,7 +49,7 @@ function tolerations(model: ClusterModel): Values {
 function discovery({ settings, pools }: ClusterModel): Values {
   const named = pools.filter(({ nodes }) => nodes.kind === 'named');
   const prefixes = named.flatMap((pool) => Object.keys(nodeLabels(settings, pool))).map(keyPrefix);
-  const extraLabelNs = sortedUnique(['nvidia.com', ...prefixes.filter((prefix) => inDomain(prefix, 'kubernetes.io'))]);
+  const extraLabelNs = sortedUnique([NVIDIA.domain, ...prefixes.filter((prefix) => inDomain(prefix, 'kubernetes.io'))]);
   return named.length === 0 ? {} : { [NFD]: { master: { config: { enableTaints: true, extraLabelNs } } } };
 }
 
@@ -54,12 +57,14 @@ function devicePlugin(model: ClusterModel): Values {
   const { settings, pools } = model;
   const { cdi, rebootForMig } = settings.operator;
   // Without CDI the plugin itself uses the variable that the toolkit now ignores, so devices travel as mounts instead.
-  const hardening = !toolkitHardened(settings) ? {} : {
-    toolkit: env({
-      ACCEPT_NVIDIA_VISIBLE_DEVICES_ENVVAR_WHEN_UNPRIVILEGED: 'false',
-      ...(cdi ? {} : { ACCEPT_NVIDIA_VISIBLE_DEVICES_AS_VOLUME_MOUNTS: 'true' }),
-    }),
-  };
+  const hardening = !toolkitHardened(settings)
+    ? {}
+    : {
+        toolkit: env({
+          [ACCEPT_VARIABLE]: 'false',
+          ...(cdi ? {} : { [ACCEPT_MOUNTS]: 'true' }),
+        }),
+      };
   return {
     ...hardening,
     cdi: { enabled: cdi },
@@ -68,13 +73,19 @@ function devicePlugin(model: ClusterModel): Values {
       config: { name: PLUGIN_CONFIG_MAP, default: UNSHARED.key },
       ...(toolkitHardened(settings) && !cdi ? env({ DEVICE_LIST_STRATEGY: 'volume-mounts' }) : {}),
     },
-    migManager: { config: { name: MIG_CONFIG_MAP, default: MIG_DISABLED.key }, ...(rebootForMig ? env({ WITH_REBOOT: 'true' }) : {}) },
-    ...(pools.some((pool) => pool.sandboxRuntimeClass) ? { sandboxWorkloads: { enabled: true, mode: 'kata', defaultWorkload: 'container' } } : {}),
+    migManager: {
+      config: { name: MIG_CONFIG_MAP, default: MIG_DISABLED.key },
+      ...(rebootForMig ? env({ WITH_REBOOT: 'true' }) : {}),
+    },
+    ...(pools.some((pool) => pool.sandboxRuntimeClass)
+      ? { sandboxWorkloads: { enabled: true, mode: 'kata', defaultWorkload: 'container' } }
+      : {}),
   };
 }
 
-function draDriver({ settings }: ClusterModel): Values {
+function draDriver({ settings, pools }: ClusterModel): Values {
   return {
+    ...(pools.some((pool) => pool.multiNodeNvLink) && { draDriver: { computeDomains: { enabled: true } } }),
     gpuCluster: { deployCR: true },
     clusterPolicy: { deployCR: false },
     ...(settings.operator.driverPreinstalled ? {} : { driver: { nvidiaDriverCRD: { enabled: true } } }),
@@ -83,8 +94,12 @@ function draDriver({ settings }: ClusterModel): Values {
 
 function software({ operator, driver, toolkit, driverPreinstalled, toolkitPreinstalled }: OperatorModel): Values {
   // The operator joins an operand's digest with "@" itself; the chart always joins its own version with ":".
-  const operand = ({ version, digest }: Pin): Values | undefined => ((digest ?? version) ? { version: digest ?? version } : undefined);
-  const own = operator.version === undefined ? undefined : { version: [operator.version, operator.digest].filter(Boolean).join('@') };
+  const operand = ({ version, digest }: Pin): Values | undefined =>
+    (digest ?? version) ? { version: digest ?? version } : undefined;
+  const own =
+    operator.version === undefined
+      ? undefined
+      : { version: [operator.version, operator.digest].filter(Boolean).join('@') };
   const sections = {
     operator: own,
     validator: own,
@@ -94,12 +109,14 @@ function software({ operator, driver, toolkit, driverPreinstalled, toolkitPreins
   return Object.fromEntries(Object.entries(sections).filter(([, section]) => section !== undefined));
 }
 
-const GKE_DRIVER_FOLDER = '/home/kubernetes/bin/nvidia';
-
 function gke({ kubernetesVersion, operatorNamespace, allocation, operator }: ClusterSettings): Values[] {
   // GKE admits a pod of a critical priority class only where a quota names that class. In the chart, the quota exists
   // before the operator's first pod does, and before our manifests can be applied.
-  const critical = { scopeName: 'PriorityClass', operator: 'In', values: ['system-cluster-critical', 'system-node-critical'] };
+  const critical = {
+    scopeName: 'PriorityClass',
+    operator: 'In',
+    values: ['system-cluster-critical', 'system-node-critical'],
+  };
   const quota = {
     apiVersion: 'v1',
     kind: 'ResourceQuota',

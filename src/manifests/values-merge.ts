@@ -1,4 +1,4 @@
-import { isPlainObject, show } from '../model/input';
+import { isPlainObject, show } from '../util/data';
 
 export type Values = Record<string, unknown>;
 
@@ -13,7 +13,9 @@ export function valueAt(values: Values, path: string): unknown {
   return path.split('.').reduce<unknown>((value, key) => (isPlainObject(value) ? value[key] : undefined), values);
 }
 
-/** Merges Helm values. Lists are joined, where Helm would let one replace the other; `env` entries are matched by name. */
+/**
+ * Merges Helm values. Lists are joined, where Helm would let one replace the other; `env` entries are matched by name.
+ */
 export function mergeValues(ours: Values, theirs: Values): Merge {
   const conflicts: string[] = [];
   const merge = (a: unknown, b: unknown, path: string): unknown => {
@@ -21,7 +23,9 @@ export function mergeValues(ours: Values, theirs: Values): Merge {
       return a === undefined ? b : a;
     }
     if (isPlainObject(a) && isPlainObject(b)) {
-      return Object.fromEntries(Object.keys({ ...a, ...b }).map((key) => [key, merge(a[key], b[key], path ? `${path}.${key}` : key)]));
+      return Object.fromEntries(
+        Object.keys({ ...a, ...b }).map((key) => [key, merge(a[key], b[key], path ? `${path}.${key}` : key)]),
+      );
     }
     if (Array.isArray(a) && Array.isArray(b)) {
       return mergeLists(a, b, path);
@@ -32,7 +36,8 @@ export function mergeValues(ours: Values, theirs: Values): Merge {
     return a;
   };
   const mergeLists = (a: unknown[], b: unknown[], path: string): unknown[] => {
-    const identity = (item: unknown): string => (isPlainObject(item) && path.endsWith('.env') ? String(item.name) : fingerprint(item));
+    const identity = (item: unknown): string =>
+      isPlainObject(item) && path.endsWith('.env') ? String(item.name) : fingerprint(item);
     const merged = new Map(a.map((item) => [identity(item), item]));
     for (const item of b) {
       const earlier = merged.get(identity(item));

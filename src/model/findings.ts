@@ -1,5 +1,8 @@
-const error = (cause: string) => ({ level: 'error', cause } as const);
-const warning = (cause: string) => ({ level: 'warning', cause } as const);
+import type { FindingKind } from '../outcome';
+
+// Only the type comes from there, so that synthesis does not load the reader of files.
+const error = (summary: string): FindingKind<'error'> => ({ level: 'error', summary });
+const warning = (summary: string): FindingKind<'warning'> => ({ level: 'warning', summary });
 
 /** Every finding that synthesis can raise. Users name these in code, so an id never changes. `docgen` lists them. */
 export const FINDINGS = {
@@ -19,7 +22,7 @@ export const FINDINGS = {
   'grant-not-split': error('Several namespaces could each use the whole grant'),
   'guarantee-unmet': error('The pool cannot keep a guarantee'),
   'default-pool-needed': error('A tenant has two default pools, or has none where mutation must choose'),
-  'placement-refused': error('The tenant\'s grants cannot serve a workload, or the workload contradicts its placement'),
+  'placement-refused': error("The tenant's grants cannot serve a workload, or the workload contradicts its placement"),
   'isolation-device': error('A `DEVICE` tenant would share a GPU with an outsider'),
   'isolation-node': error('A `NODE` tenant would share a pool with an outsider, or has none'),
   'isolation-cluster': error('A `CLUSTER` tenant would share the cluster with an outsider'),
@@ -28,55 +31,64 @@ export const FINDINGS = {
   'unsupported-combination': error('Two settings cannot work together'),
   'values-conflict': error('Your operator values contradict the declaration'),
   'values-stale': error('Plain values, such as `operatorValues`, were read before the declaration was complete'),
-  'queue-invalid': error('Kueue would refuse a queue'),
+  'queue-invalid': error('Kueue would refuse a queue, or a queue could not work'),
   'output-collision': error('One object or file would overwrite another'),
+  'output-stale': error('The folder holds earlier output that the app no longer writes'),
   'output-too-large': error(
-    'An object is too large to apply, a file\'s name is too long, or a tenant holds too many pools',
+    "An object is too large to apply, a file's name is too long, or a tenant holds too many pools",
   ),
   'container-escape': error(
-    'The declared operator or toolkit version has a published container escape. This is the only error that can '
-    + 'be acknowledged',
+    'The declared operator or toolkit version has a published container escape. This is the only error that can ' +
+      'be acknowledged',
   ),
   'mps-experimental': warning('NVIDIA calls its MPS support experimental'),
   'mig-strategy-per-node': warning(
-    'MIG and MPS in one cluster need a client-side install of the operator\'s chart, or a patch',
+    "MIG and MPS in one cluster need a client-side install of the operator's chart, or a patch",
   ),
   'mig-layout-wasteful': warning('Another slice would fit on the card'),
   'mig-manual': warning('Under DRA, nothing applies MIG layouts for you'),
   'pool-oversubscribed': warning('A tenant can be left waiting while under its quota'),
   'guarantee-limited': warning('A guarantee depends on something that the declaration does not control'),
   'pools-may-overlap': warning('Nothing shows that existing nodes match only one pool'),
-  'nodes-need-labels': warning('Existing nodes still need NVIDIA\'s config labels'),
+  'nodes-need-labels': warning("Existing nodes still need NVIDIA's config labels"),
   'node-manifests-own-taints': warning('An applied Node replaces the taints of others'),
-  'autoscaler-blind': warning('Karpenter cannot foresee the pool\'s capacity'),
+  'autoscaler-blind': warning("Karpenter cannot foresee the pool's capacity"),
   'instance-type-mismatch': warning('A Karpenter pool names machines with another card or count than it declares'),
-  'instance-types-unchecked': warning('No known label restricts a NodePool to the pool\'s card'),
+  'instance-types-unchecked': warning("No known label restricts a NodePool to the pool's card"),
   'karpenter-key-restricted': warning('Karpenter refuses a requirement or a label'),
-  'image-has-driver': warning('A Karpenter provider\'s images have a driver, and the operator would install a second'),
+  'image-has-driver': warning("A Karpenter provider's images have a driver, and the operator would install a second"),
   'driver-too-new': warning('The driver no longer supports the card. Branch 580 is the last for V100 and Pascal cards'),
   'mig-profile-misnamed': warning('A MIG profile has a suffix, such as `+me`, and the operator is older than 26.7'),
   'sandbox-needs-setup': warning('A sandbox needs a kubelet feature gate or a node label'),
   'label-prefix-open': warning('With `Nodes.named`, nodes can write labels under `node-restriction.kubernetes.io`'),
-  'gke-not-declared': warning('Nodes have GKE\'s labels, and the cluster lacks `gke: true`'),
+  'gke-not-declared': warning("Nodes have GKE's labels, and the cluster lacks `gke: true`"),
   'mps-needs-host-ipc': warning(
-    'An MPS pool is on an external stack. GKE\'s MPS needs `hostIPC`, which tenants cannot use',
+    "An MPS pool is on an external stack. GKE's MPS needs `hostIPC`, which tenants cannot use",
   ),
-  'dns-address-closed': warning('Traffic to NodeLocal DNSCache is allowed, but not to the DNS Service\'s address'),
+  'dns-address-closed': warning("Traffic to NodeLocal DNSCache is allowed, but not to the DNS Service's address"),
   'isolation-not-enforced': warning('A control is off, or not yet enforced'),
+  'account-of-sibling': warning(
+    "A service account holds a role in one of a tenant's namespaces, and lives in another that has other people",
+  ),
   'account-of-outsider': warning('A tenant gives a role to a service account whose token an untrusted tenant can mint'),
   'priority-unequal': warning(
-    'The cluster\'s default priority class may outrank a pool\'s class, and preempt its pods',
+    "The cluster's default priority class is no `PriorityLevel`, so it may outrank a pool's class",
   ),
   'hardening-unverified': warning(
     'The library does not configure the container toolkit, so you must harden it yourself',
   ),
+  'stack-not-configured': warning("A pool's cards are not NVIDIA's, so you must let their stack tolerate its taint"),
+  'channel-uncapped': warning('A tenant may claim NVLink channels through `allowedDeviceClasses`, which nothing caps'),
+  'mig-unmeasured': warning(
+    "Under DRA, the operator's exporter and validator cannot start on a node without a whole card",
+  ),
+  'dra-on-gke': warning("NVIDIA has no procedure for its operator's DRA driver on GKE"),
   'version-unchecked': warning('A declared version cannot be checked for published escapes'),
   'net-admin-weakens-network': warning('A tenant may add `NET_ADMIN` or `NET_RAW`'),
   'queue-exceeds-quota': warning('A queue can admit what the quota then refuses'),
   'quota-caps-nothing': warning('A key of `quota.objects`, such as `limits.cpu`, names no resource'),
   'selector-unmatched': warning(
-    'A placed workload selects an `nvidia.com/gpu.product` that its pool\'s nodes do not have, as when sharing '
-    + 'appends `-SHARED`',
+    'A workload needs a node label or a device of which the declaration does not tell, such as a zone',
   ),
 };
 
@@ -104,6 +116,11 @@ export function canAcknowledge(id: FindingId): boolean {
   return FINDINGS[id].level === 'warning' || id === 'container-escape';
 }
 
-export function about(kind: Subject['kind'], { name }: { readonly name: string }, id: FindingId, message: string): ModelFinding {
+export function about(
+  kind: Subject['kind'],
+  { name }: { readonly name: string },
+  id: FindingId,
+  message: string,
+): ModelFinding {
   return { id, subject: { kind, name }, message };
 }

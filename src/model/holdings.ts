@@ -1,7 +1,8 @@
 // Who holds what: the grants joined with their pools and tenants.
-import { groupBy, memoize } from './collections';
-import { ClusterModel, Counts, GrantModel, PoolModel, TenantModel } from './types';
+import { ClusterModel, GrantModel, PoolModel, TenantModel } from './types';
 import { Unit, unitsOf } from './units';
+import { Counts } from '../kube/object';
+import { groupBy, memoize } from '../util/collections';
 
 export interface Holding {
   readonly tenant: TenantModel;
@@ -19,14 +20,18 @@ interface ModelIndex {
 
 export const indexOf = memoize((model: ClusterModel): ModelIndex => {
   const pools = new Map(model.pools.map((pool) => [pool.name, pool]));
-  const holdings = model.tenants.flatMap((tenant) => tenant.grants.flatMap((grant) => {
-    const pool = pools.get(grant.pool);
-    return pool ? [{ tenant, pool, grant }] : [];
-  }));
+  const holdings = model.tenants.flatMap((tenant) =>
+    tenant.grants.flatMap((grant) => {
+      const pool = pools.get(grant.pool);
+      return pool ? [{ tenant, pool, grant }] : [];
+    }),
+  );
   return {
     pools,
     tenants: new Map(model.tenants.map((tenant) => [tenant.name, tenant])),
-    tenantsByNamespace: new Map(model.tenants.flatMap((tenant) => tenant.namespaces.map((namespace) => [namespace, tenant]))),
+    tenantsByNamespace: new Map(
+      model.tenants.flatMap((tenant) => tenant.namespaces.map((namespace) => [namespace, tenant])),
+    ),
     byPool: groupBy(holdings, ({ pool }) => pool.name),
     byTenant: groupBy(holdings, ({ tenant }) => tenant.name),
   };
@@ -72,9 +77,8 @@ export function grantedUnits({ pool, grant }: Holding, namespace?: string): Unit
 export function homeOf(holdings: readonly Holding[]): Holding | undefined {
   const cpu = holdings.filter(({ pool }) => !pool.gpu);
   // The first pool of a group stands for it.
-  const isFirst = ({ grant: { group } }: Holding): boolean => (
-    !group || !holdings.some(({ grant }) => grant.group?.name === group.name && grant.group.rank < group.rank)
-  );
+  const isFirst = ({ grant: { group } }: Holding): boolean =>
+    !group || !holdings.some(({ grant }) => grant.group?.name === group.name && grant.group.rank < group.rank);
   const candidates = cpu.length > 0 ? cpu : holdings.filter(isFirst);
   return candidates.length === 1 ? candidates[0] : candidates.find(({ grant }) => grant.isDefault);
 }
@@ -87,4 +91,9 @@ export function isConfined({ isolation }: TenantModel): boolean {
 /** Equal for tenants that trust each other. A tenant without a domain is alone, whatever its name. */
 export function trustKey({ name, trustDomain }: Pick<TenantModel, 'name' | 'trustDomain'>): string {
   return trustDomain === undefined ? `tenant:${name}` : `domain:${trustDomain}`;
+}
+
+/** Whether these holders are of several trust domains. */
+export function hasOutsiders(holders: ReadonlyArray<Pick<Holding, 'tenant'>>): boolean {
+  return new Set(holders.map(({ tenant }) => trustKey(tenant))).size > 1;
 }

@@ -1,8 +1,11 @@
 // What makes a node belong to a pool, and what takes a pod there.
-import { sortedUnique } from './collections';
-import { NVIDIA, poolLabelKey, poolTaintKey } from './names';
-import { migConfig, pluginConfig } from './node-configs';
-import { ClusterModel, ClusterSettings, Labels, PoolModel, Taint } from './types';
+import { poolLabelKey, poolTaintKey } from './names';
+import { ClusterModel, ClusterSettings, PoolModel, Taint } from './types';
+import { ifNvidia } from '../hardware/vendors';
+import { Labels } from '../kube/object';
+import { NVIDIA } from '../nvidia/names';
+import { migConfig, pluginConfig } from '../nvidia/node-configs';
+import { sortedUnique } from '../util/collections';
 
 export function poolSelector(settings: ClusterSettings, pool: PoolModel): Labels {
   return pool.nodes.kind === 'existing' ? pool.nodes.labels : { [poolLabelKey(settings)]: pool.name };
@@ -10,7 +13,7 @@ export function poolSelector(settings: ClusterSettings, pool: PoolModel): Labels
 
 /** The labels that tell NVIDIA's agents how to set a node up. */
 export function configLabels(settings: ClusterSettings, pool: PoolModel): Labels {
-  if (settings.gpuStack === 'EXTERNAL' || !pool.gpu) {
+  if (settings.gpuStack === 'EXTERNAL' || !ifNvidia(pool.gpu)) {
     return {};
   }
   if (pool.sandboxRuntimeClass) {
@@ -18,7 +21,7 @@ export function configLabels(settings: ClusterSettings, pool: PoolModel): Labels
   }
   return {
     ...(settings.allocation === 'DRA' ? {} : { [NVIDIA.pluginConfigLabel]: pluginConfig(pool.division).key }),
-    ...(pool.gpu.mig ? { [NVIDIA.migConfigLabel]: migConfig(pool.division).key } : {}),
+    ...(pool.gpu?.mig ? { [NVIDIA.migConfigLabel]: migConfig(pool.division).key } : {}),
   };
 }
 
@@ -38,7 +41,9 @@ export function guardTaint(settings: ClusterSettings, pool: PoolModel): Taint | 
 
 /** The keys of the taints that protect existing nodes. Unlike ours, such a key may be on the nodes of several pools. */
 export function existingGuardKeys({ settings, pools }: ClusterModel): string[] {
-  return sortedUnique(pools.flatMap((pool) => guardTaint(settings, pool)?.key ?? [])).filter((key) => key !== poolTaintKey(settings));
+  return sortedUnique(pools.flatMap((pool) => guardTaint(settings, pool)?.key ?? [])).filter(
+    (key) => key !== poolTaintKey(settings),
+  );
 }
 
 /** GKE adds this by itself, and adds a toleration only to pods that ask for `nvidia.com/gpu`. */
@@ -54,7 +59,7 @@ function declaredTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
 export function toleratedTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {
   const declared = declaredTaints(settings, pool);
   const isDeclared = declared.some(({ key, effect }) => key === GKE_TAINT.key && effect === GKE_TAINT.effect);
-  return settings.gke && pool.gpu && !isDeclared ? [...declared, GKE_TAINT] : declared;
+  return settings.gke && ifNvidia(pool.gpu) && !isDeclared ? [...declared, GKE_TAINT] : declared;
 }
 
 export function nodeTaints(settings: ClusterSettings, pool: PoolModel): Taint[] {

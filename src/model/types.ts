@@ -1,20 +1,18 @@
 // The declaration as plain data. These shapes are stored in users' repositories and clusters (see records.ts):
 // add optional fields freely, but a rename or a change of meaning needs a new format version and a migration.
-import { GpuSpec, MigLayout } from '../hardware/gpu-spec';
+import type { Exceptions } from './exceptions';
+import { IsolationLevel } from './isolation-levels';
+import { Taint } from './syntax';
+import { Division } from '../hardware/division';
+import { GpuSpec } from '../hardware/gpu-spec';
+import { Counts, Labels } from '../kube/object';
 
-export type Labels = Readonly<Record<string, string>>;
-export type Counts = Readonly<Record<string, number>>;
 /** Reasons by finding id. */
 export type Acknowledgements = Readonly<Record<string, string>>;
 
-export type IsolationLevel = 'NONE' | 'DEVICE' | 'NODE' | 'CLUSTER';
 export type EnforcementMode = 'DENY' | 'WARN' | 'AUDIT' | 'OFF';
 
-export interface Taint {
-  readonly key: string;
-  readonly value: string;
-  readonly effect: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
-}
+export type { Taint };
 
 export interface NodeRequirement {
   readonly key: string;
@@ -37,17 +35,6 @@ export type NodeSource =
   | { readonly kind: 'existing'; readonly count: number; readonly labels: Labels; readonly taints: readonly Taint[] }
   | KarpenterNodes;
 
-/** How a node's GPUs are divided: everything that decides its two config keys. */
-export interface Division {
-  readonly kind: 'whole' | 'mig' | 'time-sliced' | 'mps' | 'cpu';
-  /** One layout for every GPU, or one for each. An empty layout leaves its GPU whole. */
-  readonly layouts?: readonly MigLayout[];
-  /** Shares of each GPU, or of each slice in a MIG pool. */
-  readonly replicas?: number;
-  /** Shares keep the name of what they share, without `.shared`. */
-  readonly unrenamed?: boolean;
-}
-
 export interface PoolModel {
   readonly name: string;
   readonly division: Division;
@@ -58,12 +45,18 @@ export interface PoolModel {
   readonly nodes: NodeSource;
   /** What an external stack advertises, where it differs from NVIDIA's name. */
   readonly resourceName?: string;
+  /** What one node offers to pods. */
+  readonly nodeSize?: { readonly cores: number; readonly kibibytes: number };
   /** Other extended resources of each node. */
   readonly extraResources: Counts;
   readonly extraLabels: Labels;
   readonly extraTaints: readonly Taint[];
   readonly tainted: boolean;
   readonly sandboxRuntimeClass?: string;
+  /** Its tenants may form ComputeDomains. */
+  readonly multiNodeNvLink?: true;
+  /** Kueue's queues that something else creates send pods here. */
+  readonly externalQueues?: true;
   /** The isolated tenant that brought this pool along. */
   readonly owner?: string;
   readonly acknowledged: Acknowledgements;
@@ -77,7 +70,9 @@ export interface GrantModel {
   /** Amounts by namespace. */
   readonly split?: Readonly<Record<string, Counts>>;
   readonly isDefault: boolean;
-  /** Set on each part of a grant on a group. The amounts are then one cap over all the parts, and `guaranteed` is empty. */
+  /**
+   * Set on each part of a grant on a group. The amounts are then one cap over all the parts, and `guaranteed` is empty.
+   */
   readonly group?: {
     readonly name: string;
     /** This pool's place in the group, from 0. */
@@ -87,19 +82,37 @@ export interface GrantModel {
   };
 }
 
+/** Devices beyond a tenant's grants, for one namespace. Its times are in UTC, to the second. */
+export interface LoanModel {
+  readonly name: string;
+  readonly pool: string;
+  readonly namespace: string;
+  readonly amounts: Counts;
+  readonly from?: string;
+  /** The first moment that is outside it. */
+  readonly until: string;
+  readonly reason: string;
+}
+
 export interface PortModel {
   readonly protocol: 'TCP' | 'UDP' | 'SCTP';
   readonly port: number;
   readonly endPort?: number;
 }
 
+/** Some of a tenant's pods. What is absent narrows nothing. */
+export interface PodScope {
+  readonly namespace?: string;
+  readonly podLabels?: Labels;
+}
+
 export type PeerModel =
-  | { readonly kind: 'tenant'; readonly name: string }
+  | { readonly kind: 'tenant'; readonly name: string; readonly pods?: PodScope }
   | { readonly kind: 'namespace'; readonly name: string; readonly podLabels: Labels }
   | { readonly kind: 'cidr'; readonly cidr: string; readonly except: readonly string[] };
 
-/** One opening in a tenant's default-deny. No ports means every port. */
-export interface NetworkRule {
+/** One opening in a tenant's default-deny, for its pods in that scope. No ports means every port. */
+export interface NetworkRule extends PodScope {
   readonly peer: PeerModel;
   readonly ports: readonly PortModel[];
 }
@@ -110,27 +123,22 @@ export interface Subjects {
   readonly serviceAccounts: ReadonlyArray<{ readonly namespace: string; readonly name: string }>;
 }
 
-/** What a tenant may do beyond the closed defaults. */
-export interface Exceptions {
-  readonly capabilities: readonly string[];
-  readonly priorityClasses: readonly string[];
-  readonly runtimeClasses: readonly string[];
-  readonly deviceClasses: readonly string[];
-  readonly networkAttachments: readonly string[];
-  readonly volumeTypes: readonly string[];
-  readonly annotations: readonly string[];
-  readonly externalIps: readonly string[];
-  readonly csiDrivers: readonly string[];
-  readonly networkAnnotations: readonly string[];
-  readonly drainBlockers: readonly string[];
-  readonly nodePorts: boolean;
-  readonly loadBalancers: boolean;
+/** What one namespace has in place of its tenant's values. Read it through environments.ts. */
+export interface EnvironmentModel {
+  readonly namespace: string;
+  readonly admins?: Subjects;
+  readonly members?: Subjects;
+  readonly viewers?: Subjects;
+  readonly quota?: Pick<TenantModel, 'caps' | 'defaultRequests' | 'defaultLimits'>;
+  readonly isolated?: true;
 }
 
 export interface TenantModel {
   readonly name: string;
   /** The first is the tenant's own; it holds the record. */
   readonly namespaces: readonly string[];
+  /** Sorted by namespace. */
+  readonly environments?: readonly EnvironmentModel[];
   readonly createNamespace: boolean;
   readonly namespaceLabels: Labels;
   readonly namespaceAnnotations?: Labels;
@@ -153,8 +161,6 @@ export interface TenantModel {
   /** Limits for containers that state none. */
   readonly defaultLimits?: Labels;
   readonly allowed: Exceptions;
-  /** False where its admins may not pass their rights on. */
-  readonly delegation?: false;
   readonly suspended?: true;
   readonly internalTraffic: boolean;
   readonly ingress: readonly NetworkRule[];
@@ -166,6 +172,8 @@ export interface TenantModel {
     readonly quota: boolean;
   };
   readonly grants: readonly GrantModel[];
+  /** Sorted by name. */
+  readonly loans?: readonly LoanModel[];
   /** Its weight in Kueue's fair sharing. */
   readonly queueWeight?: number;
   /** Workloads that name no queue go to that of its default pool. */
@@ -212,10 +220,66 @@ export interface MonitoringModel {
   readonly refusalBurst: number;
 }
 
+export interface PriorityLevelModel {
+  /** That of its PriorityClass. */
+  readonly name: string;
+  readonly value: number;
+  readonly preempts: boolean;
+  /** Something else creates the class. */
+  readonly existing: boolean;
+}
+
+/** Which of a tenant's grants a quota tells apart, by their pools' plain classes. `selectorOf` has the exact scope. */
+export interface QuotaScope {
+  /** `NotIn` also counts pods without a class, such as those that were there before the tenant's second pool. */
+  readonly operator: 'In' | 'NotIn';
+  readonly classes: readonly string[];
+  /** What the pool's device pods must carry. Those of the default grant need nothing. */
+  readonly requiredClass?: string;
+}
+
+/**
+ * Where an earlier release set a cluster up otherwise than its declaration would today. Reading works it out, from the
+ * release's file in src/releases, and no record holds it. What is absent is as it is today.
+ */
+export interface EarlierSetup {
+  /** The text of each record, by its kind and its object's name. */
+  readonly records?: ReadonlyMap<string, string>;
+  /** By tenant, and then by pool. */
+  readonly quotaScopes?: ReadonlyMap<string, ReadonlyMap<string, QuotaScope>>;
+  /** A pool's quota listed only the classes of its `QuotaScope`, and so lost the pods of any other. */
+  readonly countsListedClasses?: boolean;
+  /** The tenants whose admins could bind roles to anyone, which was no exception then. */
+  readonly delegating?: ReadonlySet<string>;
+  /** The name of each pool's priority class. */
+  readonly poolClasses?: ReadonlyMap<string, string>;
+  /** A tenant's namespaces are open to each other by name, however many they are. */
+  readonly namesEverySibling?: boolean;
+  /** Its alerts expected an exporter on every MIG pool, also where DRA leaves it no card to claim. */
+  readonly measuresEveryMigPool?: boolean;
+  /** A Karpenter NodePool starts the machines that it names, even if they are not its pool's hardware. */
+  readonly startsAnyHardware?: boolean;
+}
+
+/** Props that shape what is written, and that no checker reads. Releases before 0.3.0 recorded none of them. */
+export interface Trimmings {
+  /** On every object. */
+  readonly labels?: Labels;
+  /** A digest of the user's own Helm values, which may hold secrets. */
+  readonly operatorValues?: string;
+  /** Set where there are PrometheusRules. */
+  readonly prometheusLabels?: Labels;
+  /** Set where there is a dashboard. */
+  readonly dashboardLabels?: Labels;
+  readonly extraMetrics?: Labels;
+}
+
 export interface ClusterSettings {
   readonly name: string;
   /** The version of the library that wrote the output. */
   readonly writtenBy: string;
+  /** Set where that was an earlier release. */
+  readonly earlier?: EarlierSetup;
   /** Such as `1.34`. */
   readonly kubernetesVersion: string;
   readonly region?: string;
@@ -232,16 +296,21 @@ export interface ClusterSettings {
   readonly mutation: boolean;
   /** A pod that tolerates only granted pools needs no selector. */
   readonly tolerationOnly?: boolean;
+  /** Every tenant may read the nodes, pods, quotas and records of the whole cluster. */
+  readonly shareUsage?: boolean;
   /** Set where each pool has a RuntimeClass that places pods on it. */
   readonly poolRuntimeHandler?: string;
   readonly systemNamespaces: readonly string[];
   readonly reservedTaints: readonly string[];
   readonly defaultPriorityClass?: string;
   readonly priorityClasses: readonly string[];
+  /** Sorted by name. */
+  readonly priorityLevels?: readonly PriorityLevelModel[];
   readonly runtimeClasses: readonly string[];
   readonly dns: readonly NetworkRule[];
   readonly queueing?: QueueingModel;
   readonly monitoring?: MonitoringModel;
+  readonly trimmings?: Trimmings;
   readonly acknowledged: Acknowledgements;
 }
 

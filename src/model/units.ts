@@ -1,8 +1,9 @@
-import { memoize, plural, sortedBy } from './collections';
-import { NVIDIA } from './names';
-import { Division, PoolModel } from './types';
+import { ClusterModel, PoolModel } from './types';
+import { Division } from '../hardware/division';
 import { MigLayout } from '../hardware/gpu-spec';
-import { migResourceName } from '../hardware/mig-geometry';
+import { NVIDIA } from '../nvidia/names';
+import { migResourceName } from '../nvidia/resources';
+import { memoize, plural, sortedBy, sortedUnique } from '../util/collections';
 
 export const GPUS = 'gpus';
 export const SHARES = 'shares';
@@ -29,6 +30,9 @@ export function nodeCount({ nodes }: PoolModel): number {
 /** Empty where something else chooses the pool's nodes. */
 export const namedNodes = ({ nodes }: PoolModel): readonly string[] => ('names' in nodes ? nodes.names : []);
 
+/** Whether the declaration says which nodes the pool has, as it does for one that has none. */
+export const listsItsNodes = (pool: PoolModel): boolean => 'names' in pool.nodes || nodeCount(pool) === 0;
+
 export function capacityOf(pool: PoolModel, unit: Unit): number {
   return unit.perNode * nodeCount(pool);
 }
@@ -41,7 +45,13 @@ export function layoutsPerGpu(division: Division, gpusPerNode: number): MigLayou
 
 export const unitsOf = memoize((pool: PoolModel): readonly Unit[] => [
   ...dividedUnits(pool).map((unit) => ({ ...unit, resource: pool.resourceName ?? unit.resource })),
-  ...Object.entries(pool.extraResources).map(([name, perNode]): Unit => ({ id: name, kind: 'extra', resource: name, perNode, shared: false })),
+  ...Object.entries(pool.extraResources).map(([name, perNode]): Unit => ({
+    id: name,
+    kind: 'extra',
+    resource: name,
+    perNode,
+    shared: false,
+  })),
 ]);
 
 /** Its GPUs, slices and shares, without its extra resources. */
@@ -51,7 +61,7 @@ export function unitOf(pool: PoolModel, id: string): Unit | undefined {
   return unitsOf(pool).find((unit) => unit.id === id);
 }
 
-function dividedUnits({ division, gpusPerNode, sandboxRuntimeClass }: PoolModel): Unit[] {
+function dividedUnits({ division, gpu, gpusPerNode, sandboxRuntimeClass }: PoolModel): Unit[] {
   const replicas = division.replicas ?? 1;
   const shared = replicas > 1;
   const suffix = shared && !division.unrenamed ? '.shared' : '';
@@ -66,10 +76,14 @@ function dividedUnits({ division, gpusPerNode, sandboxRuntimeClass }: PoolModel)
     whole += entries.length === 0 ? 1 : 0;
     entries.forEach(([profile, count]) => slices.set(profile, (slices.get(profile) ?? 0) + count));
   }
-  const units = sortedBy(slices, ([profile]) => profile).map(([id, count]): Unit => (
-    { id, kind: 'slice', resource: migResourceName(id) + suffix, perNode: count * replicas, shared }
-  ));
-  const resource = sandboxRuntimeClass ? NVIDIA.passthroughGpu : NVIDIA.gpu;
+  const units = sortedBy(slices, ([profile]) => profile).map(([id, count]): Unit => ({
+    id,
+    kind: 'slice',
+    resource: migResourceName(id) + suffix,
+    perNode: count * replicas,
+    shared,
+  }));
+  const resource = gpu?.resource ?? (sandboxRuntimeClass ? NVIDIA.passthroughGpu : NVIDIA.gpu);
   return whole > 0 ? [{ id: GPUS, kind: 'gpu', resource, perNode: whole, shared: false }, ...units] : units;
 }
 
@@ -81,3 +95,41 @@ export function describeAmount(unitId: string, count: number): string {
   const noun = unitId === GPUS ? 'GPU' : unitId === SHARES ? 'share' : `${unitId} slice`;
   return plural(count, noun);
 }
+
+/** Every division that a node may name, current or retained. */
+export function divisionsOf(model: ClusterModel): Division[] {
+  return model.pools.flatMap((pool) => [pool.division, ...pool.retained]);
+}
+
+export const extraResourceNames = ({ pools }: ClusterModel): string[] =>
+  sortedUnique(pools.flatMap((pool) => Object.keys(pool.extraResources)));
+
+/** The names under nvidia.com/ that were declared as other devices. Any other name there counts as a GPU's. */
+export const nvidiaNonGpus = memoize(({ settings, pools }: ClusterModel): readonly string[] => {
+  const declared = [
+    ...pools.flatMap((pool) => Object.keys(pool.extraResources)),
+    ...(settings.queueing?.unrationed ?? []),
+  ];
+  return sortedUnique(declared.filter((name) => name.startsWith(NVIDIA.prefix)));
+});
+
+/** The resources of the pools whose cards are not NVIDIA's. */
+export const otherVendorsResources = memoize(({ pools }: ClusterModel): readonly string[] =>
+  sortedUnique(pools.flatMap(({ gpu }) => gpu?.resource ?? [])),
+);
+
+/** Which resources are GPUs. Admission's `isGpu` says the same in CEL. */
+export interface GpuNames {
+  readonly nvidiaNonGpus: readonly string[];
+  readonly ofOtherVendors: readonly string[];
+}
+
+export const gpuNamesOf = memoize((model: ClusterModel): GpuNames => ({
+  nvidiaNonGpus: nvidiaNonGpus(model),
+  ofOtherVendors: otherVendorsResources(model),
+}));
+
+export const isGpuAmong = (names: GpuNames | undefined, resource: string): boolean =>
+  resource.startsWith(NVIDIA.prefix)
+    ? !names?.nvidiaNonGpus.includes(resource)
+    : (names?.ofOtherVendors.includes(resource) ?? false);

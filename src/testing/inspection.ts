@@ -1,11 +1,11 @@
-// All that the assertions need of `inspect`.
+// All that the assertions need of the readings and the commands.
 
 export { faults, gpuSharing, networkPaths, nodeSharing } from './separation';
 export { snapshotOf } from './snapshot';
-export { parseManifests, readManifests } from '../files';
-export { checkManifests, Team } from '../inspect/check';
-export { conformanceOf } from '../inspect/conformance';
-export { render } from '../inspect/outcome';
-export { isHarmless, planOf, withSingleCopies } from '../inspect/plan';
-export { formatPlan } from '../inspect/plan/format';
-export { readSynthesized, synthesizedFrom } from '../inspect/synthesized';
+export { parseManifests, readManifests } from '../kube/files';
+export { checkManifests, Team } from '../commands/check';
+export { conformanceOf } from '../readings/conformance';
+export { withSingleCopies } from '../readings/conformance/difference';
+export { render } from '../outcome';
+export { formatPlan, isHarmless, planOf } from '../commands/plan';
+export { readSynthesized, synthesizedFrom } from '../releases/synthesized';

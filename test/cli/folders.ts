@@ -21,7 +21,11 @@ export function folderOf(objects: any[], edit = (text: string) => text) {
 }
 
 /** A folder with the output of a declaration. */
-export function synthesize(declare: (cluster: GpuCluster) => unknown, props: Partial<GpuClusterProps> = {}, edit?: (text: string) => string) {
+export function synthesize(
+  declare: (cluster: GpuCluster) => unknown,
+  props: Partial<GpuClusterProps> = {},
+  edit?: (text: string) => string,
+) {
   const cluster = newCluster(props);
   declare(cluster);
   return folderOf(synth(cluster), edit);

@@ -26,13 +26,16 @@ async function json(...args: string[]) {
   return { code, result: JSON.parse(stdout) };
 }
 
-const idsOf = (plans: any[]) => plans.map(({ cluster, changes }) => [cluster, ...changes.map(({ id }) => id)].slice(0, 2));
+const idsOf = (plans: any[]) =>
+  plans.map(({ cluster, changes }) => [cluster, ...changes.map(({ id }) => id)].slice(0, 2));
 
 describe.each(LAYOUTS)('with the output type %s', (layout) => {
   const folder = written({ eu: 2, us: 4 }, layout);
 
   test('report covers each cluster as it would alone', async () => {
-    const alone = await Promise.all([{ eu: 2 }, { us: 4 }].map(async (one) => (await json('report', written(one, layout))).result));
+    const alone = await Promise.all(
+      [{ eu: 2 }, { us: 4 }].map(async (one) => (await json('report', written(one, layout))).result),
+    );
     expect(await json('report', folder)).toEqual({ code: 0, result: alone });
     expect(await json('report', folder, '--cluster', 'us')).toEqual({ code: 0, result: alone[1] });
   });
@@ -40,22 +43,30 @@ describe.each(LAYOUTS)('with the output type %s', (layout) => {
   test('plan pairs the clusters by name, and one disruptive change decides its exit code', async () => {
     const { code, result } = await json('plan', folder, written({ eu: 2, us: 1 }, layout));
     expect([code, idsOf(result)]).toEqual([1, [['eu'], ['us', 'quota-shrinks']]]);
-    expect(await gpuTenancy('plan', folder, written({ eu: 2, us: 1 }, layout), '--cluster', 'eu'))
-      .toMatchObject({ code: 0, stdout: 'Plan for eu: no changes' });
+    expect(await gpuTenancy('plan', folder, written({ eu: 2, us: 1 }, layout), '--cluster', 'eu')).toMatchObject({
+      code: 0,
+      stdout: 'Plan for eu: no changes',
+    });
   });
 
   test('nodes prints for the cluster that is named, or that has the pool', async () => {
-    const pools = async (...args: string[]) => (await gpuTenancy('nodes', folder, '--for', 'kubelet', ...args)).stdout.match(/(?<=# Pool )\w+/g);
+    const pools = async (...args: string[]) =>
+      (await gpuTenancy('nodes', folder, '--for', 'kubelet', ...args)).stdout.match(/(?<=# Pool )\w+/g);
     expect([await pools('--cluster', 'eu'), await pools('--pool', 'us')]).toEqual([['eu', 'gpus'], ['us']]);
   });
 
-  test('a chart of no cluster\'s counts against the cluster that it opens', async () => {
-    const opened = written({ eu: 2, us: 4 }, layout, (app) => new ApiObject(new Chart(app, 'extra'), 'open', {
-      apiVersion: 'networking.k8s.io/v1',
-      kind: 'NetworkPolicy',
-      metadata: { name: 'open', namespace: 'us-team' },
-      spec: { podSelector: {}, ingress: [{}] },
-    }));
+  test("a chart of no cluster's counts against the cluster that it opens", async () => {
+    const opened = written(
+      { eu: 2, us: 4 },
+      layout,
+      (app) =>
+        new ApiObject(new Chart(app, 'extra'), 'open', {
+          apiVersion: 'networking.k8s.io/v1',
+          kind: 'NetworkPolicy',
+          metadata: { name: 'open', namespace: 'us-team' },
+          spec: { podSelector: {}, ingress: [{}] },
+        }),
+    );
     const { code, result } = await json('report', opened);
     expect([code, ...result.map(({ gaps }) => gaps.length)]).toEqual([1, 0, 1]);
   });
@@ -64,7 +75,10 @@ describe.each(LAYOUTS)('with the output type %s', (layout) => {
 test('plan shows a cluster that is added or removed, and still follows a single one that is renamed', async () => {
   const [one, two] = [written({ eu: 2 }), written({ eu: 2, us: 4 })];
   expect(idsOf((await json('plan', one, two)).result)).toEqual([['eu'], ['us', 'first-install']]);
-  expect(await json('plan', two, one)).toMatchObject({ code: 1, result: [{ harmless: true }, { changes: [{ id: 'cluster-removed' }] }] });
+  expect(await json('plan', two, one)).toMatchObject({
+    code: 1,
+    result: [{ harmless: true }, { changes: [{ id: 'cluster-removed' }] }],
+  });
   expect((await json('plan', one, written({ us: 2 }))).result.changes.map(({ id }) => id)).toContain('tenant-removed');
 });
 

@@ -6,7 +6,12 @@ import { adminOf, newCluster, team, wholePool } from '../support/declare';
 
 // Each story has a pool and tenants of its own, so one cluster tells them all.
 const cluster = newCluster();
-const quota = { cpu: 8, memory: Size.gibibytes(64), memoryLimit: Size.gibibytes(64), ephemeralStorage: Size.gibibytes(100) };
+const quota = {
+  cpu: 8,
+  memory: Size.gibibytes(64),
+  memoryLimit: Size.gibibytes(64),
+  ephemeralStorage: Size.gibibytes(100),
+};
 
 function twoTeams(name: string, first: { gpus: number; guaranteed?: number }, second: typeof first, nodes = 1) {
   const pool = wholePool(cluster, name, { gpusPerNode: 8 / nodes, nodes: Nodes.provisioned(nodes) });
@@ -20,7 +25,10 @@ const capped = twoTeams('capped', { gpus: 8 }, { gpus: 6 });
 const promised = twoTeams('promised', { gpus: 6, guaranteed: 2 }, { gpus: 6, guaranteed: 2 });
 const scattered = twoTeams('scattered', { gpus: 6 }, { gpus: 2, guaranteed: 2 }, 2);
 const divided = team(cluster, 'divided', { extraNamespaces: ['divided-dev', 'divided-web'] });
-wholePool(cluster, 'roomy', { gpusPerNode: 8 }).grant(divided, { gpus: 4, split: { 'divided': { gpus: 3 }, 'divided-dev': { gpus: 1 } } });
+wholePool(cluster, 'roomy', { gpusPerNode: 8 }).grant(divided, {
+  gpus: 4,
+  split: { 'divided': { gpus: 3 }, 'divided-dev': { gpus: 1 } },
+});
 
 let plane: ControlPlane;
 let serial = 0;
@@ -48,7 +56,9 @@ const warningsAbout = (name: string) => cluster.warnings.filter(({ path }) => pa
 test('of two teams that oversubscribe 8 GPUs, one waits although under its quota, as synthesis warned', async () => {
   expect(await run(capped.early, 8)).toBe('capped-1');
   expect(await run(capped.late, 1)).toBeUndefined();
-  expect(warningsAbout('capped')).toMatchObject([{ id: 'pool-oversubscribed', message: expect.stringContaining('capped-late can be left waiting') }]);
+  expect(warningsAbout('capped')).toMatchObject([
+    { id: 'pool-oversubscribed', message: expect.stringContaining('capped-late can be left waiting') },
+  ]);
 });
 
 test('with a guarantee it does not wait, whatever its neighbour takes, until it asks for more than that', async () => {
@@ -62,7 +72,9 @@ test('with a guarantee it does not wait, whatever its neighbour takes, until it 
 test('guaranteed GPUs on different nodes serve only smaller pods, as synthesis warned', async () => {
   expect([await run(scattered.early, 3), await run(scattered.early, 3)].sort()).toEqual(['scattered-1', 'scattered-2']);
   expect(await run(scattered.late, 2)).toBeUndefined();
-  expect(warningsAbout('scattered-late')).toMatchObject([{ id: 'guarantee-limited', message: expect.stringContaining('more than 1 GPU can still wait') }]);
+  expect(warningsAbout('scattered-late')).toMatchObject([
+    { id: 'guarantee-limited', message: expect.stringContaining('more than 1 GPU can still wait') },
+  ]);
 
   await plane.deletePods('scattered-late');
   expect([await run(scattered.late, 1), await run(scattered.late, 1)].sort()).toEqual(['scattered-1', 'scattered-2']);

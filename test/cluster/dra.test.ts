@@ -16,16 +16,24 @@ beforeAll(async () => {
 /** The rule that refuses the admin of the object's namespace, or 'allowed'. */
 async function verdict(object: KubeObject) {
   const { ok, message } = await plane.try.create(object, { as: adminOf(object.metadata.namespace), dryRun: true });
-  return ok ? 'allowed' : ruleInMessage(message) ?? message;
+  return ok ? 'allowed' : (ruleInMessage(message) ?? message);
 }
 
 const exactly = (deviceClassName: string, more = {}) => ({ name: 'device', exactly: { deviceClassName, ...more } });
-const firstOf = (...classes: string[]) => ({ name: 'device', firstAvailable: classes.map((deviceClassName, i) => ({ name: `choice-${i}`, deviceClassName })) });
+const firstOf = (...classes: string[]) => ({
+  name: 'device',
+  firstAvailable: classes.map((deviceClassName, i) => ({ name: `choice-${i}`, deviceClassName })),
+});
 
 /** The verdicts on a claim and on a template that make this request. */
 function ownClaims(namespace: string, request: object) {
   const spec = { devices: { requests: [request] } };
-  return Promise.all([{ ...ref('ResourceClaim', 'own', namespace), spec }, { ...ref('ResourceClaimTemplate', 'own', namespace), spec: { spec } }].map(verdict));
+  return Promise.all(
+    [
+      { ...ref('ResourceClaim', 'own', namespace), spec },
+      { ...ref('ResourceClaimTemplate', 'own', namespace), spec: { spec } },
+    ].map(verdict),
+  );
 }
 
 describe('under DRA', () => {
@@ -33,7 +41,10 @@ describe('under DRA', () => {
   const [search, speech] = [team(cluster, 'search'), team(cluster, 'speech', { allowedDeviceClasses: [NIC] })];
   const [first, second] = [wholePool(cluster, 'first'), wholePool(cluster, 'second')];
   const mig = new MigPartitionedPool(cluster, 'mig', {
-    gpu: GpuModel.A100_80GB, gpusPerNode: 2, nodes: Nodes.named(['mig-1']), layouts: [{ '3g.40gb': 1, '1g.10gb': 3 }, {}],
+    gpu: GpuModel.A100_80GB,
+    gpusPerNode: 2,
+    nodes: Nodes.named(['mig-1']),
+    layouts: [{ '3g.40gb': 1, '1g.10gb': 3 }, {}],
   });
   first.grant(search, { gpus: 2, isDefault: true });
   second.grant(search, { gpus: 1 });
@@ -44,13 +55,19 @@ describe('under DRA', () => {
   afterAll(() => plane.reset());
 
   function placed(tenant: GpuTenant, name: string, options: PlaceOptions = {}): KubeObject {
-    const object = new ApiObject(new Chart(Testing.app(), 'workloads', { namespace: tenant.namespace }), name, pod(tenant.namespace, name));
+    const object = new ApiObject(
+      new Chart(Testing.app(), 'workloads', { namespace: tenant.namespace }),
+      name,
+      pod(tenant.namespace, name),
+    );
     tenant.place(object, options);
     return object.toJson();
   }
 
   async function claimsOf({ metadata: { name, namespace } }: KubeObject) {
-    return (await plane.list('ResourceClaim', { namespace })).filter(({ metadata }) => metadata.ownerReferences[0].name === name);
+    return (await plane.list('ResourceClaim', { namespace })).filter(
+      ({ metadata }) => metadata.ownerReferences[0].name === name,
+    );
   }
 
   /** Runs a placed pod, and returns the devices that it was allocated. */
@@ -62,14 +79,18 @@ describe('under DRA', () => {
     return results.map(({ device }) => `${node}/${device}`).sort();
   }
 
-  test('a pod is allocated as many GPUs as it was placed with, and each pool\'s class has a quota of its own', async () => {
+  test("a pod is allocated as many GPUs as it was placed with, and each pool's class has a quota of its own", async () => {
     const pair = await run(search, 'pair', { count: 2 });
     expect(pair).toEqual([expect.stringMatching(/^first-1\/gpu-\d$/), expect.stringMatching(/^first-1\/gpu-\d$/)]);
     expect(pair[0]).not.toBe(pair[1]);
 
     const third = await plane.create(placed(search, 'third'), { as: adminOf('search') });
-    await plane.waitFor('the quota to refuse the claim', async () => (await plane.list('Event', { namespace: 'search' }))
-      .some(({ involvedObject, message }) => involvedObject.name === 'third' && /exceeded quota.*gpu\.first\.gpu-tenancy/.test(message)));
+    await plane.waitFor('the quota to refuse the claim', async () =>
+      (await plane.list('Event', { namespace: 'search' })).some(
+        ({ involvedObject, message }) =>
+          involvedObject.name === 'third' && /exceeded quota.*gpu\.first\.gpu-tenancy/.test(message),
+      ),
+    );
     expect(await claimsOf(third)).toEqual([]);
     expect((await plane.get(third)).spec.nodeName).toBeUndefined();
 
@@ -77,16 +98,20 @@ describe('under DRA', () => {
   });
 
   test('slices are allocated by profile or by memory, and the whole GPU beside them as a GPU', async () => {
-    expect(await run(speech, 'small', { pool: mig, slice: '1g.10gb' })).toEqual([expect.stringMatching(/^mig-1\/gpu-0-mig-1g10gb/)]);
-    expect(await run(speech, 'large', { pool: mig, memory: Size.gibibytes(24) })).toEqual([expect.stringMatching(/^mig-1\/gpu-0-mig-3g40gb/)]);
+    expect(await run(speech, 'small', { pool: mig, slice: '1g.10gb' })).toEqual([
+      expect.stringMatching(/^mig-1\/gpu-0-mig-1g10gb/),
+    ]);
+    expect(await run(speech, 'large', { pool: mig, memory: Size.gibibytes(24) })).toEqual([
+      expect.stringMatching(/^mig-1\/gpu-0-mig-3g40gb/),
+    ]);
     expect(await run(speech, 'whole', { pool: mig })).toEqual(['mig-1/gpu-1']);
   });
 
   test.each([
     ['a class of its own pool', exactly('gpu.second.gpu-tenancy')],
     ['a class of a foreign pool', exactly('gpu.first.gpu-tenancy')],
-    ['NVIDIA\'s class', exactly('gpu.nvidia.com')],
-    ['all of a node\'s slices', exactly('mig.nvidia.com', { allocationMode: 'All' })],
+    ["NVIDIA's class", exactly('gpu.nvidia.com')],
+    ["all of a node's slices", exactly('mig.nvidia.com', { allocationMode: 'All' })],
     ['a GPU as the second choice', firstOf(NIC, 'gpu.nvidia.com')],
   ])('a hand-written claim or template for %s is refused', async (_, request) => {
     expect(await ownClaims('speech', request)).toEqual(['device-claim', 'device-claim']);
@@ -99,11 +124,13 @@ describe('under DRA', () => {
   });
 
   test('admin access is refused even where Kubernetes would allow it', async () => {
-    await plane.patch(ref('Namespace', 'speech'), { metadata: { labels: { 'resource.kubernetes.io/admin-access': 'true' } } });
+    await plane.patch(ref('Namespace', 'speech'), {
+      metadata: { labels: { 'resource.kubernetes.io/admin-access': 'true' } },
+    });
     expect(await ownClaims('speech', exactly(NIC, { adminAccess: true }))).toEqual(['device-claim', 'device-claim']);
   });
 
-  test('a pod cannot take one pool\'s template to another pool, use a foreign one, or join an existing claim', async () => {
+  test("a pod cannot take one pool's template to another pool, use a foreign one, or join an existing claim", async () => {
     const withClaim = (claim: object) => {
       const object = placed(search, 'probe');
       return verdict({ ...object, spec: { ...object.spec, resourceClaims: [{ name: 'gpu-0', ...claim }] } });
@@ -115,10 +142,15 @@ describe('under DRA', () => {
     expect(await withClaim({ resourceClaimName: 'existing' })).toBe('pod-claim');
   });
 
-  test.each(['nvidia.com/gpu', 'deviceclass.resource.kubernetes.io/gpu.nvidia.com'])('a pod cannot ask for %s instead', async (resource) => {
-    const { nodeSelector, tolerations } = search.placement();
-    expect(await verdict(pod('search', 'probe', { nodeSelector, tolerations, limits: { [resource]: 1 } }))).toBe('ungranted-resource');
-  });
+  test.each(['nvidia.com/gpu', 'deviceclass.resource.kubernetes.io/gpu.nvidia.com'])(
+    'a pod cannot ask for %s instead',
+    async (resource) => {
+      const { nodeSelector, tolerations } = search.placement();
+      expect(await verdict(pod('search', 'probe', { nodeSelector, tolerations, limits: { [resource]: 1 } }))).toBe(
+        'ungranted-resource',
+      );
+    },
+  );
 
   test('a tenant can neither release a claim in use nor delete its template, and deleting the pod frees the claim', async () => {
     const options = { as: adminOf('speech') };
@@ -128,7 +160,9 @@ describe('under DRA', () => {
     for (const metadata of [{ finalizers: null }, { ownerReferences: null }]) {
       expect((await plane.try.patch(claim, { metadata }, options)).message).toContain('[device-claim]');
     }
-    expect((await plane.try.delete(ref('ResourceClaimTemplate', 'gpu.speech.second.gpu', 'speech'), options)).message).toContain('[managed-object]');
+    expect(
+      (await plane.try.delete(ref('ResourceClaimTemplate', 'gpu.speech.second.gpu', 'speech'), options)).message,
+    ).toContain('[managed-object]');
 
     await plane.delete(holder, { ...options, gracePeriodSeconds: 0 });
     await plane.waitFor('the claim to go', async () => (await claimsOf(holder)).length === 0);
@@ -136,7 +170,10 @@ describe('under DRA', () => {
 
   test('a tenant can edit a claim of its own', async () => {
     const options = { as: adminOf('speech') };
-    const claim = await plane.create({ ...ref('ResourceClaim', 'nic', 'speech'), spec: { devices: { requests: [exactly(NIC)] } } }, options);
+    const claim = await plane.create(
+      { ...ref('ResourceClaim', 'nic', 'speech'), spec: { devices: { requests: [exactly(NIC)] } } },
+      options,
+    );
     expect((await plane.try.patch(claim, { metadata: { labels: { note: 'mine' } } }, options)).message).toBe('');
     await plane.delete(claim, options);
   });
@@ -152,7 +189,9 @@ describe('in a device plugin cluster', () => {
   });
 
   test.each(['gpu.nvidia.com', 'mig.nvidia.com', 'vfio.gpu.nvidia.com'])('no tenant can claim %s', async (name) => {
-    expect([...await ownClaims('plain', exactly(name)), ...await ownClaims('wired', exactly(name))]).toEqual(Array(4).fill('device-claim'));
+    expect([...(await ownClaims('plain', exactly(name))), ...(await ownClaims('wired', exactly(name)))]).toEqual(
+      Array(4).fill('device-claim'),
+    );
   });
 
   test('only a tenant that is allowed another class can have claims at all', async () => {

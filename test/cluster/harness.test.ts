@@ -1,6 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dump } from 'js-yaml';
-import { addNode, ControlPlane, derive, KubeObject, NodeSpec, pod, ref, Stack, startControlPlane, VERSIONS } from './harness';
+import {
+  addNode,
+  ControlPlane,
+  derive,
+  KubeObject,
+  NodeSpec,
+  pod,
+  ref,
+  Stack,
+  startControlPlane,
+  VERSIONS,
+} from './harness';
 
 const POOL = 'node-restriction.kubernetes.io/pool';
 const taint = { key: 'example.com/pool', value: 'a', effect: 'NoSchedule' };
@@ -17,12 +28,14 @@ const objects: KubeObject[] = [
     kind: 'NodeFeatureRule',
     metadata: { name: 'pool' },
     spec: {
-      rules: [{
-        name: 'pool',
-        labels: { [POOL]: 'a' },
-        taints: [taint, { key: 'node.kubernetes.io/refused', effect: 'NoSchedule' }],
-        matchFeatures: [{ feature: 'system.name', matchExpressions: { nodename: { op: 'In', value: ['gpu-1'] } } }],
-      }],
+      rules: [
+        {
+          name: 'pool',
+          labels: { [POOL]: 'a' },
+          taints: [taint, { key: 'node.kubernetes.io/refused', effect: 'NoSchedule' }],
+          matchFeatures: [{ feature: 'system.name', matchExpressions: { nodename: { op: 'In', value: ['gpu-1'] } } }],
+        },
+      ],
     },
   },
   configMap('plugin', {
@@ -36,13 +49,19 @@ const objects: KubeObject[] = [
     'config.yaml': {
       'mig-configs': {
         uniform: [{ 'devices': 'all', 'mig-enabled': true, 'mig-devices': { '3g.40gb': 2 } }],
-        varied: [{ 'devices': [0], 'mig-enabled': true, 'mig-devices': { '3g.40gb': 1, '1g.10gb+me': 1 } }, { 'devices': [1], 'mig-enabled': false }],
+        varied: [
+          { 'devices': [0], 'mig-enabled': true, 'mig-devices': { '3g.40gb': 1, '1g.10gb+me': 1 } },
+          { 'devices': [1], 'mig-enabled': false },
+        ],
         partial: [{ 'devices': [0], 'mig-enabled': false }],
       },
     },
   }),
 ];
-const nfd = { master: { config: { enableTaints: true, extraLabelNs: ['node-restriction.kubernetes.io'] } }, worker: { tolerations } };
+const nfd = {
+  master: { config: { enableTaints: true, extraLabelNs: ['node-restriction.kubernetes.io'] } },
+  worker: { tolerations },
+};
 const stack = (values = {}): Stack => ({
   objects,
   operatorValues: {
@@ -56,11 +75,14 @@ const stack = (values = {}): Stack => ({
 const node = (plugin?: string, mig?: string): NodeSpec => ({
   name: 'gpu-1',
   gpus: 2,
-  labels: { ...(plugin && { 'nvidia.com/device-plugin.config': plugin }), ...(mig && { 'nvidia.com/mig.config': mig }) },
+  labels: {
+    ...(plugin && { 'nvidia.com/device-plugin.config': plugin }),
+    ...(mig && { 'nvidia.com/mig.config': mig }),
+  },
 });
 const strategy = (name: string) => ({ mig: { strategy: name } });
 
-describe('the stand-in for NFD and NVIDIA\'s agents', () => {
+describe("the stand-in for NFD and NVIDIA's agents", () => {
   test.each<[string, NodeSpec, object, object]>([
     ['whole GPUs', node(), {}, { 'nvidia.com/gpu': 2 }],
     ['shares under the plain name', node('sliced'), {}, { 'nvidia.com/gpu': 4 }],
@@ -68,8 +90,18 @@ describe('the stand-in for NFD and NVIDIA\'s agents', () => {
     ['by the strategy in the values before that in the file', node('mixed', 'uniform'), {}, { 'nvidia.com/gpu': 4 }],
     ['by the file when the values are empty', node('mixed', 'uniform'), strategy(''), { 'nvidia.com/mig-3g.40gb': 4 }],
     ['partitioned GPUs as whole with no strategy', node('plain', 'uniform'), strategy(''), { 'nvidia.com/gpu': 2 }],
-    ['slices beside whole GPUs', node('plain', 'varied'), strategy('mixed'), { 'nvidia.com/gpu': 1, 'nvidia.com/mig-3g.40gb': 1, 'nvidia.com/mig-1g.10gb.me': 1 }],
-    ['GPUs for passthrough', node(), { sandboxWorkloads: { enabled: true, defaultWorkload: 'vm-passthrough' } }, { 'nvidia.com/pgpu': 2 }],
+    [
+      'slices beside whole GPUs',
+      node('plain', 'varied'),
+      strategy('mixed'),
+      { 'nvidia.com/gpu': 1, 'nvidia.com/mig-3g.40gb': 1, 'nvidia.com/mig-1g.10gb.me': 1 },
+    ],
+    [
+      'GPUs for passthrough',
+      node(),
+      { sandboxWorkloads: { enabled: true, defaultWorkload: 'vm-passthrough' } },
+      { 'nvidia.com/pgpu': 2 },
+    ],
     ['what it is told to', { ...node('absent'), advertises: { 'nvidia.com/gpu': 9 } }, {}, { 'nvidia.com/gpu': 9 }],
     ['nothing without GPUs', { ...node(), gpus: 0 }, {}, {}],
     ['nothing when the operands miss a taint', node(), { daemonsets: {} }, {}],
@@ -94,7 +126,10 @@ describe('the stand-in for NFD and NVIDIA\'s agents', () => {
 
   test('writes only the labels and taints that the values let NFD write, on the nodes that a rule names', () => {
     expect(derive(node(), stack())).toMatchObject({ labels: { [POOL]: 'a' }, taints: [taint] });
-    for (const untouched of [derive(node(), stack({ 'node-feature-discovery': {} })), derive({ name: 'other', gpus: 2 }, stack())]) {
+    for (const untouched of [
+      derive(node(), stack({ 'node-feature-discovery': {} })),
+      derive({ name: 'other', gpus: 2 }, stack()),
+    ]) {
       expect([untouched.labels[POOL], untouched.taints]).toEqual([undefined, []]);
     }
   });
@@ -110,9 +145,10 @@ describe('the stand-in for NFD and NVIDIA\'s agents', () => {
   });
 });
 
-describe.each(VERSIONS)('a control plane of %s', version => {
+describe.each(VERSIONS)('a control plane of %s', (version) => {
   const recent = version >= '1.34';
-  const gpuPod = (name: string, spec = {}) => pod('team', name, { limits: { 'nvidia.com/gpu': 1 }, tolerations, ...spec });
+  const gpuPod = (name: string, spec = {}) =>
+    pod('team', name, { limits: { 'nvidia.com/gpu': 1 }, tolerations, ...spec });
   const matchConstraints = {
     objectSelector: { matchLabels: { judged: 'true' } },
     resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['secrets'] }],
@@ -125,7 +161,11 @@ describe.each(VERSIONS)('a control plane of %s', version => {
     await plane.install([
       ref('Namespace', 'team'),
       { ...ref('ResourceQuota', 'gpus', 'team'), spec: { hard: { 'requests.nvidia.com/gpu': '2' } } },
-      { ...ref('RoleBinding', 'admins', 'team'), roleRef: { kind: 'ClusterRole', name: 'admin' }, subjects: [{ kind: 'Group', name: 'team' }] },
+      {
+        ...ref('RoleBinding', 'admins', 'team'),
+        roleRef: { kind: 'ClusterRole', name: 'admin' },
+        subjects: [{ kind: 'Group', name: 'team' }],
+      },
       ...objects,
     ]);
     await addNode(plane, node(), stack());
@@ -148,7 +188,10 @@ describe.each(VERSIONS)('a control plane of %s', version => {
   });
 
   test('runs controllers, whose pods stay deleted', async () => {
-    await plane.create({ ...ref('Job', 'train', 'team'), spec: { parallelism: 2, template: { spec: gpuPod('', { restartPolicy: 'Never' }).spec } } });
+    await plane.create({
+      ...ref('Job', 'train', 'team'),
+      spec: { parallelism: 2, template: { spec: gpuPod('', { restartPolicy: 'Never' }).spec } },
+    });
     const [first] = await plane.pods('team', 2);
     expect(await plane.bound('team', first.metadata.name)).toBe('gpu-1');
     expect(first.spec.tolerations).toContainEqual({ key: 'nvidia.com/gpu', operator: 'Exists', effect: 'NoSchedule' });
@@ -157,19 +200,31 @@ describe.each(VERSIONS)('a control plane of %s', version => {
   });
 
   test('impersonates, makes dry runs and validates strictly', async () => {
-    expect((await plane.try.create(gpuPod('dry'), { as: { user: 'ann', groups: ['team'] }, dryRun: true })).status).toBe(201);
+    expect(
+      (await plane.try.create(gpuPod('dry'), { as: { user: 'ann', groups: ['team'] }, dryRun: true })).status,
+    ).toBe(201);
     expect((await plane.try.create(gpuPod('dry'), { as: { user: 'ann' }, dryRun: true })).status).toBe(403);
     expect((await plane.try.get(gpuPod('dry'))).status).toBe(404);
-    await expect(plane.create(gpuPod('typo', { nodeSelecter: {} }))).rejects.toThrow('unknown field "spec.nodeSelecter"');
+    await expect(plane.create(gpuPod('typo', { nodeSelecter: {} }))).rejects.toThrow(
+      'unknown field "spec.nodeSelecter"',
+    );
   });
 
   test('fails to apply objects in a bad order', async () => {
-    await expect(plane.apply([ref('ConfigMap', 'early', 'late'), ref('Namespace', 'late')])).rejects.toThrow('namespaces "late" not found');
+    await expect(plane.apply([ref('ConfigMap', 'early', 'late'), ref('Namespace', 'late')])).rejects.toThrow(
+      'namespaces "late" not found',
+    );
   });
 
   test('enforces a policy as soon as it has settled, after creation, update and deletion', async () => {
-    const policy = (message: string) => ({ ...ref('ValidatingAdmissionPolicy', 'p'), spec: { matchConstraints, validations: [{ expression: 'false', message }] } });
-    const binding = { ...ref('ValidatingAdmissionPolicyBinding', 'p'), spec: { policyName: 'p', validationActions: ['Warn'] } };
+    const policy = (message: string) => ({
+      ...ref('ValidatingAdmissionPolicy', 'p'),
+      spec: { matchConstraints, validations: [{ expression: 'false', message }] },
+    });
+    const binding = {
+      ...ref('ValidatingAdmissionPolicyBinding', 'p'),
+      spec: { policyName: 'p', validationActions: ['Warn'] },
+    };
     const warnings = async () => (await plane.try.create(judged, { dryRun: true })).warnings;
     for (const message of ['the "first"', 'the second']) {
       await plane.install([policy(message), binding]);
@@ -182,21 +237,33 @@ describe.each(VERSIONS)('a control plane of %s', version => {
 
   test('runs kubectl of its own version against itself', async () => {
     expect((await plane.kubectl(['version'])).stdout).toContain(`Server Version: v${version}.`);
-    expect((await plane.kubectl(['get', '-o', 'name', '-f', '-'], dump(ref('Node', 'gpu-1'), { skipInvalid: true }))).stdout).toBe('node/gpu-1\n');
-    expect(await plane.kubectl(['get', 'node', 'absent'])).toMatchObject({ ok: false, stderr: expect.stringContaining('NotFound') });
+    expect(
+      (await plane.kubectl(['get', '-o', 'name', '-f', '-'], dump(ref('Node', 'gpu-1'), { skipInvalid: true }))).stdout,
+    ).toBe('node/gpu-1\n');
+    expect(await plane.kubectl(['get', 'node', 'absent'])).toMatchObject({
+      ok: false,
+      stderr: expect.stringContaining('NotFound'),
+    });
   });
 
   test('loads a CRD only when its kind is used', async () => {
-    const crds = async () => (await plane.list('CustomResourceDefinition')).map(crd => crd.spec.names.kind);
+    const crds = async () => (await plane.list('CustomResourceDefinition')).map((crd) => crd.spec.names.kind);
     expect(await crds()).toEqual(['NodeFeatureRule']);
     await plane.apply([{ apiVersion: 'kueue.x-k8s.io/v1beta2', kind: 'ResourceFlavor', metadata: { name: 'a' } }]);
     expect(await crds()).toEqual(['NodeFeatureRule', 'ResourceFlavor']);
-    await expect(plane.list({ apiVersion: 'example.com/v1', kind: 'Unknown' })).rejects.toThrow('no CRD for it is known');
+    await expect(plane.list({ apiVersion: 'example.com/v1', kind: 'Unknown' })).rejects.toThrow(
+      'no CRD for it is known',
+    );
   });
 
   if (recent) {
     test('mutates as soon as a policy is installed', async () => {
-      const mutations = [{ patchType: 'JSONPatch', jsonPatch: { expression: '[JSONPatch{op: "add", path: "/immutable", value: true}]' } }];
+      const mutations = [
+        {
+          patchType: 'JSONPatch',
+          jsonPatch: { expression: '[JSONPatch{op: "add", path: "/immutable", value: true}]' },
+        },
+      ];
       await plane.install([
         { ...ref('MutatingAdmissionPolicy', 'p'), spec: { matchConstraints, mutations, reinvocationPolicy: 'Never' } },
         { ...ref('MutatingAdmissionPolicyBinding', 'p'), spec: { policyName: 'p' } },
@@ -207,18 +274,28 @@ describe.each(VERSIONS)('a control plane of %s', version => {
     test('allocates a MIG device from the slice that a DRA node publishes', async () => {
       await addNode(plane, { ...node('plain', 'varied'), name: 'dra-1' }, stack({ gpuCluster: { deployCR: true } }));
       const selectors = [{ cel: { expression: 'device.attributes["gpu.nvidia.com"].profile == "3g.40gb"' } }];
-      const claim = { ...ref('ResourceClaim', 'slice', 'team'), spec: { devices: { requests: [{ name: 'mig', exactly: { deviceClassName: 'mig.nvidia.com', selectors } }] } } };
+      const claim = {
+        ...ref('ResourceClaim', 'slice', 'team'),
+        spec: { devices: { requests: [{ name: 'mig', exactly: { deviceClassName: 'mig.nvidia.com', selectors } }] } },
+      };
       await plane.create(claim);
       await plane.create(pod('team', 'claimant', { resourceClaims: [{ name: 'slice', resourceClaimName: 'slice' }] }));
       expect(await plane.bound('team', 'claimant')).toBe('dra-1');
-      expect((await plane.get(claim)).status.allocation.devices.results).toMatchObject([{ device: 'gpu-0-mig-3g40gb-0' }]);
+      expect((await plane.get(claim)).status.allocation.devices.results).toMatchObject([
+        { device: 'gpu-0-mig-3g40gb-0' },
+      ]);
     });
   }
 
   test('is empty after a reset, and takes the same objects again', async () => {
-    await plane.create({ ...gpuPod('held'), metadata: { name: 'held', namespace: 'team', finalizers: ['example.com/hold'] } });
+    await plane.create({
+      ...gpuPod('held'),
+      metadata: { name: 'held', namespace: 'team', finalizers: ['example.com/hold'] },
+    });
     await plane.reset();
-    expect([...await plane.list('Node'), ...await plane.list('Pod'), ...await plane.list(objects[0])]).toEqual([]);
+    expect([...(await plane.list('Node')), ...(await plane.list('Pod')), ...(await plane.list(objects[0]))]).toEqual(
+      [],
+    );
     expect((await plane.try.get(ref('Namespace', 'team'))).status).toBe(404);
     await plane.install([ref('Namespace', 'team'), ...objects]);
     await addNode(plane, node(), stack());

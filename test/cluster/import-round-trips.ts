@@ -6,9 +6,9 @@ import { auditAgainst, connectionFlags, kubeconfigAs, scratchFile } from './comm
 import { addNode, ControlPlane, derive, KubeObject, NodeSpec, pod, ref } from './harness';
 import { schedulerCaughtUp } from './harness/sentinels';
 import { run } from '../../src/cli/run';
-import { AUDIT_FINDINGS } from '../../src/inspect/audit';
-import { A100, clusterPolicy, configMap, GPU, layout, migMap, quota } from '../inspect/audit/fixtures';
-import { binding, editFile, loadApp } from '../inspect/import/support';
+import { AUDIT_FINDINGS } from '../../src/commands/audit';
+import { A100, clusterPolicy, configMap, GPU, layout, migMap, quota } from '../commands/audit/fixtures';
+import { binding, editFile, loadApp } from '../commands/import/support';
 
 const IDS = Object.keys(AUDIT_FINDINGS);
 const DRIFT = IDS.slice(IDS.indexOf('not-applied'), IDS.indexOf('would-strand') + 1);
@@ -16,12 +16,29 @@ const SLICE = 'nvidia.com/mig-1g.10gb';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const LISTED = [
-  'nodes', 'namespaces', 'pods', 'resourcequotas', 'configmaps', 'services', 'daemonsets', 'networkpolicies', 'rolebindings',
-  'priorityclasses', 'clusterpolicies',
+  'nodes',
+  'namespaces',
+  'pods',
+  'resourcequotas',
+  'configmaps',
+  'services',
+  'ingresses',
+  'persistentvolumes',
+  'daemonsets',
+  'networkpolicies',
+  'rolebindings',
+  'priorityclasses',
+  'clusterpolicies',
+  ...['deployments', 'statefulsets', 'jobs', 'cronjobs', 'resourceclaims', 'resourceclaimtemplates'],
+  ...['clusterqueues', 'workloads', 'nodepools'],
 ];
 const READER = [
   { ...ref('ClusterRole', 'reader'), rules: [{ apiGroups: ['*'], resources: LISTED, verbs: ['list'] }] },
-  { ...ref('ClusterRoleBinding', 'reader'), roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: 'reader' }, subjects: [{ kind: 'User', name: 'reader' }] },
+  {
+    ...ref('ClusterRoleBinding', 'reader'),
+    roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: 'reader' },
+    subjects: [{ kind: 'User', name: 'reader' }],
+  },
 ];
 
 let plane: ControlPlane;
@@ -36,7 +53,9 @@ async function importApp(...flags: string[]) {
 
 async function audit(objects: unknown[]) {
   const { findings, gaps } = await auditAgainst(plane, objects);
-  const drift = findings.filter(({ id, level }) => DRIFT.includes(id) && level !== 'note').map(({ message }) => message);
+  const drift = findings
+    .filter(({ id, level }) => DRIFT.includes(id) && level !== 'note')
+    .map(({ message }) => message);
   return { findings, gaps, drift };
 }
 
@@ -71,7 +90,11 @@ function withOperator(): Estate {
       { name: 'a100', gpus: 2, product: A100, labels: { 'nvidia.com/mig.config': 'half' } },
     ],
     objects: [
-      ...maps, clusterPolicy(spec), admin('vision'), admin('speech'), quota('vision', { [`requests.${GPU}`]: '6' }),
+      ...maps,
+      clusterPolicy(spec),
+      admin('vision'),
+      admin('speech'),
+      quota('vision', { [`requests.${GPU}`]: '6' }),
       { ...ref('PriorityClass', 'batch'), value: 10 },
     ],
     pods: [
@@ -79,7 +102,11 @@ function withOperator(): Estate {
       pod('vision', 'notebook', { ...onHost('t4'), limits: { [GPU]: 1 } }),
       pod('speech', 'notebook', { ...onHost('t4'), limits: { [GPU]: 1 } }),
       pod('speech', 'serve', { limits: { [SLICE]: 1 }, volumes: [{ name: 'cache', hostPath: { path: '/cache' } }] }),
-      pod('speech', 'loader', { ...onHost('general'), priorityClassName: 'batch', volumes: [{ name: 'data', nfs: { server: 'nfs', path: '/' } }] }),
+      pod('speech', 'loader', {
+        ...onHost('general'),
+        priorityClassName: 'batch',
+        volumes: [{ name: 'data', nfs: { server: 'nfs', path: '/' } }],
+      }),
     ],
   };
 }
@@ -91,18 +118,32 @@ function onGke(): Estate {
     gpus: 1,
     advertises: { [GPU]: count },
     taints: [taint],
-    labels: Object.fromEntries(Object.entries({ nodepool: name, ...labels }).map(([key, value]) => [`cloud.google.com/gke-${key}`, value])),
+    labels: Object.fromEntries(
+      Object.entries({ nodepool: name, ...labels }).map(([key, value]) => [`cloud.google.com/gke-${key}`, value]),
+    ),
   });
-  const asking = (card: string) => ({ nodeSelector: { 'cloud.google.com/gke-accelerator': card }, tolerations: [taint], limits: { [GPU]: 1 } });
+  const asking = (card: string) => ({
+    nodeSelector: { 'cloud.google.com/gke-accelerator': card },
+    tolerations: [taint],
+    limits: { [GPU]: 1 },
+  });
   return {
     stack: {},
     nodes: [
       gke('whole', 2, { accelerator: 'nvidia-l4' }),
       gke('slices', 7, { 'accelerator': 'nvidia-tesla-a100', 'gpu-partition-size': '1g.5gb' }),
-      gke('shares', 3, { 'accelerator': 'nvidia-tesla-t4', 'gpu-sharing-strategy': 'time-sharing', 'max-shared-clients-per-gpu': '3' }),
+      gke('shares', 3, {
+        'accelerator': 'nvidia-tesla-t4',
+        'gpu-sharing-strategy': 'time-sharing',
+        'max-shared-clients-per-gpu': '3',
+      }),
     ],
     objects: [admin('vision'), admin('speech'), quota('vision', { [`requests.${GPU}`]: '4' })],
-    pods: [pod('vision', 'train', asking('nvidia-l4')), pod('vision', 'serve', asking('nvidia-tesla-a100')), pod('speech', 'notebook', asking('nvidia-tesla-t4'))],
+    pods: [
+      pod('vision', 'train', asking('nvidia-l4')),
+      pod('vision', 'serve', asking('nvidia-tesla-a100')),
+      pod('speech', 'notebook', asking('nvidia-tesla-t4')),
+    ],
   };
 }
 
@@ -116,9 +157,13 @@ function roundTrip(estate: Estate) {
     const { cluster, objects } = loadApp(folder);
     const { operatorValues } = cluster;
     await plane.install(objects);
-    const declared = objects.filter(({ kind }) => kind === 'ValidatingAdmissionPolicyBinding').map(({ metadata }) => metadata.name);
+    const declared = objects
+      .filter(({ kind }) => kind === 'ValidatingAdmissionPolicyBinding')
+      .map(({ metadata }) => metadata.name);
     const bindings = await plane.list('ValidatingAdmissionPolicyBinding', { labelSelector: 'gpu-tenancy/stage' });
-    await Promise.all(bindings.filter(({ metadata }) => !declared.includes(metadata.name)).map((one) => plane.delete(one)));
+    await Promise.all(
+      bindings.filter(({ metadata }) => !declared.includes(metadata.name)).map((one) => plane.delete(one)),
+    );
     if (operatorValues.devicePlugin) {
       await plane.patch(clusterPolicy(), cluster.clusterPolicyPatch);
     }
@@ -137,11 +182,13 @@ function roundTrip(estate: Estate) {
   /** Deletes every pod and creates it again, as its tenant's admin. Returns where each one lands. */
   async function recreate() {
     await Promise.all(['vision', 'speech'].map((namespace) => plane.deletePods(namespace)));
-    return Promise.all(pods.map(async (one) => {
-      const { namespace, name } = one.metadata;
-      await plane.create(one, { as: { user: 'someone', groups: [namespace, 'system:authenticated'] } });
-      return (await plane.scheduled(namespace, name))?.replace(/-\d$/, '');
-    }));
+    return Promise.all(
+      pods.map(async (one) => {
+        const { namespace, name } = one.metadata;
+        await plane.create(one, { as: { user: 'someone', groups: [namespace, 'system:authenticated'] } });
+        return (await plane.scheduled(namespace, name))?.replace(/-\d$/, '');
+      }),
+    );
   }
 
   let places: unknown[];
@@ -158,9 +205,13 @@ function roundTrip(estate: Estate) {
     expect(places).not.toContain(undefined);
   });
 
-  test('someone who may only list imports it, and nothing is left out', async () => {
+  test('someone who may only list imports it, and only what can never pass is left out', async () => {
     const result = await importApp('--kubeconfig', kubeconfigAs(plane, 'reader'), '--context', 'limited');
-    expect(result).toMatchObject({ code: 0, text: expect.stringContaining('3 pools and 2 tenants') });
+    const hopeless = estate.pods.filter(({ spec }) => spec.volumes?.some(({ hostPath }: any) => hostPath));
+    expect(result).toMatchObject({ code: hopeless.length, text: expect.stringContaining('3 pools and 2 tenants') });
+    expect(result.text.match(/^ {2}\w+ \S+:/gm) ?? []).toEqual(
+      hopeless.map(({ metadata }) => `  Pod ${metadata.namespace}/${metadata.name}:`),
+    );
     folder = result.folder;
     expect((await audit(loadApp(folder).objects)).findings.filter(({ id }) => id.startsWith('would-'))).toEqual([]);
   });
@@ -170,13 +221,16 @@ function roundTrip(estate: Estate) {
     const { cluster, objects, derived } = await apply();
     expect(derived.map(seen)).toEqual(before);
     // Between the operator's new values and the new labels, nodes still name their old keys.
-    const configMaps = { objects: objects.filter(({ kind }) => kind === 'ConfigMap'), operatorValues: cluster.operatorValues };
+    const configMaps = {
+      objects: objects.filter(({ kind }) => kind === 'ConfigMap'),
+      operatorValues: cluster.operatorValues,
+    };
     expect(estate.nodes.map((node) => seen(derive(node, configMaps)))).toEqual(before);
     expect(await recreate()).toEqual(places);
     expect(await audit(objects)).toMatchObject({ drift: [], gaps: [] });
   });
 
-  test('following the audit\'s advice ends with everything enforced, and refuses no pod on the way', async () => {
+  test("following the audit's advice ends with everything enforced, and refuses no pod on the way", async () => {
     const rounds: string[][] = [];
     for (let app = loadApp(folder); ;) {
       const { findings, drift } = await audit(app.objects);
@@ -191,8 +245,12 @@ function roundTrip(estate: Estate) {
         const adoption = file.tenants.find((tenant: any) => kind === 'tenant' && tenant.name === name)?.adoption;
         for (const [, key] of fix.matchAll(/remove adoption\.(\w+)/g)) delete adoption[key];
         if (fix.includes('set adoption.admission to DENY')) adoption.admission = 'deny';
-        if (fix === 'remove tainted: false') editFile(folder, 'main.ts', (text) => text.replace(new RegExp(`('${name}', [^;]*)tainted: false,?`), '$1'));
-        if (fix === 'remove the cluster\'s enforcement') editFile(folder, 'main.ts', (text) => text.replace(/enforcement: Enforcement.AUDIT,?/, ''));
+        if (fix === 'remove tainted: false') {
+          editFile(folder, 'main.ts', (text) => text.replace(new RegExp(`('${name}', [^;]*)tainted: false,?`), '$1'));
+        }
+        if (fix === "remove the cluster's enforcement") {
+          editFile(folder, 'main.ts', (text) => text.replace(/enforcement: Enforcement.AUDIT,?/, ''));
+        }
       }
       editFile(folder, 'tenants.yaml', () => JSON.stringify(file));
       app = await apply();
@@ -200,17 +258,24 @@ function roundTrip(estate: Estate) {
 
       // The workloads that hold something up are placed, and lose their host path.
       const blockers = advice.flatMap(({ objects }) => objects.filter(({ kind }: any) => kind === 'Pod'));
-      pods = await Promise.all(pods.map(async (one) => {
-        const { namespace, name } = one.metadata;
-        if (!blockers.some((blocker) => blocker.namespace === namespace && blocker.name === name)) return one;
-        const { labels } = (await plane.get(ref('Node', (await plane.get(one)).spec.nodeName))).metadata;
-        const poolName = labels['gpu-tenancy/pool'] ?? labels['cloud.google.com/gke-nodepool'] ?? 'l4';
-        const { nodeSelector, tolerations, priorityClassName } = (app.cluster.node.findChild('Tenants') as any).tenant(namespace).placement({ poolName });
-        return { ...one, spec: { ...one.spec, nodeSelector, tolerations, priorityClassName, volumes: undefined } };
-      }));
+      pods = await Promise.all(
+        pods.map(async (one) => {
+          const { namespace, name } = one.metadata;
+          if (!blockers.some((blocker) => blocker.namespace === namespace && blocker.name === name)) return one;
+          const { labels } = (await plane.get(ref('Node', (await plane.get(one)).spec.nodeName))).metadata;
+          const poolName = labels['gpu-tenancy/pool'] ?? labels['cloud.google.com/gke-nodepool'] ?? 'l4';
+          const { nodeSelector, tolerations, priorityClassName } = (app.cluster.node.findChild('Tenants') as any)
+            .tenant(namespace)
+            .placement({ poolName });
+          return { ...one, spec: { ...one.spec, nodeSelector, tolerations, priorityClassName, volumes: undefined } };
+        }),
+      );
       if (blockers.length > 0) expect(await recreate()).toEqual(places);
     }
-    expect(rounds).toEqual([['ready-to-enforce', 'check-before-enforcing', 'not-ready-to-enforce'], ['ready-to-enforce']]);
+    expect(rounds).toEqual([
+      ['ready-to-enforce', 'check-before-enforcing', 'not-ready-to-enforce'],
+      ['ready-to-enforce'],
+    ]);
     expect(loadApp(folder).cluster.warnings.filter(({ id }) => id === 'isolation-not-enforced')).toEqual([]);
     const unplaced = estate.pods.find(({ metadata }) => metadata.namespace === 'speech')!;
     const again = { ...unplaced, metadata: { ...unplaced.metadata, name: 'again' } };
@@ -224,7 +289,7 @@ export function importRoundTrips(planeOf: () => ControlPlane) {
   });
 
   describe('with the GPU Operator', () => roundTrip(withOperator()));
-  describe('with GKE\'s own stack', () => roundTrip(onGke()));
+  describe("with GKE's own stack", () => roundTrip(onGke()));
 
   test('someone who may not list nodes gets no app', async () => {
     const { code, text } = await importApp('--kubeconfig', kubeconfigAs(plane, 'nobody'), '--context', 'limited');

@@ -3,12 +3,29 @@ import fc from 'fast-check';
 import { declareTenant, domain, Lengths, lengths } from './fixtures/at-the-limits';
 import { expectPeople } from './fixtures/people';
 import {
-  Attempt, attempts, capOn, Declaration, declarationsIn, declare, exactly, grantOn, isQueued, MODES, POOLS, rdmaCapOn, specOf, TENANTS,
+  Attempt,
+  attempts,
+  capOn,
+  Declaration,
+  declarationsIn,
+  declare,
+  exactly,
+  grantOn,
+  hasLevel,
+  hasNvLink,
+  isQueued,
+  MODES,
+  POOLS,
+  rdmaCapOn,
+  specOf,
+  TENANTS,
 } from './fixtures/random-declarations';
+import { addTeams, teamFaults } from './fixtures/teams';
 import { ControlPlane, KubeObject, pod, Result, sharedControlPlane } from './harness';
 import { deploy, outcome } from './support';
 import { Isolation } from '../../src';
 import { adminOf, newCluster, synth } from '../support/declare';
+import { channelTemplate, CLAIMING } from './fixtures/compute-domains';
 
 const SEED = Number(process.env.GPU_TENANCY_SEED ?? 20261225);
 const [QUEUE, MARK, GATE] = ['queue-name', 'local-queue-name', 'admission'].map((name) => `kueue.x-k8s.io/${name}`);
@@ -18,14 +35,22 @@ beforeAll(async () => {
   plane = await sharedControlPlane();
 });
 
-/** A gated pod is placed only as its gate is lifted. A queued one is released as Kueue would, under the platform's rights. */
+/**
+ * A gated pod is placed only as its gate is lifted. A queued one is released as Kueue would, under the platform's
+ * rights.
+ */
 async function submit(declaration: Declaration, attempt: Attempt, name: string): Promise<Result> {
   const namespace = TENANTS[attempt.tenant];
   const as = adminOf(namespace);
   const { placement, request } = specOf(declaration, attempt);
   const queue = `${namespace}.${grantOn(declaration, attempt.tenant, attempt.target)}`;
   const object: KubeObject = pod(namespace, name, {
-    ...request, ...{ none: placement, own: { schedulingGates: [{ name: 'hold' }] }, queue: { ...placement, schedulingGates: [{ name: GATE }] } }[attempt.gate],
+    ...request,
+    ...{
+      none: placement,
+      own: { schedulingGates: [{ name: 'hold' }] },
+      queue: { ...placement, schedulingGates: [{ name: GATE }] },
+    }[attempt.gate],
   });
   object.metadata.labels = attempt.gate === 'queue' ? { [QUEUE]: queue } : {};
   const created = await plane.try.create(object, { as });
@@ -46,20 +71,39 @@ async function submit(declaration: Declaration, attempt: Attempt, name: string):
 /** For each grant, one pod for each feature that must take it to the pool. They go first, while the quota has room. */
 function soundAttempts(declaration: Declaration): Array<[string, Attempt]> {
   const { kinds, mutation, allowTolerationOnly, tenants } = declaration;
-  return TENANTS.flatMap((_, tenant) => POOLS.flatMap((__, target): Array<[string, Attempt]> => {
-    const [isExisting, queued] = [['existing', 'product'].includes(kinds[target]), isQueued(declaration, target)];
-    const { isolation, grouped } = tenants[tenant];
-    const plain: Attempt = { tenant, target, decoy: target, pin: 'selector', tolerate: 'target', asks: 'container', priority: 'target', gate: queued ? 'queue' : 'none' };
-    const ways: Array<[string, boolean, Partial<Attempt>]> = [
-      ['its host', mutation && !isExisting, { pin: 'host', tolerate: 'nothing', priority: 'none' }],
-      ['a toleration', allowTolerationOnly && kinds[target] !== 'existing' && isolation !== Isolation.NODE && !(mutation && grouped), { pin: 'none' }],
-      ['RDMA', rdmaCapOn(declaration, tenant, target) > 0, { asks: 'rdma' }],
-      ['a product label', kinds[target] === 'product', {}],
-      ['a queue', queued, {}],
-      ['no queue beside one', !queued && POOLS.some((___, pool) => isQueued(declaration, pool)), {}],
-    ];
-    return ways.filter(([, applies]) => applies && capOn(declaration, tenant, target) > 0).map(([way, , change]) => [way, { ...plain, ...change }]);
-  }));
+  return TENANTS.flatMap((_, tenant) =>
+    POOLS.flatMap((__, target): Array<[string, Attempt]> => {
+      const [isExisting, queued] = [['existing', 'product'].includes(kinds[target]), isQueued(declaration, target)];
+      const { isolation, grouped } = tenants[tenant];
+      const plain: Attempt = {
+        tenant,
+        target,
+        decoy: target,
+        pin: 'selector',
+        tolerate: 'target',
+        asks: 'container',
+        priority: 'target',
+        gate: queued ? 'queue' : 'none',
+      };
+      const ways: Array<[string, boolean, Partial<Attempt>]> = [
+        ['its host', mutation && !isExisting, { pin: 'host', tolerate: 'nothing', priority: 'none' }],
+        [
+          'a toleration',
+          allowTolerationOnly && kinds[target] !== 'existing' && isolation !== Isolation.NODE && !(mutation && grouped),
+          { pin: 'none' },
+        ],
+        ['RDMA', rdmaCapOn(declaration, tenant, target) > 0, { asks: 'rdma' }],
+        ["AMD's cards", kinds[target] === 'amd', {}],
+        ['a product label', kinds[target] === 'product', {}],
+        ['a priority level', hasLevel(tenant), { priority: 'target-level' }],
+        ['a queue', queued, {}],
+        ['no queue beside one', !queued && POOLS.some((___, pool) => isQueued(declaration, pool)), {}],
+      ];
+      return ways
+        .filter(([, applies]) => applies && capOn(declaration, tenant, target) > 0)
+        .map(([way, , change]) => [way, { ...plain, ...change }]);
+    }),
+  );
 }
 
 test('in random valid declarations, each way leads to a granted pool, and no pod is bound to another, past its quota or round its queue', async () => {
@@ -67,10 +111,38 @@ test('in random valid declarations, each way leads to a granted pool, and no pod
   const shown = new Set<string>();
   const holdsIn = async (declaration: Declaration, tries: Attempt[]) => {
     await plane.reset();
-    const { poolOfNode } = await deploy(plane, declare(declaration, plane.version));
+    const { poolOfNode } = await deploy(plane, addTeams(declare(declaration, plane.version), declaration));
+    expect(await teamFaults(plane, declaration)).toEqual([]);
     for (const [index, { people }] of declaration.tenants.entries()) {
       await expectPeople(plane, TENANTS[index], people);
       Object.entries(people).forEach(([feature, isOn]) => isOn && shown.add(feature));
+    }
+
+    for (const [tenant, namespace] of TENANTS.entries()) {
+      const linked = [...POOLS.keys()].filter(
+        (pool) => hasNvLink(declaration, pool) && capOn(declaration, tenant, pool) > 0,
+      );
+      const trying = async (object: KubeObject) =>
+        outcome(await plane.try.create(object, { as: adminOf(namespace), dryRun: true }));
+      expect(await trying(channelTemplate(namespace))).toBe(linked.length > 0 ? 'allowed' : 'device-claim');
+      for (const target of linked.filter((pool) => !isQueued(declaration, pool))) {
+        const aim = {
+          tenant,
+          target,
+          decoy: target,
+          pin: 'selector',
+          tolerate: 'target',
+          asks: 'container',
+          priority: 'target',
+          gate: 'none',
+        } as const;
+        const { placement, request } = specOf(declaration, aim);
+        const claiming = (gpus: number) =>
+          trying(pod(namespace, 'rank', { ...placement, ...request, ...CLAIMING, limits: { 'nvidia.com/gpu': gpus } }));
+        // No grant here fills a node, and the quota is judged after all of admission.
+        expect([await claiming(1), await claiming(8)]).toEqual(['nvlink-node', 'quota']);
+        shown.add('NVLink');
+      }
     }
 
     const admitted = [];
@@ -79,9 +151,19 @@ test('in random valid declarations, each way leads to a granted pool, and no pod
     for (const [index, [way, attempt]] of [...sound, ...tries.map((each) => [undefined, each] as const)].entries()) {
       const result = await submit(declaration, attempt, `pod-${index}`);
       if (way !== undefined) {
-        expect({ attempt, outcome: outcome(result) }).toEqual({ attempt, outcome: expect.stringMatching(/^(allowed|quota)$/) });
+        expect({ attempt, outcome: outcome(result) }).toEqual({
+          attempt,
+          outcome: expect.stringMatching(/^(allowed|quota)$/),
+        });
       }
-      admitted.push(...result.ok ? [{ way, attempt, name: `pod-${index}` }] : []);
+      if (result.ok) {
+        const isUrgent = attempt.priority.endsWith('level');
+        expect([attempt, result.body.spec.priority]).toEqual([
+          attempt,
+          isUrgent && hasLevel(attempt.tenant) ? 1000 : 0,
+        ]);
+      }
+      admitted.push(...(result.ok ? [{ way, attempt, name: `pod-${index}` }] : []));
       totals.refused += Number(!result.ok);
     }
 
@@ -104,7 +186,10 @@ test('in random valid declarations, each way leads to a granted pool, and no pod
         if (asks === 'rdma') {
           expectWithin(rdmaCapOn(declaration, tenant, pool), `RDMA of ${TENANTS[tenant]} on ${grant}`, 1);
         }
-        expect({ attempt, skipsQueue: isQueued(declaration, pool) && asks !== 'nothing' && gate !== 'queue' }).toEqual({ attempt, skipsQueue: false });
+        expect({ attempt, skipsQueue: isQueued(declaration, pool) && asks !== 'nothing' && gate !== 'queue' }).toEqual({
+          attempt,
+          skipsQueue: false,
+        });
         totals.onPools++;
         totals.onGroups += Number(grant !== POOLS[pool]);
       }
@@ -118,13 +203,26 @@ test('in random valid declarations, each way leads to a granted pool, and no pod
   expect(totals.onPools).toBeGreaterThan(20);
   expect(totals.onGroups).toBeGreaterThan(2);
   expect(totals.refused).toBeGreaterThan(200);
-  expect([...shown].sort())
-    .toEqual(['RDMA', 'a product label', 'a queue', 'a toleration', 'annotations', 'its host', 'members', 'no queue beside one', 'ownRole']);
+  expect([...shown].sort()).toEqual([
+    "AMD's cards",
+    'NVLink',
+    'RDMA',
+    'a priority level',
+    'a product label',
+    'a queue',
+    'a toleration',
+    'annotations',
+    'its host',
+    'members',
+    'no queue beside one',
+    'ownRole',
+  ]);
 });
 
 test('with names and sizes at the limits, a tenant is refused with an id, or is applied and admits a pod on each pool', async () => {
   const prefix = domain('nodes', 253);
-  const emptyCluster = () => newCluster({ kubernetesVersion: plane.version, nodeLabelPrefix: prefix, nodeTaintPrefix: prefix });
+  const emptyCluster = () =>
+    newCluster({ kubernetesVersion: plane.version, nodeLabelPrefix: prefix, nodeTaintPrefix: prefix });
   const refusals = new Set<string>();
   const synthesizes = (length: Lengths) => {
     try {
@@ -146,13 +244,17 @@ test('with names and sizes at the limits, a tenant is refused with an id, or is 
   const objects = synth(cluster);
   await plane.install(objects);
   const items = objects.filter((object) => JSON.stringify(object).length > 50_000);
-  expect(await plane.kubectl(['apply', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }))).toMatchObject({ ok: true });
+  expect(
+    await plane.kubectl(['apply', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items })),
+  ).toMatchObject({ ok: true });
 
   for (const { tenant, pools, extraResources } of declared) {
     const { namespace } = tenant;
     for (const pool of pools) {
       const { resources, labels: _, ...spec } = tenant.placement({ pool, extraResources });
-      const reply = await plane.try.create(pod(namespace, pool.poolName, { ...spec, limits: resources.limits }), { as: adminOf(namespace) });
+      const reply = await plane.try.create(pod(namespace, pool.poolName, { ...spec, limits: resources.limits }), {
+        as: adminOf(namespace),
+      });
       expect(reply.ok || reply.message).toBe(true);
     }
   }

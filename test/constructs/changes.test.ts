@@ -1,11 +1,12 @@
-// What synthesis and the plan say about a change to a busy tenant. test/cluster/changes.test.ts has what the cluster does.
+// What synthesis and the plan say about a change to a busy tenant. test/cluster/changes.test.ts has what the cluster
+// does.
 import { App, Size } from 'cdk8s';
 import { Enforcement, PoolGroup } from '../../src';
-import { Admission } from '../../src/inspect/admit';
-import { TENANT_ADMIN } from '../../src/inspect/admit/requesters';
-import { planOf } from '../../src/inspect/plan';
-import { synthesizedFrom } from '../../src/inspect/synthesized';
-import { DECLARATIONS } from '../released/declarations';
+import { planOf } from '../../src/commands/plan';
+import { synthesizedFrom } from '../../src/releases/synthesized';
+import { Admission } from '../../src/workloads/admit';
+import { TENANT_ADMIN } from '../../src/workloads/admit/requesters';
+import { DECLARATIONS } from '../released/0.1.0/declarations';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
 function changesBetween(before, after) {
@@ -14,12 +15,16 @@ function changesBetween(before, after) {
     declare(cluster);
     return synthesizedFrom('test', synth(cluster));
   });
-  return planOf(from, to).changes.filter(({ impact }) => impact !== 'harmless').map(({ id, message }) => `${id}: ${message}`);
+  return planOf(from, to)
+    .changes.filter(({ impact }) => impact !== 'harmless')
+    .map(({ id, message }) => `${id}: ${message}`);
 }
 
 const holding = (pools, defaultPool?) => (cluster) => {
   const tenant = team(cluster);
-  for (const pool of [wholePool(cluster, 'x'), wholePool(cluster, 'y')].filter(({ poolName }) => pools.includes(poolName))) {
+  for (const pool of [wholePool(cluster, 'x'), wholePool(cluster, 'y')].filter(({ poolName }) =>
+    pools.includes(poolName),
+  )) {
     pool.grant(tenant, { gpus: 2, isDefault: pool.poolName === defaultPool });
   }
 };
@@ -30,11 +35,15 @@ describe('the plan for a second grant', () => {
   });
 
   test('says which grant to mark where none is', () => {
-    expect(changesBetween(holding('x'), holding('xy'))).toEqual([expect.stringMatching(/^placement-changed: .*mark its grant on pool x isDefault/)]);
+    expect(changesBetween(holding('x'), holding('xy'))).toEqual([
+      expect.stringMatching(/^placement-changed: .*mark its grant on pool x isDefault/),
+    ]);
   });
 
-  test('is a weakening where the new one is, since older pods would go uncounted', () => {
-    expect(changesBetween(holding('x'), holding('xy', 'y'))).toContainEqual(expect.stringMatching(/^quota-lifted: .*can pass its cap on x/));
+  test('is refused under running pods where the new one is, since older pods would go uncounted', () => {
+    expect(changesBetween(holding('x'), holding('xy', 'y'))).toContainEqual(
+      expect.stringMatching(/^change-refused: its grant on x would not count .*mark its grant on x isDefault/),
+    );
   });
 
   test('and its revocation asks nothing of the workloads that stay', () => {
@@ -44,10 +53,16 @@ describe('the plan for a second grant', () => {
 
 test.each([
   [{ suspended: true }, /^access-revoked: is suspended/],
-  [{ allowDelegation: false }, /^control-tightened: the ban on delegation/],
+  [{ allowDelegation: true }, /^exception-added: .*role bindings for outsiders/],
+  [{ allowLongLivedTokens: true }, /^exception-added: .*long-lived tokens/],
   [{ allowedDrainBlockers: ['DAEMON_SET'] }, /^exception-added: .*DAEMON_SET/],
 ])('the plan names %j', (props, expected) => {
-  expect(changesBetween((cluster) => team(cluster), (cluster) => team(cluster, 'team', props))).toEqual([expect.stringMatching(expected)]);
+  expect(
+    changesBetween(
+      (cluster) => team(cluster),
+      (cluster) => team(cluster, 'team', props),
+    ),
+  ).toEqual([expect.stringMatching(expected)]);
 });
 
 describe.each([
@@ -55,7 +70,9 @@ describe.each([
   { viewerUsers: ['system:serviceaccount:other:ci'] },
   { memberGroups: ['system:serviceaccounts:other'] },
 ])('%j', (props) => {
-  const declare = (more = {}, both = {}) => (cluster) => [team(cluster, 'team', { ...more, ...both }), team(cluster, 'other', both)];
+  const declare =
+    (more = {}, both = {}) =>
+    (cluster) => [team(cluster, 'team', { ...more, ...both }), team(cluster, 'other', both)];
   const warnings = (both) => {
     const cluster = newCluster();
     declare(props, both)(cluster);
@@ -64,7 +81,10 @@ describe.each([
 
   test('is a warning and a weakening, unless the two tenants trust each other', () => {
     expect([warnings({}), warnings({ trustDomain: 'staff' })]).toEqual([['account-of-outsider'], []]);
-    expect(changesBetween(declare(), declare(props))).toEqual([expect.stringMatching(/^trust-widened: tenant other can act as /)]);
+    expect(changesBetween(declare(), declare(props))).toEqual([
+      expect.stringMatching(/^access-widened: new /),
+      expect.stringMatching(/^trust-widened: tenant other can act as /),
+    ]);
   });
 });
 
@@ -73,15 +93,26 @@ test('a tenant cannot take the name of any object that we write in its namespace
   for (const declare of [DECLARATIONS.company, DECLARATIONS.queued, DECLARATIONS.dra]) {
     const output = synthesizedFrom('test', synth(declare(new App())));
     const admission = new Admission(output);
-    for (const object of output.objects.filter(({ metadata }) => metadata.namespace && metadata.labels['gpu-tenancy/tenant'])) {
-      const rulesFor = (name) => admission.admit({ ...object, metadata: { name, namespace: object.metadata.namespace } }, TENANT_ADMIN)
-        .refusals.map(({ rule }) => rule);
+    for (const object of output.objects.filter(
+      ({ metadata }) => metadata.namespace && metadata.labels['gpu-tenancy/tenant'],
+    )) {
+      const rulesFor = (name) =>
+        admission
+          .admit({ ...object, metadata: { name, namespace: object.metadata.namespace } }, TENANT_ADMIN)
+          .refusals.map(({ rule }) => rule);
       expect(rulesFor(object.metadata.name)).toContain('reserved-name');
       expect(rulesFor('own')).not.toContain('reserved-name');
       checked.add(object.kind);
     }
   }
-  expect([...checked].sort()).toEqual(['LimitRange', 'LocalQueue', 'NetworkPolicy', 'ResourceClaimTemplate', 'ResourceQuota', 'RoleBinding']);
+  expect([...checked].sort()).toEqual([
+    'LimitRange',
+    'LocalQueue',
+    'NetworkPolicy',
+    'ResourceClaimTemplate',
+    'ResourceQuota',
+    'RoleBinding',
+  ]);
 });
 
 test('a cap on memory limits comes with a default that fits it', () => {
@@ -93,7 +124,9 @@ test('a cap on memory limits comes with a default that fits it', () => {
   };
   expect(defaultsFor({ memoryLimit: Size.gibibytes(8) })).toEqual(['128Mi', '1Gi']);
   expect(defaultsFor({ memoryLimit: Size.mebibytes(64) })).toEqual(['64Mi', '64Mi']);
-  expect(defaultsFor({ memory: Size.gibibytes(8), defaultMemoryRequest: Size.gibibytes(2), memoryLimit: Size.gibibytes(8) })).toEqual(['2Gi', '2Gi']);
+  expect(
+    defaultsFor({ memory: Size.gibibytes(8), defaultMemoryRequest: Size.gibibytes(2), memoryLimit: Size.gibibytes(8) }),
+  ).toEqual(['2Gi', '2Gi']);
 });
 
 test.each([
@@ -106,7 +139,12 @@ test.each([
   expect(() => team(newCluster(), 'team', props)).toThrow(expected);
 });
 
-test('the plan calls the split of a group a weakening, since its pods may carry either pool\'s class', () => {
-  const grouped = (cluster) => new PoolGroup(cluster, 'both', { pools: ['x', 'y'].map((name) => wholePool(cluster, name)) }).grant(team(cluster), { gpus: 2 });
-  expect(changesBetween(grouped, holding('xy', 'x'))).toContainEqual(expect.stringMatching(/^quota-lifted: pool x leaves a group/));
+test("the plan says that the split of a group is refused under running pods, since its pods may carry either pool's class", () => {
+  const grouped = (cluster) =>
+    new PoolGroup(cluster, 'both', { pools: ['x', 'y'].map((name) => wholePool(cluster, name)) }).grant(team(cluster), {
+      gpus: 2,
+    });
+  expect(changesBetween(grouped, holding('xy', 'x'))).toContainEqual(
+    expect.stringMatching(/^change-refused: its grant on y would not count .* the class of pool x/),
+  );
 });

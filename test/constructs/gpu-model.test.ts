@@ -3,11 +3,17 @@ import { CATALOGUE } from '../../src/hardware/catalogue';
 import { layoutProblem } from '../../src/hardware/mig-geometry';
 
 const CARD = { name: 'X1', memoryGb: 40 };
-const withProfiles = (...profiles: CustomMigProfile[]) => ({ ...CARD, mig: { computeSlices: 4, memorySlices: 4, profiles } });
+const withProfiles = (...profiles: CustomMigProfile[]) => ({
+  ...CARD,
+  mig: { computeSlices: 4, memorySlices: 4, profiles },
+});
 const SMALL = { name: '1g.10gb', memorySlices: 1 };
 
 test('every card of the catalogue has one constant, named after it', () => {
-  const expected = Object.keys(CATALOGUE).map(name => [name === 'H100-94GB' ? 'H100_NVL' : name.replaceAll('-', '_'), name]);
+  const expected = Object.keys(CATALOGUE).map((name) => [
+    name === 'H100-94GB' ? 'H100_NVL' : name.replaceAll('-', '_'),
+    name,
+  ]);
   expect(Object.entries(GpuModel).map(([constant, model]) => [constant, model.name])).toEqual(expected);
 });
 
@@ -25,7 +31,7 @@ test('a custom card keeps a name that the catalogue took later', () => {
   expect(GpuModel.custom({ name: 'RTX-A6000', memoryGb: 48 }).name).toBe(GpuModel.RTX_A6000.name);
 });
 
-test('a custom card\'s layouts are judged by its own geometry', () => {
+test("a custom card's layouts are judged by its own geometry", () => {
   const model = GpuModel.custom(withProfiles({ name: '2g.20gb', memorySlices: 2, maxInstances: 1 }, SMALL));
   expect(model.migProfiles).toEqual(['1g.10gb', '2g.20gb']);
   expect(layoutProblem(model._spec, { '1g.10gb': 4 })).toBeUndefined();
@@ -45,7 +51,10 @@ test.each<[string, unknown]>([
   ['mig.computeSlices must be at most 8', { ...CARD, mig: { computeSlices: 9, memorySlices: 9, profiles: [SMALL] } }],
   ['placements', { ...CARD, mig: { ...withProfiles(SMALL).mig, placements: [] } }],
   ['a list of 1 to 16 profiles', withProfiles()],
-  ['more than 6 profiles of 1g', withProfiles(...[1, 2, 3, 4, 5, 6, 7].map(gb => ({ ...SMALL, name: `1g.${gb}gb` })))],
+  [
+    'more than 6 profiles of 1g',
+    withProfiles(...[1, 2, 3, 4, 5, 6, 7].map((gb) => ({ ...SMALL, name: `1g.${gb}gb` }))),
+  ],
   ["lists '1g.10gb' twice", withProfiles(SMALL, SMALL)],
   ['mig.profiles[0].name must be a MIG profile', withProfiles({ ...SMALL, name: 'small' })],
   ["the compute slices of '7g.40gb' must be at most 4", withProfiles({ ...SMALL, name: '7g.40gb' })],

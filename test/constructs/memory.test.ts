@@ -6,7 +6,12 @@ function holding(grant: MigGrantOptions) {
   const cluster = newCluster();
   const tenant = team(cluster);
   const layouts: Array<Record<string, number>> = [{ '1g.10gb': 1, '1g.20gb': 1, '2g.20gb': 2 }, { '3g.40gb': 2 }, {}];
-  new MigPartitionedPool(cluster, 'mig', { gpu: GpuModel.A100_80GB, gpusPerNode: 3, nodes: Nodes.named(['a100-1']), layouts }).grant(tenant, grant);
+  new MigPartitionedPool(cluster, 'mig', {
+    gpu: GpuModel.A100_80GB,
+    gpusPerNode: 3,
+    nodes: Nodes.named(['a100-1']),
+    layouts,
+  }).grant(tenant, grant);
   return tenant;
 }
 
@@ -24,11 +29,15 @@ test.each([
 
 test('only granted slices are chosen from, and count is of that slice', () => {
   const tenant = holding({ slices: { '3g.40gb': 2 } });
-  expect(tenant.placement({ memory: Size.gibibytes(4), count: 2 }).resources.limits).toEqual({ 'nvidia.com/mig-3g.40gb': '2' });
+  expect(tenant.placement({ memory: Size.gibibytes(4), count: 2 }).resources.limits).toEqual({
+    'nvidia.com/mig-3g.40gb': '2',
+  });
 });
 
 test('more than any granted slice has is refused, naming the most', () => {
-  expect(() => holding({ slices: { '2g.20gb': 1 } }).placement({ memory: Size.gibibytes(24) })).toThrow('needs 24 GB, but the most that it holds on pool \'mig\' is 20 GB');
+  expect(() => holding({ slices: { '2g.20gb': 1 } }).placement({ memory: Size.gibibytes(24) })).toThrow(
+    "needs 24 GB, but the most that it holds on pool 'mig' is 20 GB",
+  );
 });
 
 test('on a pool of whole GPUs it checks the card', () => {
@@ -42,8 +51,15 @@ test('on a pool of whole GPUs it checks the card', () => {
 test('a share promises no memory', () => {
   const cluster = newCluster();
   const tenant = team(cluster);
-  new SharedTimeSlicedPool(cluster, 'dev', { gpu: GpuModel.L4, gpusPerNode: 1, replicas: 4, nodes: Nodes.named(['l4-1']) }).grant(tenant, { shares: 1 });
-  expect(() => tenant.placement({ memory: Size.gibibytes(1) })).toThrow('hands out shares, which cannot be chosen by memory');
+  new SharedTimeSlicedPool(cluster, 'dev', {
+    gpu: GpuModel.L4,
+    gpusPerNode: 1,
+    replicas: 4,
+    nodes: Nodes.named(['l4-1']),
+  }).grant(tenant, { shares: 1 });
+  expect(() => tenant.placement({ memory: Size.gibibytes(1) })).toThrow(
+    'hands out shares, which cannot be chosen by memory',
+  );
 });
 
 test.each([

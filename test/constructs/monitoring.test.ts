@@ -4,22 +4,37 @@ import { join } from 'node:path';
 import { App, Duration, Size } from 'cdk8s';
 import { load } from 'js-yaml';
 import {
-  Allocation, CpuPool, Enforcement, GpuCluster, GpuModel, GpuMonitoring, GpuStack, MigPartitionedPool, Nodes, SharedTimeSlicedPool,
+  Allocation,
+  CpuPool,
+  Enforcement,
+  GpuCluster,
+  GpuModel,
+  GpuMonitoring,
+  GpuStack,
+  MigPartitionedPool,
+  Nodes,
+  SharedTimeSlicedPool,
 } from '../../src';
 import { factGroups } from '../../src/manifests/monitoring/facts';
 import { kubeLabel, kubeResource } from '../../src/manifests/monitoring/promql';
 import { ALERT_NAMES } from '../../src/manifests/monitoring/rules';
-import { readModel } from '../../src/model/records';
+import { readModel } from '../../src/releases/records';
 import { find, newCluster, synth, team, wholePool } from '../support/declare';
 
-const rulesOf = (monitoring: GpuMonitoring): any[] => monitoring.prometheusRules.groups.flatMap(({ rules }: any) => rules);
+const rulesOf = (monitoring: GpuMonitoring): any[] =>
+  monitoring.prometheusRules.groups.flatMap(({ rules }: any) => rules);
 const alertsOf = (monitoring: GpuMonitoring) => rulesOf(monitoring).filter(({ alert }) => alert);
-const omitted = (monitoring: GpuMonitoring) => ALERT_NAMES.filter((name) => !alertsOf(monitoring).some(({ alert }) => alert === name));
+const omitted = (monitoring: GpuMonitoring) =>
+  ALERT_NAMES.filter((name) => !alertsOf(monitoring).some(({ alert }) => alert === name));
 const objectsOf = (monitoring: GpuMonitoring) => monitoring.node.children.map((child: any) => child.toJson());
 
 function withMig(cluster: GpuCluster, props = {}) {
-  new MigPartitionedPool(cluster, 'mig', { gpu: GpuModel.A100_80GB, gpusPerNode: 1, nodes: Nodes.provisioned(1), slices: { '1g.10gb': 7 } })
-    .grant(team(cluster), { slices: { '1g.10gb': 2 } });
+  new MigPartitionedPool(cluster, 'mig', {
+    gpu: GpuModel.A100_80GB,
+    gpusPerNode: 1,
+    nodes: Nodes.provisioned(1),
+    slices: { '1g.10gb': 7 },
+  }).grant(team(cluster), { slices: { '1g.10gb': 2 }, guaranteed: { '1g.10gb': 1 } });
   return new GpuMonitoring(cluster, 'monitoring', props);
 }
 
@@ -30,11 +45,21 @@ describe('the objects', () => {
     const objects = synth(cluster);
     const rules = ['declaration-0', 'alerts'].map((name) => find(objects, 'PrometheusRule', `gpu-tenancy-${name}`));
     expect(rules.flatMap(({ spec }) => spec.groups)).toEqual(monitoring.prometheusRules.groups);
-    rules.forEach(({ metadata }) => expect(metadata).toMatchObject({ namespace: 'watch', labels: { release: 'main' } }));
-    expect(find(objects, 'ConfigMap', 'gpu-tenancy-dashboard').metadata).toMatchObject({ namespace: 'watch', labels: { grafana_dashboard: '1' } });
-    expect(find(objects, 'ConfigMap', cluster.operatorValues.dcgmExporter.config.name))
-      .toMatchObject({ metadata: { namespace: 'gpu-operator' }, data: { 'dcgm-metrics.csv': monitoring.exporterMetrics } });
-    expect(cluster.operatorValues.dcgmExporter.serviceMonitor).toEqual({ enabled: true, additionalLabels: { release: 'main' } });
+    rules.forEach(({ metadata }) =>
+      expect(metadata).toMatchObject({ namespace: 'watch', labels: { release: 'main' } }),
+    );
+    expect(find(objects, 'ConfigMap', 'gpu-tenancy-dashboard').metadata).toMatchObject({
+      namespace: 'watch',
+      labels: { grafana_dashboard: '1' },
+    });
+    expect(find(objects, 'ConfigMap', cluster.operatorValues.dcgmExporter.config.name)).toMatchObject({
+      metadata: { namespace: 'gpu-operator' },
+      data: { 'dcgm-metrics.csv': monitoring.exporterMetrics },
+    });
+    expect(cluster.operatorValues.dcgmExporter.serviceMonitor).toEqual({
+      enabled: true,
+      additionalLabels: { release: 'main' },
+    });
     expect(readModel(objects)!.settings.monitoring).toMatchObject({ namespace: 'watch' });
   });
 
@@ -46,9 +71,11 @@ describe('the objects', () => {
     expect(omitted(monitoring)).toEqual([]);
   });
 
-  test('leave an external stack alone, and avoid the operator\'s namespace', () => {
+  test("leave an external stack alone, and avoid the operator's namespace", () => {
     const cluster = newCluster({ gpuStack: GpuStack.EXTERNAL });
-    expect(new Set(objectsOf(withMig(cluster)).map(({ metadata }) => metadata.namespace))).toEqual(new Set(['kube-system']));
+    expect(new Set(objectsOf(withMig(cluster)).map(({ metadata }) => metadata.namespace))).toEqual(
+      new Set(['kube-system']),
+    );
     expect(cluster.operatorValues).toEqual({});
   });
 
@@ -57,8 +84,16 @@ describe('the objects', () => {
       const cluster = newCluster();
       const early = first ? new GpuMonitoring(cluster, 'monitoring') : undefined;
       const ordered = <T>(items: T[]) => (first ? items : [...items].reverse());
-      const pools = ordered(['a', 'b']).map((name) => wholePool(cluster, name, { nodes: Nodes.named(ordered(Array.from({ length: 210 }, (_, index) => `${name}-${index}`))) }));
-      ordered(['x', 'y']).map((name) => team(cluster, name)).forEach((tenant) => pools.forEach((pool) => pool.grant(tenant, { gpus: 1, isDefault: pool.poolName === 'a' })));
+      const pools = ordered(['a', 'b']).map((name) =>
+        wholePool(cluster, name, {
+          nodes: Nodes.named(ordered(Array.from({ length: 210 }, (_, index) => `${name}-${index}`))),
+        }),
+      );
+      ordered(['x', 'y'])
+        .map((name) => team(cluster, name))
+        .forEach((tenant) =>
+          pools.forEach((pool) => pool.grant(tenant, { gpus: 1, isDefault: pool.poolName === 'a' })),
+        );
       const monitoring = early ?? new GpuMonitoring(cluster, 'monitoring');
       return [synth(cluster), cluster.operatorValues, monitoring.prometheusRules];
     };
@@ -71,16 +106,28 @@ describe('the objects', () => {
     const long = (name: string) => name.padEnd(50, 'x');
     const cluster = newCluster();
     wholePool(cluster).grant(team(cluster), { gpus: 1 });
-    const { settings, pools: [pool], tenants: [tenant] } = readModel(synth(cluster))!;
+    const {
+      settings,
+      pools: [pool],
+      tenants: [tenant],
+    } = readModel(synth(cluster))!;
     const pools = Array.from({ length: 500 }, (_, index) => ({ ...pool, name: long(`p${index}`) }));
     const tenants = Array.from({ length: 5390 }, (_, index) => {
       const name = `t${index}`.padEnd(63, 'x');
-      return { ...tenant, name, namespaces: [name], trustDomain: name, grants: [{ ...tenant.grants[0], pool: pools[index % 500].name }] };
+      return {
+        ...tenant,
+        name,
+        namespaces: [name],
+        trustDomain: name,
+        grants: [{ ...tenant.grants[0], pool: pools[index % 500].name }],
+      };
     });
     const groups = factGroups({ settings, pools, tenants });
     // Just short of the next doubling, where parts are fullest.
     expect(groups).toHaveLength(32);
-    expect(new Set(groups.flatMap(({ rules }) => rules.map((rule) => JSON.stringify(rule)))).size).toBe(500 * 4 + 5390 * 2 + 32);
+    expect(new Set(groups.flatMap(({ rules }) => rules.map((rule) => JSON.stringify(rule)))).size).toBe(
+      500 * 4 + 5390 * 2 + 32,
+    );
     expect(Math.max(...groups.map((group) => JSON.stringify(group).length))).toBeLessThan(250 * 1024);
   });
 
@@ -88,7 +135,9 @@ describe('the objects', () => {
     const alertGroup = (count: number) => {
       const cluster = newCluster();
       const monitoring = new GpuMonitoring(cluster, 'monitoring');
-      Array.from({ length: count }, (_, index) => wholePool(cluster, `p${index}`).grant(team(cluster, `t${index}`), { gpus: 1 }));
+      Array.from({ length: count }, (_, index) =>
+        wholePool(cluster, `p${index}`).grant(team(cluster, `t${index}`), { gpus: 1 }),
+      );
       const { rules } = monitoring.prometheusRules.groups.pop();
       return rules.filter(({ alert }: any) => alert !== 'GpuDeclarationPartsDiffer');
     };
@@ -97,7 +146,14 @@ describe('the objects', () => {
 });
 
 describe('an alert that could never fire is left out', () => {
-  const OF_EXPORTER = ['GpuSharedAcrossTrustDomains', 'GpuActiveWithoutPod', 'GpuXidError', 'GpuMemoryFault', 'GpuReservedIdle', 'GpuExporterMetricsMissing'];
+  const OF_EXPORTER = [
+    'GpuSharedAcrossTrustDomains',
+    'GpuActiveWithoutPod',
+    'GpuXidError',
+    'GpuMemoryFault',
+    'GpuReservedIdle',
+    'GpuExporterMetricsMissing',
+  ];
   const only = (declare: (cluster: GpuCluster) => void) => {
     const cluster = newCluster();
     declare(cluster);
@@ -105,39 +161,78 @@ describe('an alert that could never fire is left out', () => {
   };
 
   test.each([
-    [{ allocation: Allocation.DRA }, ['GpuGrantExceeded', 'GpuNodeResourcesDiffer', 'GpuMigChangeFailed']],
+    [
+      { allocation: Allocation.DRA },
+      ['GpuGrantExceeded', 'GpuLoanOutlasted', 'GpuNodeResourcesDiffer', 'GpuMigChangeFailed'],
+    ],
     [{ gpuStack: GpuStack.EXTERNAL }, ['GpuMigChangeFailed']],
     [{ enforcement: Enforcement.WARN }, ['GpuAdmissionRefusals']],
   ])('with %j', (props, names) => {
-    expect(omitted(withMig(newCluster(props)))).toEqual(names);
+    const cluster = newCluster(props);
+    // Under DRA, the exporter needs a whole card.
+    wholePool(cluster, 'measured');
+    expect(omitted(withMig(cluster))).toEqual(names);
   });
 
   test('with only sandboxed pools', () => {
-    expect(only((cluster) => wholePool(cluster, 'kata', { sandboxRuntimeClass: 'kata' }).grant(team(cluster), { gpus: 4 })))
-      .toEqual([...OF_EXPORTER, 'GpuMigChangeFailed'].sort());
+    expect(
+      only((cluster) => wholePool(cluster, 'kata', { sandboxRuntimeClass: 'kata' }).grant(team(cluster), { gpus: 4 })),
+    ).toEqual([...OF_EXPORTER, 'GpuGuaranteeUnkept', 'GpuMigChangeFailed'].sort());
   });
 
   test('with only a CPU pool', () => {
-    expect(only((cluster) => new CpuPool(cluster, 'cpu', { nodes: Nodes.provisioned(1) }).grant(team(cluster)))).toEqual([
-      ...OF_EXPORTER, 'GpuMigChangeFailed', 'GpuUsedWithoutGrant', 'GpuGrantExceeded', 'GpuNodeResourcesDiffer', 'GpuTenantAtQuota', 'GpuPodsWaiting',
-    ].sort());
+    expect(
+      only((cluster) => new CpuPool(cluster, 'cpu', { nodes: Nodes.provisioned(1) }).grant(team(cluster))),
+    ).toEqual(
+      [
+        ...OF_EXPORTER,
+        'GpuMigChangeFailed',
+        'GpuUsedWithoutGrant',
+        'GpuGrantExceeded',
+        'GpuGuaranteeUnkept',
+        'GpuNodeResourcesDiffer',
+        'GpuTenantAtQuota',
+        'GpuPodsWaiting',
+      ].sort(),
+    );
   });
 
   test('while the only taint and the only quota are staged', () => {
-    expect(only((cluster) => wholePool(cluster, 'pool', { tainted: false }).grant(team(cluster, 'team', { adoption: { quota: false } }), { gpus: 1 })))
-      .toEqual(['GpuMigChangeFailed', 'GpuNodeTaintMissing', 'GpuPodOnForeignPool', 'GpuPodsWaiting', 'GpuTenantAtQuota']);
+    expect(
+      only((cluster) =>
+        wholePool(cluster, 'pool', { tainted: false }).grant(team(cluster, 'team', { adoption: { quota: false } }), {
+          gpus: 1,
+        }),
+      ),
+    ).toEqual([
+      'GpuGuaranteeUnkept',
+      'GpuMigChangeFailed',
+      'GpuNodeTaintMissing',
+      'GpuPodOnForeignPool',
+      'GpuPodsWaiting',
+      'GpuTenantAtQuota',
+    ]);
   });
 });
 
 describe('the settings of the sources', () => {
   test('make the exporter name every pod of every resource', () => {
     const cluster = newCluster({ gpuStack: GpuStack.EXTERNAL });
-    new SharedTimeSlicedPool(cluster, 'dev', { gpu: GpuModel.L4, gpusPerNode: 1, replicas: 2, nodes: Nodes.provisioned(1), resourceName: 'nvidia.com/l4' });
-    expect(withMig(cluster).exporterEnv).toEqual({ KUBERNETES_VIRTUAL_GPUS: 'true', NVIDIA_RESOURCE_NAMES: 'nvidia.com/gpu.shared,nvidia.com/l4' });
+    new SharedTimeSlicedPool(cluster, 'dev', {
+      gpu: GpuModel.L4,
+      gpusPerNode: 1,
+      replicas: 2,
+      nodes: Nodes.provisioned(1),
+      resourceName: 'nvidia.com/l4',
+    });
+    expect(withMig(cluster).exporterEnv).toEqual({
+      KUBERNETES_VIRTUAL_GPUS: 'true',
+      NVIDIA_RESOURCE_NAMES: 'nvidia.com/gpu.shared,nvidia.com/l4',
+    });
   });
 
   test.each([
-    [Allocation.DEVICE_PLUGIN, ['KUBERNETES_VIRTUAL_GPUS', 'NVIDIA_RESOURCE_NAMES']],
+    [Allocation.DEVICE_PLUGIN, ['NVIDIA_RESOURCE_NAMES']],
     [Allocation.DRA, undefined],
   ])('give the operator the variables that it does not set itself under %s', (allocation, names) => {
     const cluster = newCluster({ allocation });
@@ -147,23 +242,32 @@ describe('the settings of the sources', () => {
 
   test('export every DCGM field that a rule reads, in three columns', () => {
     const monitoring = withMig(newCluster());
-    const rows = monitoring.exporterMetrics.trim().split('\n').map((line) => line.split(','));
+    const rows = monitoring.exporterMetrics
+      .trim()
+      .split('\n')
+      .map((line) => line.split(','));
     expect(new Set(rows.map((row) => row.length))).toEqual(new Set([3]));
-    expect(rows.map(([field]) => field)).toEqual(expect.arrayContaining(JSON.stringify(rulesOf(monitoring)).match(/DCGM_\w+/g)!));
+    expect(rows.map(([field]) => field)).toEqual(
+      expect.arrayContaining(JSON.stringify(rulesOf(monitoring)).match(/DCGM_\w+/g)!),
+    );
   });
 
   test('restart the exporter when its metric list changes', () => {
     const [usual, extended] = [{}, { DCGM_FI_PROF_SM_ACTIVE: 'gauge' }].map((extraMetrics) => {
       const cluster = newCluster();
-      return { csv: withMig(cluster, { extraMetrics }).exporterMetrics, annotations: cluster.operatorValues.dcgmExporter.annotations };
+      return {
+        csv: withMig(cluster, { extraMetrics }).exporterMetrics,
+        annotations: cluster.operatorValues.dcgmExporter.annotations,
+      };
     });
     expect(extended.csv).toContain('DCGM_FI_PROF_SM_ACTIVE, gauge, ');
     expect(extended.annotations).not.toEqual(usual.annotations);
   });
 
   test('list the node labels that kube-state-metrics must expose', () => {
-    expect(withMig(newCluster({ nodeLabelPrefix: 'example.com' })).kubeStateMetricsValues)
-      .toEqual({ metricLabelsAllowlist: ['nodes=[example.com/pool,nvidia.com/mig.config.state]'] });
+    expect(withMig(newCluster({ nodeLabelPrefix: 'example.com' })).kubeStateMetricsValues).toEqual({
+      metricLabelsAllowlist: ['nodes=[example.com/pool,nvidia.com/mig.config.state]'],
+    });
   });
 
   test('conflict with values that turn the exporter off', () => {
@@ -176,17 +280,26 @@ describe('the settings of the sources', () => {
 describe('props', () => {
   test('set thresholds and the runbook, and leave alerts out', () => {
     const monitoring = withMig(newCluster(), {
-      idleAfter: Duration.seconds(90), residueMemory: Size.gibibytes(1), refusalBurst: 7, runbookUrl: 'https://example.com/gpu', disabledAlerts: ['GpuTenantAtQuota'],
+      idleAfter: Duration.seconds(90),
+      residueMemory: Size.gibibytes(1),
+      refusalBurst: 7,
+      runbookUrl: 'https://example.com/gpu',
+      disabledAlerts: ['GpuTenantAtQuota'],
     });
     const named = (name: string) => alertsOf(monitoring).find(({ alert }) => alert === name);
-    expect(named('GpuReservedIdle')).toMatchObject({ for: '2m', annotations: { runbook_url: 'https://example.com/gpu#gpureservedidle' } });
+    expect(named('GpuReservedIdle')).toMatchObject({
+      for: '2m',
+      annotations: { runbook_url: 'https://example.com/gpu#gpureservedidle' },
+    });
     expect(named('GpuActiveWithoutPod').expr).toContain('_mib > 1024 ');
     expect(named('GpuAdmissionRefusals').expr).toMatch(/>= 7$/);
     expect(omitted(monitoring)).toEqual(['GpuTenantAtQuota']);
   });
 
-  test('that disable the alert on refusals also stop asking for the API server\'s metrics', () => {
-    expect(JSON.stringify(rulesOf(withMig(newCluster(), { disabledAlerts: ['GpuAdmissionRefusals'] })))).not.toContain('apiserver_');
+  test("that disable the alert on refusals also stop asking for the API server's metrics", () => {
+    expect(JSON.stringify(rulesOf(withMig(newCluster(), { disabledAlerts: ['GpuAdmissionRefusals'] })))).not.toContain(
+      'apiserver_',
+    );
   });
 
   test.each([
@@ -201,7 +314,10 @@ describe('props', () => {
     [{ extraMetrics: { 'DCGM_A, gauge': 'gauge' } }, /use a DCGM field/],
     [{ extraMetrics: { DCGM_FI_DEV_FB_USED: 'label' } }, /exported already/],
     [{ extraMetrics: { DCGM_A: 'histogram' } }, /use one of gauge, counter, label/],
-    [{ prometheusOperator: false, prometheusLabels: { a: 'b' } }, /prometheusLabels is set, but prometheusOperator is false/],
+    [
+      { prometheusOperator: false, prometheusLabels: { a: 'b' } },
+      /prometheusLabels is set, but prometheusOperator is false/,
+    ],
     [{ dashboardLabels: { 'gpu-tenancy/record': 'pool' } }, /reserved-name/],
   ])('%j are refused and leave nothing behind', (props, message) => {
     const cluster = newCluster();
@@ -217,7 +333,7 @@ describe('synthesis stops', () => {
     expect(() => new GpuMonitoring(cluster, 'again')).toThrow(/already has a GpuMonitoring/);
   });
 
-  test('when the rules would be in a tenant\'s namespace', () => {
+  test("when the rules would be in a tenant's namespace", () => {
     const cluster = newCluster();
     withMig(cluster, { namespace: 'team' });
     expect(() => synth(cluster)).toThrow(/namespace 'team' belongs to tenant 'team'/);
@@ -225,7 +341,10 @@ describe('synthesis stops', () => {
 
   test('when existing nodes are selected by an empty label, which would match every node', () => {
     const cluster = newCluster();
-    wholePool(cluster, 'pool', { tainted: false, nodes: Nodes.existing({ count: 1, labels: { 'node-role.kubernetes.io/gpu': '' } }) });
+    wholePool(cluster, 'pool', {
+      tainted: false,
+      nodes: Nodes.existing({ count: 1, labels: { 'node-role.kubernetes.io/gpu': '' } }),
+    });
     new GpuMonitoring(cluster, 'monitoring');
     expect(() => synth(cluster)).toThrow(/'node-role.kubernetes.io\/gpu' with an empty value/);
   });
@@ -265,7 +384,10 @@ test('every alert links to a heading of the page with the runbooks', () => {
 });
 
 test('labels and resources are spelt as kube-state-metrics spells them', () => {
-  expect(['gpu-tenancy/pool', 'nvidia.com/mig.config.state', 'example.com/nodeGroup'].map(kubeLabel))
-    .toEqual(['label_gpu_tenancy_pool', 'label_nvidia_com_mig_config_state', 'label_example_com_node_group']);
+  expect(['gpu-tenancy/pool', 'nvidia.com/mig.config.state', 'example.com/nodeGroup'].map(kubeLabel)).toEqual([
+    'label_gpu_tenancy_pool',
+    'label_nvidia_com_mig_config_state',
+    'label_example_com_node_group',
+  ]);
   expect(kubeResource('nvidia.com/mig-1g.10gb.shared')).toBe('nvidia_com_mig_1g_10gb_shared');
 });

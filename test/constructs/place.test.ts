@@ -5,30 +5,54 @@ import { GpuModel, MigPartitionedPool, Nodes, PlaceOptions, SharedTimeSlicedPool
 import { newCluster, team, wholePool } from '../support/declare';
 
 const IN_POOL = { key: 'gpu-tenancy/pool', operator: 'In', values: ['pool'] };
+beforeEach(() => jest.spyOn(console, 'warn').mockImplementation(() => {}));
+
 const TOLERATION = { key: 'gpu-tenancy/pool', operator: 'Equal', value: 'pool', effect: 'NoSchedule' };
-const termsOf = (spec: any) => spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms;
+const termsOf = (spec: any) =>
+  spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms;
 
 function setUp() {
   const cluster = newCluster();
-  const tenant = team(cluster);
+  const tenant = team(cluster, 'team', { allowedDrainBlockers: ['DAEMON_SET'] });
   const pool = wholePool(cluster);
   pool.grant(tenant, { gpus: 3 });
   const chart = new Chart(cluster.node.scope!, 'workloads', { namespace: tenant.namespace });
-  const plainPod = (spec: object = {}) => new ApiObject(chart, 'pod', { apiVersion: 'v1', kind: 'Pod', spec: { containers: [{ name: 'main', image: 'any' }], ...spec } });
+  const plainPod = (spec: object = {}) =>
+    new ApiObject(chart, 'pod', {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      spec: { containers: [{ name: 'main', image: 'any' }], ...spec },
+    });
   return { cluster, tenant, pool, chart, plainPod };
 }
 
-describe.each([['28', kplus28 as any], ['33', kplus33 as any]])('cdk8s-plus-%s', (_, kplus) => {
-  test.each(['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'CronJob'])('a %s gets its request, toleration, selector and affinity', (kind) => {
-    const { tenant, chart } = setUp();
-    const workload = new kplus[kind](chart, 'workload', { containers: [{ image: 'any', portNumber: 80 }], ...(kind === 'CronJob' ? { schedule: Cron.daily() } : {}) });
-    tenant.place(workload, { count: 2 });
+describe.each([
+  ['28', kplus28 as any],
+  ['33', kplus33 as any],
+])('cdk8s-plus-%s', (_, kplus) => {
+  test.each(['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'CronJob'])(
+    'a %s gets its request, toleration, selector and affinity',
+    (kind) => {
+      const { tenant, chart } = setUp();
+      const workload = new kplus[kind](chart, 'workload', {
+        containers: [{ image: 'any', portNumber: 80 }],
+        ...(kind === 'CronJob' ? { schedule: Cron.daily() } : {}),
+      });
+      tenant.place(workload, { count: 2 });
 
-    const { spec } = chart.toJson().find((object) => object.kind === kind);
-    const pod = spec.jobTemplate?.spec.template.spec ?? spec.template?.spec ?? spec;
-    expect(pod.containers[0].resources).toMatchObject({ limits: { 'nvidia.com/gpu': '2', 'cpu': '1500m' }, requests: { 'nvidia.com/gpu': '2' } });
-    expect([pod.nodeSelector, pod.tolerations, termsOf(pod)]).toEqual([{ 'gpu-tenancy/pool': 'pool' }, [TOLERATION], [{ matchExpressions: [IN_POOL] }]]);
-  });
+      const { spec } = chart.toJson().find((object) => object.kind === kind);
+      const pod = spec.jobTemplate?.spec.template.spec ?? spec.template?.spec ?? spec;
+      expect(pod.containers[0].resources).toMatchObject({
+        limits: { 'nvidia.com/gpu': '2', 'cpu': '1500m' },
+        requests: { 'nvidia.com/gpu': '2' },
+      });
+      expect([pod.nodeSelector, pod.tolerations, termsOf(pod)]).toEqual([
+        { 'gpu-tenancy/pool': 'pool' },
+        [TOLERATION],
+        [{ matchExpressions: [IN_POOL] }],
+      ]);
+    },
+  );
 
   test('scheduling rules and containers added after place are kept, and the pool is in every term', () => {
     const { tenant, chart } = setUp();
@@ -36,11 +60,15 @@ describe.each([['28', kplus28 as any], ['33', kplus33 as any]])('cdk8s-plus-%s',
     tenant.place(workload, { container: 'model' });
     workload.addContainer({ name: 'proxy', image: 'any' });
     workload.addContainer({ name: 'model', image: 'any' });
-    ['a', 'b'].forEach((zone) => workload.scheduling.attract(kplus.Node.labeled(kplus.NodeLabelQuery.is('zone', zone))));
+    ['a', 'b'].forEach((zone) =>
+      workload.scheduling.attract(kplus.Node.labeled(kplus.NodeLabelQuery.is('zone', zone))),
+    );
     workload.scheduling.tolerate(kplus.Node.tainted(kplus.NodeTaintQuery.exists('spot')));
 
     const pod = chart.toJson()[0].spec.template.spec;
-    expect(termsOf(pod)).toEqual(['a', 'b'].map((zone) => ({ matchExpressions: [{ key: 'zone', operator: 'In', values: [zone] }, IN_POOL] })));
+    expect(termsOf(pod)).toEqual(
+      ['a', 'b'].map((zone) => ({ matchExpressions: [{ key: 'zone', operator: 'In', values: [zone] }, IN_POOL] })),
+    );
     expect(pod.tolerations).toEqual([{ key: 'spot', operator: 'Exists' }, TOLERATION]);
     expect(pod.containers.map(({ resources }: any) => resources.limits['nvidia.com/gpu'])).toEqual([undefined, '1']);
   });
@@ -48,12 +76,19 @@ describe.each([['28', kplus28 as any], ['33', kplus33 as any]])('cdk8s-plus-%s',
 
 test('a plain object keeps its own selector and field terms, and count 0 asks for nothing', () => {
   const { tenant, plainPod } = setUp();
-  const matchFields = [{ key: 'metadata.name', operator: 'In', values: ['a'] }];
-  const pod = plainPod({ nodeSelector: { disk: 'ssd' }, affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchFields }] } } } });
+  const matchFields = [{ key: 'metadata.name', operator: 'In', values: ['pool-1'] }];
+  const pod = plainPod({
+    nodeSelector: { disk: 'ssd' },
+    affinity: {
+      nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchFields }] } },
+    },
+  });
   tenant.place(pod, { count: 0 });
   const { spec } = pod.toJson();
   expect([spec.nodeSelector, termsOf(spec), spec.containers]).toEqual([
-    { 'disk': 'ssd', 'gpu-tenancy/pool': 'pool' }, [{ matchFields, matchExpressions: [IN_POOL] }], [{ name: 'main', image: 'any' }],
+    { 'disk': 'ssd', 'gpu-tenancy/pool': 'pool' },
+    [{ matchFields, matchExpressions: [IN_POOL] }],
+    [{ name: 'main', image: 'any' }],
   ]);
 });
 
@@ -61,14 +96,26 @@ test('a custom resource is placed at the paths given, each in its own way, witho
   const { tenant, chart } = setUp();
   const template = () => ({ spec: { containers: [{ name: 'ray', image: 'any' }] } });
   const ray = new ApiObject(chart, 'ray', {
-    apiVersion: 'ray.io/v1', kind: 'RayCluster', spec: { headGroupSpec: { template: template() }, workerGroupSpecs: [{ template: template() }, { template: template() }] },
+    apiVersion: 'ray.io/v1',
+    kind: 'RayCluster',
+    spec: {
+      headGroupSpec: { template: template() },
+      workerGroupSpecs: [{ template: template() }, { template: template() }],
+    },
   });
   tenant.place(ray, { count: 0, podTemplatePaths: ['spec.headGroupSpec.template'] });
   tenant.place(ray, { podTemplatePaths: ['/spec/workerGroupSpecs/*/template'] });
 
   const { headGroupSpec, workerGroupSpecs } = ray.toJson().spec;
-  expect([headGroupSpec, ...workerGroupSpecs].map(({ template: { spec } }) => [spec.tolerations, spec.containers[0].resources?.limits])).toEqual([
-    [[TOLERATION], undefined], [[TOLERATION], { 'nvidia.com/gpu': '1' }], [[TOLERATION], { 'nvidia.com/gpu': '1' }],
+  expect(
+    [headGroupSpec, ...workerGroupSpecs].map(({ template: { spec } }) => [
+      spec.tolerations,
+      spec.containers[0].resources?.limits,
+    ]),
+  ).toEqual([
+    [[TOLERATION], undefined],
+    [[TOLERATION], { 'nvidia.com/gpu': '1' }],
+    [[TOLERATION], { 'nvidia.com/gpu': '1' }],
   ]);
   expect((chart.node.scope as any).synthYaml()).not.toMatch(/: [&*]a\d/);
 });
@@ -82,16 +129,30 @@ test('a grant made after place still decides the priority class', () => {
   expect(pod.toJson().spec.priorityClassName).toBe('gpu-tenancy-pool-pool');
 });
 
-const asking = (name: string, amount: number, resource = 'nvidia.com/gpu') => ({ name, image: 'any', resources: { limits: { [resource]: amount } } });
+const asking = (name: string, amount: number, resource = 'nvidia.com/gpu') => ({
+  name,
+  image: 'any',
+  resources: { limits: { [resource]: amount } },
+});
 const requiring = (...expressions: object[]) => ({
-  affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: expressions.map((one) => ({ matchExpressions: [one] })) } } },
+  affinity: {
+    nodeAffinity: {
+      requiredDuringSchedulingIgnoredDuringExecution: {
+        nodeSelectorTerms: expressions.map((one) => ({ matchExpressions: [one] })),
+      },
+    },
+  },
 });
 
 test.each<[string, object]>([
   ['the empty names that charts write', { nodeName: '', priorityClassName: '' }],
+  ['bounds around the count of GPUs', requiring({ key: 'nvidia.com/gpu.count', operator: 'Gt', values: ['3'] })],
   ['an init container that hands its GPUs on', { initContainers: [asking('warm', 3)] }],
   ['a sidecar whose GPU fits the grant', { initContainers: [{ ...asking('side', 1), restartPolicy: 'Always' }] }],
-  ['an affinity of which one term allows the pool', requiring({ ...IN_POOL, values: ['other'] }, { ...IN_POOL, operator: 'NotIn', values: ['other'] })],
+  [
+    'an affinity of which one term allows the pool',
+    requiring({ ...IN_POOL, values: ['other'] }, { ...IN_POOL, operator: 'NotIn', values: ['other'] }),
+  ],
 ])('a pod with %s is placed', (_, spec) => {
   const { cluster, tenant, pool, plainPod } = setUp();
   wholePool(cluster, 'other').grant(tenant, { gpus: 1 });
@@ -100,23 +161,84 @@ test.each<[string, object]>([
   expect(pod.toJson().spec.priorityClassName).toBe('gpu-tenancy-pool-pool');
 });
 
-const two = [{ name: 'a', image: 'any' }, { name: 'b', image: 'any' }];
+const two = [
+  { name: 'a', image: 'any' },
+  { name: 'b', image: 'any' },
+];
 test.each<[string, object, PlaceOptions, RegExp]>([
   ['more than the grant', {}, { count: 4 }, /asks for 4 GPUs, but its namespace holds 3/],
   ['a pool without a grant', {}, { poolName: 'other' }, /holds no grant on pool 'other'; grant it, or use one of pool/],
   ['a slice on a whole pool', {}, { slice: '1g.10gb' }, /has no '1g.10gb' slices, only gpus/],
   ['several containers and no name', { containers: two }, {}, /several containers \(a, b\); name one/],
   ['an unknown container', { containers: two }, { container: 'c' }, /no container 'c'; use one of a, b/],
-  ['a selector for another pool', { nodeSelector: { 'gpu-tenancy/pool': 'other' } }, {}, /nodeSelector gpu-tenancy\/pool is 'other', but the placement needs 'pool'/],
+  [
+    'a selector for another pool',
+    { nodeSelector: { 'gpu-tenancy/pool': 'other' } },
+    {},
+    /selects gpu-tenancy\/pool=other, but the nodes of pool pool have pool there/,
+  ],
   ['a node name', { nodeName: 'pool-1' }, {}, /nodeName is 'pool-1'/],
-  ['a different request', { containers: [{ name: 'a', resources: { limits: { 'nvidia.com/gpu': 2 } } }] }, {}, /limit of nvidia.com\/gpu is 2, but the placement needs '1'/],
-  ['another GPU resource', { containers: [{ name: 'a', resources: { limits: { 'nvidia.com/gpu.shared': 1 } } }] }, {}, /already asks for nvidia.com\/gpu.shared/],
-  ['a GPU request with count 0', { containers: [asking('a', 1)] }, { count: 0 }, /asks for nvidia.com\/gpu, but a count of 0 places a CPU-only pod/],
-  ['more than the grant in all', { containers: [two[0], asking('b', 2)] }, { container: 'a', count: 2 }, /ask for 4 nvidia.com\/gpu in all, .* give one pod 3/],
-  ['a sidecar past the grant', { initContainers: [{ ...asking('b', 3), restartPolicy: 'Always' }] }, {}, /ask for 4 nvidia.com\/gpu in all/],
-  ['an ungranted resource in another container', { initContainers: [asking('b', 1, 'nvidia.com/gpu.shared')] }, {}, /1 nvidia.com\/gpu.shared in all, .* give one pod 0/],
-  ['an affinity for another pool', requiring({ ...IN_POOL, values: ['other'] }), {}, /node affinity requires .*"other".*, which no node of the pool meets/],
-  ['an affinity against the pool', requiring({ ...IN_POOL, operator: 'NotIn' }, { key: IN_POOL.key, operator: 'DoesNotExist' }), {}, /no node of the pool meets/],
+  [
+    'a different request',
+    { containers: [{ name: 'a', resources: { limits: { 'nvidia.com/gpu': 2 } } }] },
+    { count: 1 },
+    /limit of nvidia.com\/gpu is 2, but the placement needs '1'/,
+  ],
+  [
+    'another GPU resource',
+    { containers: [{ name: 'a', resources: { limits: { 'nvidia.com/gpu.shared': 1 } } }] },
+    { count: 2 },
+    /already asks for nvidia.com\/gpu.shared/,
+  ],
+  [
+    'a GPU request with count 0',
+    { containers: [asking('a', 1)] },
+    { count: 0 },
+    /asks for nvidia.com\/gpu, but a count of 0 places a CPU-only pod/,
+  ],
+  [
+    'more than the grant in all',
+    { containers: [two[0], asking('b', 2)] },
+    { container: 'a', count: 2 },
+    /ask for 4 nvidia.com\/gpu in all, .* give one pod 3/,
+  ],
+  [
+    'a sidecar past the grant',
+    { initContainers: [{ ...asking('b', 3), restartPolicy: 'Always' }] },
+    {},
+    /ask for 4 nvidia.com\/gpu in all/,
+  ],
+  [
+    'an ungranted resource in another container',
+    { initContainers: [asking('b', 1, 'nvidia.com/gpu.shared')] },
+    {},
+    /1 nvidia.com\/gpu.shared in all, .* give one pod 0/,
+  ],
+  [
+    'an affinity for another pool',
+    requiring({ ...IN_POOL, values: ['other'] }),
+    {},
+    /selects gpu-tenancy\/pool=other, but the nodes/,
+  ],
+  [
+    'an affinity against the pool',
+    requiring({ ...IN_POOL, operator: 'NotIn' }, { key: IN_POOL.key, operator: 'DoesNotExist' }),
+    {},
+    /selects gpu-tenancy\/pool NotIn pool, but the nodes/,
+  ],
+  [
+    'a bound above the count of GPUs',
+    requiring({ key: 'nvidia.com/gpu.count', operator: 'Gt', values: ['4'] }),
+    {},
+    /gpu.count Gt 4, but .* have 4 there/,
+  ],
+  [
+    'a bound below it',
+    requiring({ key: 'nvidia.com/gpu.count', operator: 'Lt', values: ['4'] }),
+    {},
+    /gpu.count Lt 4, but/,
+  ],
+  ['an unknown operator', requiring({ key: 'zone', operator: 'Equals', values: ['a'] }), {}, /selects zone Equals a, /],
   ['a wrong path', {}, { podTemplatePaths: ['/spec/template'] }, /no pod template .* at '\/spec\/template'/],
   ['a fraction', {}, { count: 0.5 }, /count is 0.5; use a whole number of at least 0/],
   ['an unknown option', {}, { gpus: 1 } as any, /unknown prop 'gpus'/],
@@ -134,14 +256,19 @@ test('a workload in another namespace, or in none, is refused at once', () => {
   const { cluster, tenant } = setUp();
   for (const namespace of ['other', undefined]) {
     const pod = new kplus28.Pod(new Chart(cluster.node.scope!, `in-${namespace}`, { namespace }), 'pod');
-    expect(() => tenant.place(pod)).toThrow(/but tenant 'team' has 'team'; put it in a chart with \{ namespace: tenant.namespace \}/);
+    expect(() => tenant.place(pod)).toThrow(
+      /but tenant 'team' has 'team'; put it in a chart with \{ namespace: tenant.namespace \}/,
+    );
   }
 });
 
-test('a custom resource without paths, a non-workload and a pool of another cluster are refused at once', () => {
+test('an unknown kind without paths, a count for a scope and a pool of another cluster are refused', () => {
   const { tenant, chart, plainPod } = setUp();
-  expect(() => tenant.place(new ApiObject(chart, 'job', { apiVersion: 'batch.volcano.sh/v1alpha1', kind: 'Job' }))).toThrow(/give podTemplatePaths/);
-  expect(() => tenant.place(chart)).toThrow(/use a cdk8s-plus workload or an ApiObject/);
+  const unknown = new ApiObject(chart, 'job', { apiVersion: 'example.com/v1', kind: 'Job' });
+  tenant.place(unknown);
+  expect(() => unknown.toJson()).toThrow(/give podTemplatePaths/);
+  expect(() => tenant.place(chart, { count: 2 })).toThrow(/count is given, but this is a scope/);
+  expect(() => tenant.place({} as any)).toThrow(/use a cdk8s-plus workload, an ApiObject or a scope/);
   expect(() => tenant.place(plainPod(), { pool: wholePool(newCluster()) })).toThrow(/belongs to another cluster/);
 });
 

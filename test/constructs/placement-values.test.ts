@@ -16,24 +16,36 @@ test('a placement is plain values, with no field that is absent', () => {
   expect(declare().tenant.placement({ count: 2, extraResources: { 'rdma/hca': 1 } })).toStrictEqual({
     nodeSelector: { 'gpu-tenancy/pool': 'pool' },
     tolerations: [{ key: 'gpu-tenancy/pool', operator: 'Equal', value: 'pool', effect: 'NoSchedule' }],
-    affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] } } },
+    affinity: {
+      nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] } },
+    },
     resources: { limits, requests: limits },
     labels: {},
   });
 });
 
-test.each([Allocation.DEVICE_PLUGIN, Allocation.DRA])('under %s it equals what place writes into a pod', allocation => {
-  const { cluster, tenant } = declare({ allocation });
-  wholePool(cluster, 'second').grant(tenant, { gpus: 1 });
-  const chart = new Chart(App.of(cluster), 'work', { namespace: 'team' });
-  const workload = new ApiObject(chart, 'pod', { apiVersion: 'v1', kind: 'Pod', spec: { containers: [{ name: 'main' }] } });
-  tenant.place(workload, { count: 2 });
-  const { resources, labels, ...fields } = tenant.placement({ count: 2 });
-  const { containers: [container], ...written } = workload.toJson().spec;
-  expect(written).toEqual(fields);
-  expect({ limits: {}, requests: {}, ...container.resources }).toEqual(resources);
-  expect(workload.toJson().metadata.labels ?? {}).toEqual(labels);
-});
+test.each([Allocation.DEVICE_PLUGIN, Allocation.DRA])(
+  'under %s it equals what place writes into a pod',
+  (allocation) => {
+    const { cluster, tenant } = declare({ allocation });
+    wholePool(cluster, 'second').grant(tenant, { gpus: 1 });
+    const chart = new Chart(App.of(cluster), 'work', { namespace: 'team' });
+    const workload = new ApiObject(chart, 'pod', {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      spec: { containers: [{ name: 'main' }] },
+    });
+    tenant.place(workload, { count: 2 });
+    const { resources, labels, ...fields } = tenant.placement({ count: 2 });
+    const {
+      containers: [container],
+      ...written
+    } = workload.toJson().spec;
+    expect(written).toEqual(fields);
+    expect({ limits: {}, requests: {}, ...container.resources }).toEqual(resources);
+    expect(workload.toJson().metadata.labels ?? {}).toEqual(labels);
+  },
+);
 
 test('a count of 0 goes to the CPU pool and asks for nothing', () => {
   const { cluster, tenant } = declare();
@@ -54,7 +66,7 @@ test('editing the values changes neither later answers nor synthesis', () => {
 test.each([
   [{ count: 5 }, 'its namespace holds 4'],
   [{ poolName: 'other' }, 'holds no grant on pool'],
-  [{ namespace: 'other' }, 'its namespace is \'other\''],
+  [{ namespace: 'other' }, "its namespace is 'other'"],
   [{ extraResources: { 'vpc.amazonaws.com/efa': 1 } }, 'has no vpc.amazonaws.com/efa'],
   [{ container: 'main' }, '[unknown-prop]'],
 ])('%j is refused at once', (options, message) => {
@@ -91,7 +103,7 @@ describe('values that were read too early', () => {
     expect(() => synth(cluster)).toThrow('namespaceMetadata changed after it was read');
   });
 
-  test('another tenant\'s grant does not', () => {
+  test("another tenant's grant does not", () => {
     const { cluster, tenant } = declare();
     tenant.placement();
     tenant.namespaceMetadata();

@@ -11,17 +11,27 @@ function declare(props: GpuTenantProps = {}) {
 test('a pool that is left out has no queue objects, and its pods no label', () => {
   const { cluster, train, serve, tenant } = declare();
   [train, serve].forEach((pool) => pool.grant(tenant, { gpus: 2 }));
-  expect(synth(cluster).filter(({ apiVersion }) => apiVersion.startsWith('kueue')).map(({ metadata }) => metadata.name).sort())
-    .toEqual(['gpu-tenancy-pool-train', 'gpu-tenancy-pool-train', 'team.train', 'team.train']);
-  expect([train, serve].map((pool) => tenant.placement({ pool }).labels)).toEqual([{ 'kueue.x-k8s.io/queue-name': 'team.train' }, {}]);
+  expect(
+    synth(cluster)
+      .filter(({ apiVersion }) => apiVersion.startsWith('kueue'))
+      .map(({ metadata }) => metadata.name)
+      .sort(),
+  ).toEqual(['gpu-tenancy-pool-train', 'gpu-tenancy-pool-train', 'team.train', 'team.train']);
+  expect([train, serve].map((pool) => tenant.placement({ pool }).labels)).toEqual([
+    { 'kueue.x-k8s.io/queue-name': 'team.train' },
+    {},
+  ]);
 });
 
-test.each([['train', undefined], ['serve', /guarantee-unmet[^]*grant-not-split|grant-not-split[^]*guarantee-unmet/]] as const)(
-  'only a queue reclaims a guarantee, or spans namespaces: %s', (name, errors) => {
-    const { cluster, tenant, ...pools } = declare({ extraNamespaces: ['dev'] });
-    [tenant, team(cluster, 'other')].forEach((holder) => pools[name].grant(holder, { gpus: 4, guaranteed: 2 }));
-    expect(cluster.node.validate().join()).toMatch(errors ?? /^$/);
-  });
+test.each([
+  ['train', undefined],
+  ['serve', /guarantee-unmet[^]*grant-not-split|grant-not-split[^]*guarantee-unmet/],
+] as const)('only a queue reclaims a guarantee, or spans namespaces: %s', (name, errors) => {
+  const { cluster, tenant, ...pools } = declare({ extraNamespaces: ['dev'] });
+  cluster.acknowledge('guarantee-limited', 'not the point here');
+  [tenant, team(cluster, 'other')].forEach((holder) => pools[name].grant(holder, { gpus: 4, guaranteed: 2 }));
+  expect(cluster.node.validate().join()).toMatch(errors ?? /^$/);
+});
 
 test('a weight and a default queue apply to grants made later', () => {
   const { cluster, train, tenant, queueing } = declare();
@@ -29,7 +39,10 @@ test('a weight and a default queue apply to grants made later', () => {
   queueing.addDefaultQueue(tenant);
   train.grant(tenant, { gpus: 2 });
   const objects = synth(cluster);
-  const { fairSharing, resourceGroups: [{ flavors }] } = find(objects, 'ClusterQueue', 'team.train').spec;
+  const {
+    fairSharing,
+    resourceGroups: [{ flavors }],
+  } = find(objects, 'ClusterQueue', 'team.train').spec;
   expect(fairSharing).toEqual({ weight: '3' });
   expect(find(objects, 'LocalQueue', 'default').spec.clusterQueue).toBe('team.train');
   expect(flavors.map(({ name }: any) => name)).toEqual(['gpu-tenancy-any-node.team', 'gpu-tenancy-pool-train']);
@@ -52,9 +65,11 @@ test('a default queue needs a queued pool, and no unqueued one', () => {
   expect(() => synth(cluster)).toThrow('would wait forever');
 });
 
-test('pools and tenants must be this cluster\'s', () => {
+test("pools and tenants must be this cluster's", () => {
   const [ours, theirs] = [declare(), declare()];
-  expect(() => new GpuQueueing(newCluster(), 'queues', { pools: [theirs.train] })).toThrow('use a pool with GPUs of this cluster');
+  expect(() => new GpuQueueing(newCluster(), 'queues', { pools: [theirs.train] })).toThrow(
+    'use a pool with GPUs of this cluster',
+  );
   expect(() => new GpuQueueing(newCluster(), 'queues', { pools: [] })).toThrow('pools is empty');
   expect(() => ours.queueing.weigh(theirs.tenant, 2)).toThrow('not a tenant of this cluster');
   expect(() => ours.queueing.weigh(ours.tenant, 0)).toThrow('[invalid-count]');

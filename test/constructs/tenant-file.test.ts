@@ -5,10 +5,19 @@ import { Size } from 'cdk8s';
 import { Construct } from 'constructs';
 import { load } from 'js-yaml';
 import {
-  Enforcement, GpuModel, GpuTenant, Isolation, MigPartitionedPool, NetworkPeer, Nodes, PodSecurity, Port, TenantFile,
+  Enforcement,
+  GpuModel,
+  GpuTenant,
+  Isolation,
+  MigPartitionedPool,
+  NetworkPeer,
+  Nodes,
+  PodSecurity,
+  Port,
+  TenantFile,
 } from '../../src';
 import { fileSchema } from '../../src/constructs/private/tenant-file/schema';
-import { TENANT_PROPS } from '../../src/constructs/private/tenant-input';
+import { tenantChecks } from '../../src/constructs/private/tenant-input';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
 const folder = mkdtempSync(join(tmpdir(), 'tenant-file-'));
@@ -18,7 +27,10 @@ afterAll(() => rmSync(folder, { recursive: true }));
 function withPools() {
   const cluster = newCluster();
   const inference = new MigPartitionedPool(cluster, 'inference', {
-    gpu: GpuModel.A100_80GB, gpusPerNode: 2, slices: { '1g.10gb': 7 }, nodes: Nodes.named(['a100-1']),
+    gpu: GpuModel.A100_80GB,
+    gpusPerNode: 2,
+    slices: { '1g.10gb': 7 },
+    nodes: Nodes.named(['a100-1']),
   });
   return { cluster, inference, training: wholePool(new Construct(cluster, 'pools') as any, 'training') };
 }
@@ -32,7 +44,10 @@ function mistakesIn(content: string): string[] {
   try {
     read(content);
   } catch (error) {
-    return (error as Error).message.replaceAll(`${path}:`, '').split('\n  ').filter((line) => !/ mistakes?:$/.test(line));
+    return (error as Error).message
+      .replaceAll(`${path}:`, '')
+      .split('\n  ')
+      .filter((line) => !/ mistakes?:$/.test(line));
   }
   return [];
 }
@@ -73,7 +88,13 @@ function inCode() {
     adminGroups: ['search', 'équipe'],
     adminServiceAccounts: [{ name: 'ci', namespace: 'tools' }],
     podSecurity: PodSecurity.RESTRICTED,
-    quota: { cpu: 64, memory: Size.gibibytes(512), storage: Size.kibibytes(976563), defaultCpuRequest: 0.5, objects: { pods: 200 } },
+    quota: {
+      cpu: 64,
+      memory: Size.gibibytes(512),
+      storage: Size.kibibytes(976563),
+      defaultCpuRequest: 0.5,
+      objects: { pods: 200 },
+    },
   });
   const fraud = new GpuTenant(cluster, 'fraud', {
     isolation: Isolation.NODE,
@@ -100,7 +121,10 @@ test.each<[string, string | Buffer]>([
   ['as UTF-16', Buffer.from(`\uFEFF${windows}`, 'utf16le')],
   ['as big-endian UTF-16', Buffer.from(`\uFEFF${FILE}`, 'utf16le').swap16()],
   ['between document markers', `---\n${FILE}---\n`],
-  ['as JSON', JSON.stringify({ $schema: 'x', ...load(FILE.replace('network: no', 'network: false')) as object }, null, '\t')],
+  [
+    'as JSON',
+    JSON.stringify({ $schema: 'x', ...(load(FILE.replace('network: no', 'network: false')) as object) }, null, '\t'),
+  ],
 ])('a file gives the objects that the same calls give, %s', (_, content) => {
   expect(synth(read(content).cluster)).toEqual(inCode());
 });
@@ -111,7 +135,7 @@ test('code reaches each tenant, and the file reaches the tenants of code', () =>
   const { file } = read(FILE.replace('tenant: fraud', 'tenant: platform'), cluster);
   expect(file.tenants.map(({ namespace }) => namespace)).toEqual(['search', 'fraud']);
   expect(file.tenant('search').placement().resources.limits).toEqual({ 'nvidia.com/mig-1g.10gb': '1' });
-  expect(() => file.tenant('serch')).toThrow('did you mean \'search\'?');
+  expect(() => file.tenant('serch')).toThrow("did you mean 'search'?");
 });
 
 test('all mistakes come at once, each with its line and its fix', () => {
@@ -198,7 +222,9 @@ test.each([
 
 test('an empty list is no mistake, and a missing file is named', () => {
   expect(read('tenants: []\n').file.tenants).toEqual([]);
-  expect(() => new TenantFile(newCluster(), 'Tenants', { path: join(folder, 'none.yaml') })).toThrow('none.yaml: cannot be read');
+  expect(() => new TenantFile(newCluster(), 'Tenants', { path: join(folder, 'none.yaml') })).toThrow(
+    'none.yaml: cannot be read',
+  );
 });
 
 test('a file with mistakes does not synthesize in part when its error is caught', () => {
@@ -207,27 +233,34 @@ test('a file with mistakes does not synthesize in part when its error is caught'
   expect(() => synth(cluster)).toThrow(`${path}:3: `);
 });
 
-test('errors and warnings of synthesis name the tenant\'s line', () => {
+test("errors and warnings of synthesis name the tenant's line", () => {
   const { cluster } = read(`tenants:
   - { name: a, adoption: { quota: false } }
   - name: b
     grants: [{ pool: training, gpus: 5 }]
 `);
   expect(() => synth(cluster)).toThrow(`test/Tenants/b: ${path}:3: its grant is 5 GPUs`);
-  expect(cluster.warnings).toEqual([expect.objectContaining({ path: 'test/Tenants/a', message: expect.stringContaining(`${path}:2: `) })]);
+  expect(cluster.warnings).toEqual([
+    expect.objectContaining({ path: 'test/Tenants/a', message: expect.stringContaining(`${path}:2: `) }),
+  ]);
 });
 
 test('the schema has every prop of a tenant but those that take cdk8s-plus objects', () => {
   const { Tenant } = fileSchema().definitions;
-  expect(TENANT_PROPS.filter((prop) => !(prop in Tenant.properties!)).sort()).toEqual(['admins', 'members', 'viewers']);
+  const props = Object.keys(tenantChecks(newCluster()._declaration));
+  expect(props.filter((prop) => !(prop in Tenant.properties!)).sort()).toEqual(['admins', 'members', 'viewers']);
 });
 
-test('the manual\'s file synthesizes', () => {
+test("the manual's file synthesizes", () => {
   const [, content] = /```yaml\n([^]*?)```/.exec(readFileSync(join(__dirname, '../../docs/tenants.md'), 'utf8'))!;
   const cluster = newCluster();
   wholePool(cluster, 'shared').grant(team(cluster, 'ads'), { gpus: 2 });
   writeFileSync(path, content);
   new TenantFile(cluster, 'Tenants', { path });
-  expect(synth(cluster).filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name)).toEqual(['ads', 'speech']);
+  expect(
+    synth(cluster)
+      .filter(({ kind }) => kind === 'Namespace')
+      .map(({ metadata }) => metadata.name),
+  ).toEqual(['ads', 'speech']);
   expect(cluster.warnings).toEqual([]);
 });

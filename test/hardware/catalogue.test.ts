@@ -1,6 +1,7 @@
 import { CATALOGUE, gpuOfProduct, isProductOf } from '../../src/hardware/catalogue';
 
-const profilesOf = (card: string) => CATALOGUE[card].mig!.profiles.map(p => `${p.name} x${p.maxInstances}`).join(', ');
+const profilesOf = (card: string) =>
+  CATALOGUE[card].mig!.profiles.map((p) => `${p.name} x${p.maxInstances}`).join(', ');
 
 test.each([
   ['A30', '1g.6gb x4, 1g.6gb+me x1, 2g.12gb x2, 2g.12gb+me x1, 4g.24gb x1'],
@@ -12,9 +13,12 @@ test.each([
 });
 
 test('the largest profile of every MIG card is the whole card', () => {
-  for (const { mig, memoryGb } of Object.values(CATALOGUE).filter(gpu => gpu.mig)) {
+  for (const { mig, memoryGb } of Object.values(CATALOGUE).filter((gpu) => gpu.mig)) {
     expect(mig!.profiles).toContainEqual({
-      name: `${mig!.computeSlices}g.${memoryGb}gb`, computeSlices: mig!.computeSlices, memorySlices: mig!.memorySlices, maxInstances: 1,
+      name: `${mig!.computeSlices}g.${memoryGb}gb`,
+      computeSlices: mig!.computeSlices,
+      memorySlices: mig!.memorySlices,
+      maxInstances: 1,
     });
   }
 });
@@ -49,15 +53,29 @@ test.each([
 });
 
 test.each([
-  ['NVIDIA-A2', 16], ['NVIDIA-A16', 16], ['NVIDIA-L20', 48], ['NVIDIA-RTX-6000-Ada-Generation', 48], ['NVIDIA-RTX-6000D', 84],
-  ['NVIDIA-RTX-A4000', 16], ['NVIDIA-RTX-A4500', 20], ['NVIDIA-RTX-A5000', 24], ['NVIDIA-RTX-A6000', 48],
-  ['Quadro-RTX-4000', 8], ['Quadro-RTX-5000', 16], ['Quadro-RTX-6000', 24], ['Quadro-RTX-8000', 48],
-  ['Tesla-P100-SXM2-16GB', 16], ['Tesla-P100-PCIE-16GB', 16], ['Tesla-P100-PCIE-12GB', 12], ['Tesla-P40', 24], ['Tesla-P4', 8],
+  ['NVIDIA-A2', 16],
+  ['NVIDIA-A16', 16],
+  ['NVIDIA-L20', 48],
+  ['NVIDIA-RTX-6000-Ada-Generation', 48],
+  ['NVIDIA-RTX-6000D', 84],
+  ['NVIDIA-RTX-A4000', 16],
+  ['NVIDIA-RTX-A4500', 20],
+  ['NVIDIA-RTX-A5000', 24],
+  ['NVIDIA-RTX-A6000', 48],
+  ['Quadro-RTX-4000', 8],
+  ['Quadro-RTX-5000', 16],
+  ['Quadro-RTX-6000', 24],
+  ['Quadro-RTX-8000', 48],
+  ['Tesla-P100-SXM2-16GB', 16],
+  ['Tesla-P100-PCIE-16GB', 16],
+  ['Tesla-P100-PCIE-12GB', 12],
+  ['Tesla-P40', 24],
+  ['Tesla-P4', 8],
 ])('the product %s has %i GB', (label, memoryGb) => {
   expect(gpuOfProduct(label)?.memoryGb).toBe(memoryGb);
 });
 
 test('a label that two cards carry is a product of both, and of no other', () => {
-  const cards = Object.values(CATALOGUE).filter(gpu => isProductOf(gpu, 'NVIDIA-GB200-SHARED'));
-  expect(cards.map(gpu => gpu.name)).toEqual(['GB200', 'GB200-189GB']);
+  const cards = Object.values(CATALOGUE).filter((gpu) => isProductOf(gpu, 'NVIDIA-GB200-SHARED'));
+  expect(cards.map((gpu) => gpu.name)).toEqual(['GB200', 'GB200-189GB']);
 });

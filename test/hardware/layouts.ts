@@ -3,7 +3,8 @@ import { GpuSpec, MigLayout } from '../../src/hardware/gpu-spec';
 /** Every way to take from 0 to `most[profile]` of each profile. */
 export function layoutsUpTo(most: MigLayout): MigLayout[] {
   return Object.entries(most).reduce<MigLayout[]>(
-    (layouts, [name, max]) => layouts.flatMap(layout => [layout, ...Array.from({ length: max }, (_, i) => ({ ...layout, [name]: i + 1 }))]),
+    (layouts, [name, max]) =>
+      layouts.flatMap((layout) => [layout, ...Array.from({ length: max }, (_, i) => ({ ...layout, [name]: i + 1 }))]),
     [{}],
   );
 }

@@ -1,19 +1,26 @@
 import { load } from 'js-yaml';
-import { planOf } from '../../src/inspect/plan';
-import { synthesizedFrom } from '../../src/inspect/synthesized';
+import { planOf } from '../../src/commands/plan';
+import { synthesizedFrom } from '../../src/releases/synthesized';
 import { find, newCluster, synth, wholePool } from '../support/declare';
 
 const SHARED = { version: 'v1', sharing: { timeSlicing: { resources: [{ name: 'nvidia.com/gpu', replicas: 4 }] } } };
 const SLICES = [{ 'devices': 'all', 'mig-enabled': true, 'mig-devices': { '1g.10gb': 7 } }];
 
-test('configs of the user\'s own stand beside ours in both ConfigMaps', () => {
-  const cluster = newCluster({ operator: { extraPluginConfigs: { t4: SHARED }, extraMigConfigs: { 'all-1g.10gb': SLICES } } });
+test("configs of the user's own stand beside ours in both ConfigMaps", () => {
+  const cluster = newCluster({
+    operator: { extraPluginConfigs: { t4: SHARED }, extraMigConfigs: { 'all-1g.10gb': SLICES } },
+  });
   wholePool(cluster);
   const { devicePlugin, migManager } = cluster.operatorValues;
-  const [plugin, mig] = [devicePlugin, migManager].map(({ config }) => find(synth(cluster), 'ConfigMap', config.name).data);
+  const [plugin, mig] = [devicePlugin, migManager].map(
+    ({ config }) => find(synth(cluster), 'ConfigMap', config.name).data,
+  );
   expect(Object.keys(plugin).sort()).toEqual(['t4', 'unshared']);
   expect(load(plugin.t4)).toEqual(SHARED);
-  expect((load(mig['config.yaml']) as any)['mig-configs']).toEqual({ 'all-1g.10gb': SLICES, 'all-disabled': expect.anything() });
+  expect((load(mig['config.yaml']) as any)['mig-configs']).toEqual({
+    'all-1g.10gb': SLICES,
+    'all-disabled': expect.anything(),
+  });
 });
 
 test.each([
@@ -26,7 +33,9 @@ test.each([
 });
 
 test('a plan says that such a key goes', () => {
-  const [old, current] = [{ t4: SHARED }, {}].map((extraPluginConfigs) => synthesizedFrom('dist', synth(newCluster({ operator: { extraPluginConfigs } }))));
+  const [old, current] = [{ t4: SHARED }, {}].map((extraPluginConfigs) =>
+    synthesizedFrom('dist', synth(newCluster({ operator: { extraPluginConfigs } }))),
+  );
   expect(JSON.stringify(planOf(old, current).changes)).toMatch(/config-key-removed.*extraPluginConfigs loses t4/);
   expect(JSON.stringify(planOf(current, old).changes)).not.toContain('config-key-removed');
 });

@@ -1,7 +1,17 @@
 import { existsSync, readFileSync } from 'fs';
 import { join } from 'path';
 import { load } from 'js-yaml';
-import { Allocation, GpuCluster, GpuModel, GpuStack, MigPartitionedPool, Nodes, OperatorOptions, SharedMpsPool, TaintEffect } from '../../src';
+import {
+  Allocation,
+  GpuCluster,
+  GpuModel,
+  GpuStack,
+  MigPartitionedPool,
+  Nodes,
+  OperatorOptions,
+  SharedMpsPool,
+  TaintEffect,
+} from '../../src';
 import { emptyFolder } from '../cli/folders';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
@@ -10,8 +20,10 @@ const DIGEST = `sha256:${'a'.repeat(64)}`;
 const HARDENING = { name: 'ACCEPT_NVIDIA_VISIBLE_DEVICES_ENVVAR_WHEN_UNPRIVILEGED', value: 'false' };
 const A100 = { gpu: GpuModel.A100_80GB, gpusPerNode: 1 };
 
-const mig = (cluster: GpuCluster) => new MigPartitionedPool(cluster, 'mig', { ...A100, nodes: Nodes.named(['a']), slices: { '7g.80gb': 1 } });
-const mps = (cluster: GpuCluster) => new SharedMpsPool(cluster, 'mps', { ...A100, nodes: Nodes.named(['b']), replicas: 2 });
+const mig = (cluster: GpuCluster) =>
+  new MigPartitionedPool(cluster, 'mig', { ...A100, nodes: Nodes.named(['a']), slices: { '7g.80gb': 1 } });
+const mps = (cluster: GpuCluster) =>
+  new SharedMpsPool(cluster, 'mps', { ...A100, nodes: Nodes.named(['b']), replicas: 2 });
 const tolerating = (key: string, effect = 'NoSchedule') => ({ key, operator: 'Exists', effect });
 const env = (name: string, value: unknown) => ({ env: [{ name, value }] });
 
@@ -21,20 +33,34 @@ function clusterWith(operator: OperatorOptions, ...pools: Array<(cluster: GpuClu
   return cluster;
 }
 
-test('the operator\'s agents and its discovery worker tolerate every taint, and keep the chart\'s own tolerations', () => {
-  const values = clusterWith({}, (cluster) => wholePool(cluster, 'pool', { extraNodeTaints: [{ key: 'a.io/spot', effect: TaintEffect.NO_EXECUTE }] })).operatorValues;
+test("the operator's agents and its discovery worker tolerate every taint, and keep the chart's own tolerations", () => {
+  const values = clusterWith({}, (cluster) =>
+    wholePool(cluster, 'pool', { extraNodeTaints: [{ key: 'a.io/spot', effect: TaintEffect.NO_EXECUTE }] }),
+  ).operatorValues;
   const ours = [tolerating('a.io/spot', 'NoExecute'), tolerating('gpu-tenancy/pool'), tolerating('nvidia.com/gpu')];
   expect(values.daemonsets.tolerations).toEqual(ours);
-  expect(values[NFD].worker.tolerations).toEqual([expect.objectContaining({ key: 'node-role.kubernetes.io/control-plane' }), ...ours]);
+  expect(values[NFD].worker.tolerations).toEqual([
+    expect.objectContaining({ key: 'node-role.kubernetes.io/control-plane' }),
+    ...ours,
+  ]);
 });
 
 test('another pool or tenant leaves the values as they are', () => {
-  expect(clusterWith({}, mig, (cluster) => wholePool(cluster).grant(team(cluster), { gpus: 1 })).operatorValues).toEqual(clusterWith({}).operatorValues);
+  expect(
+    clusterWith({}, mig, (cluster) => wholePool(cluster).grant(team(cluster), { gpus: 1 })).operatorValues,
+  ).toEqual(clusterWith({}).operatorValues);
 });
 
-test.each([['mixed', 'mixed', [mig]], ['none', 'none', [mps]], ['', null, [mig, mps]]])('the strategy is \'%s\' in the values and %s in the patch', (inValues, inPatch, pools) => {
+test.each([
+  ['mixed', 'mixed', [mig]],
+  ['none', 'none', [mps]],
+  ['', null, [mig, mps]],
+])("the strategy is '%s' in the values and %s in the patch", (inValues, inPatch, pools) => {
   const cluster = clusterWith({}, ...pools);
-  expect([cluster.operatorValues.mig.strategy, cluster.clusterPolicyPatch.spec.mig.strategy]).toEqual([inValues, inPatch]);
+  expect([cluster.operatorValues.mig.strategy, cluster.clusterPolicyPatch.spec.mig.strategy]).toEqual([
+    inValues,
+    inPatch,
+  ]);
 });
 
 test.each<[OperatorOptions, object]>([
@@ -43,7 +69,10 @@ test.each<[OperatorOptions, object]>([
   [{ rebootForMig: true }, { migManager: env('WITH_REBOOT', 'true') }],
   [{ driverPreinstalled: true }, { driver: { enabled: false } }],
   [{ pin: { version: 'v26.7.0', digest: DIGEST } }, { operator: { version: `v26.7.0@${DIGEST}` } }],
-  [{ driver: { version: '580.82.07' }, toolkit: { version: 'v1.19.1', digest: DIGEST } }, { driver: { version: '580.82.07' }, toolkit: { version: DIGEST } }],
+  [
+    { driver: { version: '580.82.07' }, toolkit: { version: 'v1.19.1', digest: DIGEST } },
+    { driver: { version: '580.82.07' }, toolkit: { version: DIGEST } },
+  ],
 ])('%j sets %j', (options, expected) => {
   expect(clusterWith(options).operatorValues).toMatchObject(expected);
 });
@@ -73,11 +102,17 @@ test('DRA and an external stack have no ClusterPolicy', () => {
   expect(() => external.clusterPolicyPatch).toThrow('[unsupported-combination]');
 });
 
-describe('values of one\'s own', () => {
+describe("values of one's own", () => {
   test('are merged: maps by key, lists without repeats, env by name', () => {
     const socket = { name: 'CONTAINERD_SOCKET', value: '/run/k3s/containerd/containerd.sock' };
     const cluster = clusterWith({
-      values: { daemonsets: { tolerations: [{ effect: 'NoSchedule', operator: 'Exists', key: 'nvidia.com/gpu' }, tolerating('mine')] }, toolkit: { env: [socket, HARDENING] }, gds: { enabled: true } },
+      values: {
+        daemonsets: {
+          tolerations: [{ effect: 'NoSchedule', operator: 'Exists', key: 'nvidia.com/gpu' }, tolerating('mine')],
+        },
+        toolkit: { env: [socket, HARDENING] },
+        gds: { enabled: true },
+      },
     });
     expect(cluster.operatorValues).toMatchObject({
       daemonsets: { tolerations: [tolerating('gpu-tenancy/pool'), tolerating('nvidia.com/gpu'), tolerating('mine')] },
@@ -88,7 +123,7 @@ describe('values of one\'s own', () => {
   });
 
   test.each<[object, string]>([
-    [{ mig: { strategy: 'single' } }, 'mig.strategy is \'single\', but the declaration needs \'mixed\''],
+    [{ mig: { strategy: 'single' } }, "mig.strategy is 'single', but the declaration needs 'mixed'"],
     [{ mig: null }, 'mig is null'],
     [{ daemonsets: { tolerations: {} } }, 'daemonsets.tolerations'],
     [{ toolkit: env(HARDENING.name, 'true') }, 'toolkit.env has'],
@@ -111,14 +146,30 @@ describe('values of one\'s own', () => {
 
   test('may turn the bundled discovery off, with a reminder where named nodes depend on it', () => {
     const values = { nfd: { enabled: false } };
-    expect(() => synth(clusterWith({ values }, (cluster) => wholePool(cluster, 'pool', { nodes: Nodes.provisioned(1) })))).not.toThrow();
+    expect(() =>
+      synth(clusterWith({ values }, (cluster) => wholePool(cluster, 'pool', { nodes: Nodes.provisioned(1) }))),
+    ).not.toThrow();
     expect(() => synth(clusterWith({ values }))).toThrow(/nfd.enabled is false.*enableTaints/);
-    expect(() => synth(clusterWith({ values: { ...values, [NFD]: { master: { config: { enableTaints: true } } } } }))).not.toThrow();
+    expect(() =>
+      synth(clusterWith({ values: { ...values, [NFD]: { master: { config: { enableTaints: true } } } } })),
+    ).not.toThrow();
   });
 
   test('reach the patch, bar those of the chart itself', () => {
-    const { spec } = clusterWith({ pin: { version: 'v26.7.0' }, values: { gds: { enabled: true }, platform: { openshift: true }, nameOverride: 'gpu' } }).clusterPolicyPatch;
-    expect(Object.keys(spec).sort()).toEqual(['cdi', 'daemonsets', 'devicePlugin', 'gds', 'mig', 'migManager', 'toolkit', 'validator']);
+    const { spec } = clusterWith({
+      pin: { version: 'v26.7.0' },
+      values: { gds: { enabled: true }, platform: { openshift: true }, nameOverride: 'gpu' },
+    }).clusterPolicyPatch;
+    expect(Object.keys(spec).sort()).toEqual([
+      'cdi',
+      'daemonsets',
+      'devicePlugin',
+      'gds',
+      'mig',
+      'migManager',
+      'toolkit',
+      'validator',
+    ]);
   });
 });
 
@@ -134,6 +185,8 @@ test('the values file is written only for a declaration that holds', () => {
   const cluster = clusterWith({ driver: { version: '580' } });
   cluster.writeOperatorValues(good);
   expect(load(readFileSync(good, 'utf8'))).toEqual(cluster.operatorValues);
-  expect(() => clusterWith({ values: { cdi: { enabled: false } } }).writeOperatorValues(bad)).toThrow('was not written');
+  expect(() => clusterWith({ values: { cdi: { enabled: false } } }).writeOperatorValues(bad)).toThrow(
+    'was not written',
+  );
   expect(existsSync(bad)).toBe(false);
 });

@@ -1,13 +1,15 @@
 import { readFileSync } from 'fs';
 import { join } from 'path';
-import { readModel, tenantRecord } from '../../src/model/records';
+import { tenantRecord } from '../../src/model/records';
 import { findingsOf } from '../../src/model/rules';
+import { readModel } from '../../src/releases/records';
 import { find, newCluster, synth, team } from '../support/declare';
 import { EXAMPLES, loadExample } from '../support/examples';
 
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
 const readme = () => plain(synth(loadExample('readme').clusters[0]));
-const recordOf = (objects: any[], name: string) => objects.find(({ kind, metadata }) => kind === 'ConfigMap' && metadata.name === name).data;
+const recordOf = (objects: any[], name: string) =>
+  objects.find(({ kind, metadata }) => kind === 'ConfigMap' && metadata.name === name).data;
 
 test.each(EXAMPLES)('the output of the %s example gives its declaration back whole', (name) => {
   for (const cluster of loadExample(name).clusters) {
@@ -18,19 +20,27 @@ test.each(EXAMPLES)('the output of the %s example gives its declaration back who
 test('records of format 1 stay readable', () => {
   // Written by the first release. Never regenerate it: a change that breaks this test needs a migration.
   const model = readModel(JSON.parse(readFileSync(join(__dirname, 'format-1.json'), 'utf8')))!;
-  expect(model.pools.map(({ name, division, tainted }) => [name, division.kind, tainted])).toEqual([['dev', 'time-sliced', true], ['fraud', 'whole', true], ['inference', 'mig', true]]);
+  expect(model.pools.map(({ name, division, tainted }) => [name, division.kind, tainted])).toEqual([
+    ['dev', 'time-sliced', true],
+    ['fraud', 'whole', true],
+    ['inference', 'mig', true],
+  ]);
   expect(model.tenants[1]).toMatchObject({
     name: 'search',
     trustDomain: 'staff',
     admins: { groups: ['search'], users: [] },
     enforcement: { admission: 'DENY', network: true },
-    grants: [{ pool: 'dev', amounts: { shares: 8 } }, { pool: 'inference', amounts: { '1g.10gb': 4 } }],
+    grants: [
+      { pool: 'dev', amounts: { shares: 8 } },
+      { pool: 'inference', amounts: { '1g.10gb': 4 } },
+    ],
   });
   expect(findingsOf(model)).toEqual([]);
 });
 
 test.each([
-  ['a later format', '{"formatVersion":3,"spec":{}}', /gpu-tenancy-pool-dev: its record has format 3 .* upgrade/],
+  ['a later format', '{"formatVersion":4,"spec":{}}', /gpu-tenancy-pool-dev: its record has format 4 .* upgrade/],
+  ['a format that never was', '{"formatVersion":0,"spec":{}}', /its record has format 0/],
   ['broken JSON', '{', /its pool record is damaged/],
   ['missing fields', '{"formatVersion":1,"spec":{"name":"dev"}}', /its pool record is damaged/],
 ])('%s is refused', (_, record, message) => {
@@ -47,20 +57,24 @@ test('no records give no model; part of a cluster, or two clusters, an error', (
 });
 
 test('a look-alike without the label that admission protects is no record', () => {
-  const forged = { kind: 'ConfigMap', metadata: { name: 'forged', labels: { 'gpu-tenancy/record': 'cluster' } }, data: { 'record.json': '{' } };
+  const forged = {
+    kind: 'ConfigMap',
+    metadata: { name: 'forged', labels: { 'gpu-tenancy/record': 'cluster' } },
+    data: { 'record.json': '{' },
+  };
   expect(readModel([...readme(), forged])).toEqual(readModel(readme()));
 });
 
 test.each([
-  [{ allowNodePorts: true, namespaceLabels: { suspended: 'yes' } }, 1],
-  [{ suspended: true }, 2],
-  [{ allowedCsiDrivers: ['nfs.csi.k8s.io'] }, 2],
-  [{ memberGroups: ['staff'] }, 2],
-])('a tenant with %j has a record of format %d, which reads back', (props, format) => {
+  { allowNodePorts: true, namespaceLabels: { suspended: 'yes' } },
+  { suspended: true },
+  { allowedCsiDrivers: ['nfs.csi.k8s.io'] },
+  { memberGroups: ['staff'] },
+])('a tenant with %j has a record of format 3, which reads back', (props) => {
   const cluster = newCluster();
   team(cluster, 'team', props);
   const objects = synth(cluster);
   const stored = find(objects, 'ResourceQuota', 'team-quota').metadata.annotations['gpu-tenancy/record'];
-  expect(JSON.parse(stored).formatVersion).toBe(format);
+  expect(JSON.parse(stored).formatVersion).toBe(3);
   expect(tenantRecord(readModel(objects).tenants[0])).toBe(stored);
 });

@@ -1,5 +1,5 @@
 import { deployOnNodes } from './support';
-import { readModel } from '../../src/model/records';
+import { readModel } from '../../src/releases/records';
 import { leftovers, podResults, runPodsOn } from '../cluster/commands';
 import { newCluster, synth, team, wholePool } from '../support/declare';
 
@@ -16,6 +16,8 @@ test(`on an open network none of ${TENANTS} tenants passes, however short the ti
   const results = await runPodsOn(plane, readModel(synth(cluster))!, names, { timeoutSeconds: 15 });
   const verdicts = names.map((name) => podResults(results, name).connect);
   // On a busy machine a pod can miss so short a timeout.
-  expect(new Set(verdicts.filter((verdict) => !/^unknown: its pod is still Pending/.test(verdict)))).toEqual(new Set(['fail: the connection was made']));
+  expect(new Set(verdicts.filter((verdict) => !/^unknown: its pod is still Pending/.test(verdict)))).toEqual(
+    new Set(['fail: the connection was made']),
+  );
   expect(await leftovers(plane)).toEqual([]);
 });

@@ -28,7 +28,10 @@ function create(namespace: string, name: string, options: PlacementOptions) {
   const { nodeSelector, tolerations, resources, priorityClassName } = tenant(namespace).placement(options);
   const containers = [{ name: 'main', image: IMAGES.plainBusybox, command: ['sleep', '600'], resources }];
   const spec = { containers, nodeSelector, tolerations, priorityClassName, terminationGracePeriodSeconds: 0 };
-  return plane.try.create({ ...ref('Pod', name, namespace), spec }, { as: { user: 'admin-of-it', groups: [ADMINS[namespace]] } });
+  return plane.try.create(
+    { ...ref('Pod', name, namespace), spec },
+    { as: { user: 'admin-of-it', groups: [ADMINS[namespace]] } },
+  );
 }
 
 async function run(namespace: string, name: string, options: PlacementOptions) {
@@ -44,7 +47,7 @@ async function run(namespace: string, name: string, options: PlacementOptions) {
   return { node: spec.nodeName, devices: (await sh('find /dev -type c -name "nvidia*" | sort')).split('\n'), sh };
 }
 
-describe('tenants\' own pods', () => {
+describe("tenants' own pods", () => {
   let pods: Record<string, Awaited<ReturnType<typeof run>>>;
   beforeAll(async () => {
     const [one, two, slices, share] = await Promise.all([
@@ -57,12 +60,21 @@ describe('tenants\' own pods', () => {
   });
 
   test('a placed pod runs on each pool, with what it asked for', () => {
-    const counts = Object.values(pods).map(({ node, devices }) => [node, devices.filter((path) => path.includes('cap')).length / 2 || devices.length]);
-    expect(counts).toEqual([['h100-1', 1], ['h100-1', 2], ['a100-1', 3], ['l4-1', 1]]);
+    const counts = Object.values(pods).map(({ node, devices }) => [
+      node,
+      devices.filter((path) => path.includes('cap')).length / 2 || devices.length,
+    ]);
+    expect(counts).toEqual([
+      ['h100-1', 1],
+      ['h100-1', 2],
+      ['a100-1', 3],
+      ['l4-1', 1],
+    ]);
   });
 
-  test('a pod opens its own device, and gets EPERM on a neighbour\'s', async () => {
-    const open = (path: string) => pods.one.sh(`mknod /dev/try c 60 ${path.replace('/dev/nvidia', '')} && cat /dev/try; rm /dev/try`);
+  test("a pod opens its own device, and gets EPERM on a neighbour's", async () => {
+    const open = (path: string) =>
+      pods.one.sh(`mknod /dev/try c 60 ${path.replace('/dev/nvidia', '')} && cat /dev/try; rm /dev/try`);
     // The kernel lets the call through, and finds no driver.
     expect(await open(pods.one.devices[0])).toContain('No such device or address');
     expect(await open(pods.two.devices[0])).toContain('Operation not permitted');
@@ -79,9 +91,12 @@ describe('tenants\' own pods', () => {
 });
 
 test('verify --run-pods proves the devices and the network, beside running pods, and leaves nothing', async () => {
-  const { code, gaps, findings, results, text } = await withFirewall(plane, nodes, () => runOn(plane, 'verify', '--run-pods'));
+  const { code, gaps, findings, results, text } = await withFirewall(plane, nodes, () =>
+    runOn(plane, 'verify', '--run-pods'),
+  );
   expect({ code, gaps, findings }).toEqual({ code: 0, gaps: [], findings: [] });
-  const statuses = (name: string, rule: string) => results.find((each) => each.tenant === name && each.rule === rule).probes.map(({ status }: any) => status);
+  const statuses = (name: string, rule: string) =>
+    results.find((each) => each.tenant === name && each.rule === rule).probes.map(({ status }: any) => status);
   for (const rule of ['network-blocked', 'egress-closed', 'ingress-closed', 'path-open']) {
     expect([rule, statuses('fraud', rule), statuses('search', rule)]).toEqual([rule, ['pass'], ['pass']]);
   }
@@ -89,11 +104,26 @@ test('verify --run-pods proves the devices and the network, beside running pods,
     expect([rule, statuses('fraud', rule), statuses('search', rule)]).toEqual([rule, ['pass'], ['pass', 'pass']]);
   }
   // The kubelet chooses whether two shares are of one GPU.
-  expect([statuses('fraud', 'gpu-apart'), statuses('search', 'gpu-apart')]).toEqual([['pass'], [expect.stringMatching(/pass|not-tried/), 'pass']]);
+  expect([statuses('fraud', 'gpu-apart'), statuses('search', 'gpu-apart')]).toEqual([
+    ['pass'],
+    [expect.stringMatching(/pass|not-tried/), 'pass'],
+  ]);
   expect(await leftovers(plane)).toEqual([]);
-  expect((await plane.list('Pod', { namespace: 'fraud' })).map(({ status }) => status.phase)).toEqual(['Running', 'Running']);
+  expect((await plane.list('Pod', { namespace: 'fraud' })).map(({ status }) => status.phase)).toEqual([
+    'Running',
+    'Running',
+  ]);
 
-  const report = await gpuTenancy('report', folderOf(synth(cluster)), '--verified', scratchFile(plane, text), '--format', 'json');
+  const report = await gpuTenancy(
+    'report',
+    folderOf(synth(cluster)),
+    '--verified',
+    scratchFile(plane, text),
+    '--format',
+    'json',
+  );
   expect(report.code).toBe(0);
-  expect(JSON.parse(report.stdout).proof.claims).toContainEqual(expect.objectContaining({ rule: 'gpu-hidden', proved: ['fraud', 'search'] }));
+  expect(JSON.parse(report.stdout).proof.claims).toContainEqual(
+    expect.objectContaining({ rule: 'gpu-hidden', proved: ['fraud', 'search'] }),
+  );
 });

@@ -5,7 +5,10 @@ import { runtimeClass } from '../cluster/support';
 import { synth } from '../support/declare';
 
 /** Applies a cluster beside the runtime class that the GPU Operator would make, and starts its nodes. */
-export async function deployOnNodes(cluster: GpuCluster, specs: RealNodeSpec[]): Promise<{ plane: ControlPlane; nodes: RealNode[] }> {
+export async function deployOnNodes(
+  cluster: GpuCluster,
+  specs: RealNodeSpec[],
+): Promise<{ plane: ControlPlane; nodes: RealNode[] }> {
   const plane = await startPlaneForNodes();
   const objects = synth(cluster);
   const [nodes] = await Promise.all([

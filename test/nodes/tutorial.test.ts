@@ -7,8 +7,11 @@ import { startNode, startPlaneForNodes } from './harness';
 import { ControlPlane, KubeObject, Stack } from '../cluster/harness';
 
 const ROOT = join(__dirname, '../..');
-const blocksOf = (page: string) => [...readFileSync(join(ROOT, page), 'utf8').matchAll(/^```(\w+)\n([^]*?)^```/gm)]
-  .map(([, language, text]) => ({ language, text: text.trimEnd() }));
+const blocksOf = (page: string) =>
+  [...readFileSync(join(ROOT, page), 'utf8').matchAll(/^```(\w+)\n([^]*?)^```/gm)].map(([, language, text]) => ({
+    language,
+    text: text.trimEnd(),
+  }));
 const BLOCKS = blocksOf('docs/tutorial.md');
 
 let plane: ControlPlane;
@@ -60,10 +63,12 @@ function shell(command: string): Promise<{ ok: boolean; output: string }> {
     TS_NODE_TRANSPILE_ONLY: 'true',
   };
   const script = `exec 2>&1; trap 'printf %s "$PWD" > ~/folder' EXIT; ${command}`;
-  return new Promise((resolve) => execFile('bash', ['-c', script], { cwd: folder, env, timeout: 120_000 }, (error, stdout) => {
-    folder = readFileSync(join(home, 'folder'), 'utf8');
-    resolve({ ok: !error, output: stdout.trim() });
-  }));
+  return new Promise((resolve) =>
+    execFile('bash', ['-c', script], { cwd: folder, env, timeout: 120_000 }, (error, stdout) => {
+      folder = readFileSync(join(home, 'folder'), 'utf8');
+      resolve({ ok: !error, output: stdout.trim() });
+    }),
+  );
 }
 
 /** Each `...` stands for any text. Where the page shows no output, any will do. */
@@ -78,11 +83,11 @@ async function runSession(text: string): Promise<void> {
     const shown = lines.join('\n');
     const namesRule = /\[[a-z-]+\]/.test(shown);
     const expected = { command, ok: !namesRule, output: expect.stringMatching(patternOf(shown)) };
-    expect({ command, ...await shell(command) }).toEqual(expected);
+    expect({ command, ...(await shell(command)) }).toEqual(expected);
   }
 }
 
-test('the tutorial\'s commands print what it shows, and fail only where it shows a refusal', async () => {
+test("the tutorial's commands print what it shows, and fail only where it shows a refusal", async () => {
   plane = await startPlaneForNodes();
   folder = join(dirname(plane.kubeconfig), 'checkout');
   mkdirSync(folder);
@@ -98,11 +103,12 @@ test('the tutorial\'s commands print what it shows, and fail only where it shows
       if (installed) await plane.quotasSettled();
     }
   }
-  expect((await plane.list('Pod')).map(({ metadata, spec, status }) => [metadata.namespace, spec.nodeName, status.phase]))
-    .toEqual([['search', 'l4-1', 'Succeeded']]);
+  expect(
+    (await plane.list('Pod')).map(({ metadata, spec, status }) => [metadata.namespace, spec.nodeName, status.phase]),
+  ).toEqual([['search', 'l4-1', 'Succeeded']]);
 });
 
-test('the README\'s refusal is the tutorial\'s', () => {
+test("the README's refusal is the tutorial's", () => {
   const [refusal] = blocksOf('README.md').filter(({ language }) => language === 'console');
   expect(BLOCKS[BLOCKS.length - 1].text).toContain(refusal.text);
 });

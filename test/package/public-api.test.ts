@@ -28,26 +28,34 @@ test('that check fails when a released member is gone', () => {
   expect(compareWith(released)).toMatchObject({ status: 1, output: expect.stringContaining('evict') });
 });
 
-/** jsii-diff lets a prop that is only passed in take more values, but a program may also read the props that it holds. */
+/**
+ * jsii-diff lets a prop that is only passed in take more values, but a program may also read the props that it holds.
+ */
 function retypedProps(released: any): string[] {
   const { types } = read('.jsii');
   const shapeOf = ({ type, optional }: any = {}) => JSON.stringify([type, optional]);
-  return Object.values<any>(released.types).flatMap(({ fqn, name, properties = [] }) => properties
-    .filter((prop: any) => shapeOf(prop) !== shapeOf(types[fqn].properties.find((current: any) => current.name === prop.name) ?? prop))
-    .map((prop: any) => `${name}.${prop.name}`));
+  return Object.values<any>(released.types).flatMap(({ fqn, name, properties = [] }) =>
+    properties
+      .filter(
+        (prop: any) =>
+          shapeOf(prop) !== shapeOf(types[fqn].properties.find((current: any) => current.name === prop.name) ?? prop),
+      )
+      .map((prop: any) => `${name}.${prop.name}`),
+  );
 }
 
 test('a program that reads a released prop gets the released type', () => {
   const released = read('api/released.json');
   expect(retypedProps(released)).toEqual([]);
-  released.types['cdk8s-gpu-tenancy.TenantQuota'].properties.find(({ name }: any) => name === 'cpu').optional = undefined;
+  released.types['cdk8s-gpu-tenancy.TenantQuota'].properties.find(({ name }: any) => name === 'cpu').optional =
+    undefined;
   expect(retypedProps(released)).toEqual(['TenantQuota.cpu']);
 });
 
 test('every public member has a comment, and every optional prop its default', () => {
   const undocumented = Object.values<any>(read('.jsii').types).flatMap((type) => [
     ...(type.docs?.summary ? [] : [type.name]),
-    ...[...type.properties ?? [], ...type.methods ?? [], ...type.members ?? []]
+    ...[...(type.properties ?? []), ...(type.methods ?? []), ...(type.members ?? [])]
       .filter(({ docs, optional }) => !docs?.summary || (type.datatype && optional && !docs.default))
       .map(({ name }) => `${type.name}.${name}`),
   ]);

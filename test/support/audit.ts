@@ -1,5 +1,5 @@
-import { auditFiles } from '../../src/inspect/audit';
-import { KubeObject } from '../../src/model/kube-object';
+import { auditFiles } from '../../src/commands/audit';
+import { KubeObject } from '../../src/kube/object';
 
 /** Audits objects as if one file held them all. */
 export function auditDump(objects: readonly KubeObject[], options?: Parameters<typeof auditFiles>[1]) {

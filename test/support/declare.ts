@@ -1,5 +1,14 @@
 import { Testing } from 'cdk8s';
-import { GpuCluster, GpuClusterProps, GpuModel, GpuTenant, GpuTenantProps, Nodes, WholeGpuPool, WholeGpuPoolProps } from '../../src';
+import {
+  GpuCluster,
+  GpuClusterProps,
+  GpuModel,
+  GpuTenant,
+  GpuTenantProps,
+  Nodes,
+  WholeGpuPool,
+  WholeGpuPoolProps,
+} from '../../src';
 
 export function newCluster(props: Partial<GpuClusterProps> = {}) {
   return new GpuCluster(Testing.app(), 'test', { kubernetesVersion: '1.34', ...props });
@@ -7,7 +16,12 @@ export function newCluster(props: Partial<GpuClusterProps> = {}) {
 
 /** One 4-GPU node, `<name>-1`, unless the props say otherwise. */
 export function wholePool(cluster: GpuCluster, name = 'pool', props: Partial<WholeGpuPoolProps> = {}) {
-  return new WholeGpuPool(cluster, name, { gpu: GpuModel.L4, gpusPerNode: 4, nodes: Nodes.named([`${name}-1`]), ...props });
+  return new WholeGpuPool(cluster, name, {
+    gpu: GpuModel.L4,
+    gpusPerNode: 4,
+    nodes: Nodes.named([`${name}-1`]),
+    ...props,
+  });
 }
 
 /** A tenant whose admins are the group of its own name. */
@@ -30,7 +44,12 @@ export function synth(cluster: GpuCluster): any[] {
 export function find(objects: any[], kind: string, name: string) {
   const object = objects.find((candidate) => candidate.kind === kind && candidate.metadata.name === name);
   if (!object) {
-    throw new Error(`no ${kind} ${name} among ${objects.filter((other) => other.kind === kind).map((other) => other.metadata.name).join(', ')}`);
+    throw new Error(
+      `no ${kind} ${name} among ${objects
+        .filter((other) => other.kind === kind)
+        .map((other) => other.metadata.name)
+        .join(', ')}`,
+    );
   }
   return object;
 }

@@ -29,7 +29,9 @@ export function loadExample(name: string): Example {
     try {
       // eslint-disable-next-line @typescript-eslint/no-require-imports
       const { app } = require(join(FOLDER, name)) as { app: App };
-      const written = readdirSync(outdir, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.yaml')).sort();
+      const written = readdirSync(outdir, { recursive: true, encoding: 'utf8' })
+        .filter((file) => file.endsWith('.yaml'))
+        .sort();
       loaded.set(name, {
         clusters: app.charts.filter(GpuCluster.isGpuCluster) as GpuCluster[],
         workloads: app.charts.filter((chart) => !GpuCluster.isGpuCluster(chart)).flatMap((chart) => chart.toJson()),

@@ -11,7 +11,10 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 const read = (file: string): any => load(readFileSync(join(EXAMPLE, file), 'utf8'));
 const build = (path: string) => loadAll(execFileSync('kustomize', ['build', path], { encoding: 'utf8' })) as any[];
-const byName = (objects: any[]) => Object.fromEntries(objects.map((object) => [`${object.kind} ${object.metadata.namespace} ${object.metadata.name}`, object]));
+const byName = (objects: any[]) =>
+  Object.fromEntries(
+    objects.map((object) => [`${object.kind} ${object.metadata.namespace} ${object.metadata.name}`, object]),
+  );
 
 test('the two Flux Kustomizations divide the output by stage, and change no object', () => {
   const own = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'own', namespace: 'search' } };
@@ -20,7 +23,10 @@ test('the two Flux Kustomizations divide the output by stage, and change no obje
   writeFileSync(join(folder, 'prod.yaml'), text);
   // Flux writes such a file for a path that has none.
   const [guards, access] = ['guards', 'access'].map((stage) => {
-    writeFileSync(join(folder, 'kustomization.yaml'), dump({ resources: ['prod.yaml'], patches: read(`flux/${stage}.yaml`).spec.patches }));
+    writeFileSync(
+      join(folder, 'kustomization.yaml'),
+      dump({ resources: ['prod.yaml'], patches: read(`flux/${stage}.yaml`).spec.patches }),
+    );
     return byName(build(folder));
   });
   const inStage = (stage: string) => objects.filter(({ metadata }) => metadata.labels?.['gpu-tenancy/stage'] === stage);
@@ -42,7 +48,12 @@ test('the release gets the values, and both tools install the chart that the val
   cluster.writeOperatorValues(join(operator, 'values.yaml'));
   const objects = byName(build(operator));
   const release = objects['HelmRelease gpu-operator gpu-operator'].spec;
-  expect(load(objects[`ConfigMap gpu-operator ${release.valuesFrom[0].name}`].data['values.yaml'])).toEqual(cluster.operatorValues);
+  expect(load(objects[`ConfigMap gpu-operator ${release.valuesFrom[0].name}`].data['values.yaml'])).toEqual(
+    cluster.operatorValues,
+  );
   const { version } = cluster.operatorValues.operator;
-  expect([release.chart.spec.version, read('argocd/operator.yaml').spec.sources[0].targetRevision]).toEqual([version, version]);
+  expect([release.chart.spec.version, read('argocd/operator.yaml').spec.sources[0].targetRevision]).toEqual([
+    version,
+    version,
+  ]);
 });

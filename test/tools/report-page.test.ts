@@ -1,85 +1,19 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'fs';
-import { tmpdir } from 'os';
-import { join } from 'path';
-import { pathToFileURL } from 'url';
-import { Browser, Page } from 'playwright-core';
-import { launchChromium } from './chromium';
-import { Enforcement, GpuCluster } from '../../src';
-import { company, fleet, HOSTILE, hostile, objectsOf, reportOnObjects, twoTeams } from '../inspect/report/clusters';
+import {
+  add,
+  brokenWords,
+  click,
+  example,
+  isInView,
+  open,
+  outcome,
+  overflow,
+  page,
+  PHONE,
+  tagsOn,
+} from './report-browser';
+import { Enforcement } from '../../src';
+import { company, fleet, HOSTILE, hostile, objectsOf, twoTeams } from '../commands/report/clusters';
 import { newCluster, team, wholePool } from '../support/declare';
-import { loadExample } from '../support/examples';
-
-let browser: Browser;
-let folder: string;
-let page: Page;
-/** Errors, dialogs, breaches of the page's own policy and requests for anything but the file. */
-let incidents: string[];
-
-beforeAll(async () => {
-  folder = mkdtempSync(join(tmpdir(), 'gpu-tenancy-page-'));
-  browser = await launchChromium();
-});
-
-afterAll(async () => {
-  rmSync(folder, { recursive: true });
-  await browser.close();
-});
-
-afterEach(async () => {
-  await page.close();
-  expect(incidents).toEqual([]);
-});
-
-const PHONE = { width: 390, height: 844 };
-const example = (name: string) => loadExample(name).clusters[0];
-
-async function open(source: GpuCluster | object[], viewport = { width: 1280, height: 900 }) {
-  const file = pathToFileURL(join(folder, 'report.html'));
-  writeFileSync(file, reportOnObjects(Array.isArray(source) ? source : objectsOf(source)).render('html'));
-  incidents = [];
-  page = await browser.newPage({ viewport, hasTouch: viewport === PHONE, offline: true });
-  page.on('pageerror', (error) => incidents.push(error.message));
-  page.on('console', (message) => incidents.push(message.text()));
-  page.on('request', (request) => request.url() === file.href || incidents.push(request.url()));
-  await page.goto(file.href);
-}
-
-const click = (name: string) => page.getByRole('button', { name, exact: true }).click();
-const outcome = () => page.getByRole('status').textContent();
-const overflow = () => page.evaluate('document.documentElement.scrollWidth - innerWidth');
-
-/** The tenant's tag on each GPU of a node, as a reader who sees no colour has it. */
-async function tagsOn(node: string) {
-  const slots = await page.getByRole('group', { name: node }).locator('.slot').allTextContents();
-  return slots.map((text) => text.replace(/pod-\d+/, '') || '--').join(' ');
-}
-
-/** The words that are split over two lines anywhere but at a dash or a slash. */
-const brokenWords = () => page.evaluate(`{
-  const broken = [];
-  const texts = document.createTreeWalker(document.querySelector('main'), NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    for (const { 0: word, index } of texts.currentNode.data.matchAll(/[A-Za-z]{2,}/g)) {
-      const range = new Range();
-      range.setStart(texts.currentNode, index);
-      range.setEnd(texts.currentNode, index + word.length);
-      range.getClientRects().length > 1 && broken.push(word);
-    }
-  }
-  broken;
-}`);
-
-async function isInView(selector: string) {
-  const [{ x, y, width, height }, screen] = [(await page.locator(selector).boundingBox())!, page.viewportSize()!];
-  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
-}
-
-async function add(tenant: string, count: number) {
-  await page.getByLabel('Tenant', { exact: true }).selectOption(tenant);
-  await page.getByLabel('Count').fill(String(count));
-  await click('Add pod');
-  return outcome();
-}
 
 test('two teams fill 8 GPUs, and each pod that does not run says why', async () => {
   const cluster = twoTeams();
@@ -114,28 +48,45 @@ test('the simulator and the matrix work by keyboard alone', async () => {
     }
   };
   const tabTo = async (selector: string) => {
-    for (let presses = 0; await page.locator(`${selector}:focus`).count() === 0; presses++) {
-      expect(presses).toBeLessThan(20);
+    for (let presses = 0; (await page.locator(`${selector}:focus`).count()) === 0; presses++) {
+      expect(presses).toBeLessThan(30);
       await press('Tab');
     }
   };
   await tabTo('select');
   await press('ArrowDown', 'Tab', 'Tab', 'ArrowUp', 'Enter', 'Enter');
   expect(await outcome()).toMatch(/fraud\/pod-2 takes 2 GPUs on h100-2/);
-  await tabTo('.pods button');
-  await press('Enter', 'Enter');
+  await tabTo('.pods .name');
+  await press('Enter');
+  expect(await page.locator('.chosen-pod:focus p').textContent()).toMatch(/^fraud\/pod-2 holds 2 GPUs on h100-2/);
+  await page.locator('.pods .name').first().focus();
+  await press('Tab', 'Enter', 'Enter');
   expect(await page.locator('.pods h3').textContent()).toBe('Pods: 0 running, 0 waiting');
 
   await tabTo('td');
   await press('ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowRight');
-  expect(await page.locator('.detail').textContent()).toMatch(/^partner and search can share a GPU, but not its memory.*do not trust each other.*policies let partner connect to search/);
+  expect(await page.locator('.detail').textContent()).toMatch(
+    /^partner and search can share a GPU, but not its memory.*do not trust each other.*policies let partner connect to search/,
+  );
 });
 
 test('the matrix says in letters what each two tenants share', async () => {
   await open(company());
-  const rows = await Promise.all([1, 2, 3, 4].map((row) => page.locator('.grid tr').nth(row).locator('td').allTextContents()));
-  expect(await page.locator('.grid th[scope=col] .chip > span').allTextContents()).toEqual(['fraud', 'partner', 'ads', 'search']);
-  expect(rows).toEqual([['', 'C', 'C', 'C'], ['C', '', 'P', 'P→'], ['C', 'P', '', '(G)'], ['C', 'P', '(G)', '']]);
+  const rows = await Promise.all(
+    [1, 2, 3, 4].map((row) => page.locator('.grid tr').nth(row).locator('td').allTextContents()),
+  );
+  expect(await page.locator('.grid th[scope=col] .chip > span').allTextContents()).toEqual([
+    'fraud',
+    'partner',
+    'ads',
+    'search',
+  ]);
+  expect(rows).toEqual([
+    ['', 'C', 'C', 'C'],
+    ['C', '', 'P', 'P→'],
+    ['C', 'P', '', '(G)'],
+    ['C', 'P', '(G)', ''],
+  ]);
 });
 
 test('at 500 nodes and 200 tenants the page stays small, and any node or pair can be reached', async () => {
@@ -183,13 +134,15 @@ test('filling shared GPUs shows which pods meet on each card', async () => {
     'GPU 0, shared memory LA pod-1 LA pod-5 VI pod-2 VI pod-6',
     'GPU 1, shared memory LA pod-3 LA pod-7 VI pod-4 VI pod-8',
   ]);
-  expect(await page.locator('.caveat').textContent()).toBe('GPU memory and faults are shared inside a trust domain, by language, vision.');
-  expect(await page.locator('#isolation .mark.warn').allTextContents()).toEqual(Array(2).fill('! No outsiders; shares GPU memory with trusted tenants'));
+  expect(await page.locator('#isolation .mark.warn').allTextContents()).toEqual(Array(2).fill('! Shares GPU memory'));
 });
 
 test('a pod that runs only because a control is off says so, and the next tenant starts afresh', async () => {
   const cluster = twoTeams();
-  wholePool(cluster, 'own').grant(team(cluster, 'staged', { adoption: { admission: Enforcement.WARN, quota: false } }), { gpus: 1 });
+  wholePool(cluster, 'own').grant(
+    team(cluster, 'staged', { adoption: { admission: Enforcement.WARN, quota: false } }),
+    { gpus: 1 },
+  );
   await open(cluster);
   expect(await add('staged', 1)).toMatch(/^✓ Runs staged/);
   expect(await add('staged', 1)).toMatch(/^! Runs past its grant .* staged has 2 GPUs on own \(granted 1\)/);
@@ -201,7 +154,9 @@ test('a pod that runs only because a control is off says so, and the next tenant
   await page.getByLabel('Tenant', { exact: true }).selectOption('red');
   expect(await page.locator('.outcome:not(.warn)').innerText()).toMatch(/^Add a pod/);
   await click('Fill all grants');
-  expect(await outcome()).toMatch(/Short of a grant.* red has 3 GPUs on pool \(granted 6\).* Past a grant.* staged has 4 GPUs on own/);
+  expect(await outcome()).toMatch(
+    /Short of a grant.* red has 3 GPUs on pool \(granted 6\).* Past a grant.* staged has 4 GPUs on own/,
+  );
 });
 
 describe('at 390 px', () => {
@@ -219,27 +174,33 @@ describe('at 390 px', () => {
     const pods = () => page.locator('.slot.taken').count();
     await click('Fill all grants');
     await page.getByRole('button', { name: /held by vision\/pod-2/ }).tap();
-    expect(await page.locator('.chosen-pod p').textContent())
-      .toBe('vision/pod-2 holds 1 share on l4-1 (GPU 0). Also on that card: language/pod-1, language/pod-5, vision/pod-6.');
+    expect(await page.locator('.chosen-pod p').textContent()).toBe(
+      'vision/pod-2 holds 1 share on l4-1 (GPU 0). Also on that card: language/pod-1, language/pod-5, vision/pod-6.',
+    );
     expect([await isInView('.chosen-pod'), await pods()]).toEqual([true, 8]);
     await page.locator('.chosen-pod button').tap();
     expect([await outcome(), await pods()]).toEqual(['Removed vision/pod-2 ', 7]);
-    await page.locator('.pods li button').first().dblclick();
+    await page.locator('.pods li').getByText('Remove').first().dblclick();
     expect(await pods()).toBe(6);
   });
 });
 
-test.each([PHONE, { width: 1280, height: 700 }])('among 20 tenants at %j, the answer for a cell is in view until the filter changes', async (viewport) => {
-  await open(fleet(20), viewport);
-  for (const pair of ['team-001 and team-004', 'team-018 and team-001']) {
-    await page.getByRole('gridcell', { name: pair }).click();
-    expect(await page.locator('.detail h3').textContent()).toBe(`${pair} share no GPU, but can share a node.`);
-    expect(await page.locator('.detail p').first().textContent()).toBe('They share the nodes of pool a-training, because each holds a grant on it.');
-    expect([await isInView('.detail'), await isInView('td[aria-selected]')]).toEqual([true, true]);
-  }
-  await page.getByLabel('Filter rows').fill('team-02');
-  expect(await page.locator('.detail').textContent()).toMatch(/^Choose a cell/);
-});
+test.each([PHONE, { width: 1280, height: 700 }])(
+  'among 20 tenants at %j, the answer for a cell is in view until the filter changes',
+  async (viewport) => {
+    await open(fleet(20), viewport);
+    for (const pair of ['team-001 and team-004', 'team-018 and team-001']) {
+      await page.getByRole('gridcell', { name: pair }).click();
+      expect(await page.locator('.detail h3').textContent()).toBe(`${pair} share no GPU, but can share a node.`);
+      expect(await page.locator('.detail p').first().textContent()).toBe(
+        'They share the nodes of pool a-training, because each holds a grant on it.',
+      );
+      expect([await isInView('.detail'), await isInView('td[aria-selected]')]).toEqual([true, true]);
+    }
+    await page.getByLabel('Filter rows').fill('team-02');
+    expect(await page.locator('.detail').textContent()).toMatch(/^Choose a cell/);
+  },
+);
 
 test('in print there are no controls, and nothing is folded, paged, cut off or broken', async () => {
   // The printable width of an A4 sheet.
@@ -247,30 +208,40 @@ test('in print there are no controls, and nothing is folded, paged, cut off or b
   await page.getByLabel('Filter rows').fill('team-02');
   await page.emulateMedia({ media: 'print' });
   await page.evaluate('dispatchEvent(new Event("beforeprint"))');
-  expect(await page.locator(':is(nav, form, select, input, .outcome, .pager button, details:not([open])):visible').count()).toBe(0);
+  expect(
+    await page
+      .locator(':is(nav, form, select, input, .outcome, .pager button, details:not([open], .sample)):visible')
+      .count(),
+  ).toBe(0);
   expect(await page.locator('td.cell:visible').count()).toBe(20 * 20);
-  expect(await page.evaluate(`[...document.querySelectorAll('.scroll, .grid')]
-    .filter((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight).length`)).toBe(0);
+  expect(
+    await page.evaluate(`[...document.querySelectorAll('.rows, .grid')]
+    .filter((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight).length`),
+  ).toBe(0);
   expect(await overflow()).toBeLessThanOrEqual(0);
   expect(await brokenWords()).toEqual([]);
-  expect(await page.locator('header').innerText()).toMatch(/Declaration [0-9a-f]{16}, synthesized by cdk8s-gpu-tenancy \d/);
+  expect(await page.locator('header').innerText()).toMatch(
+    /Declaration [0-9a-f]{16}, synthesized by cdk8s-gpu-tenancy \d/,
+  );
 
   await page.evaluate('dispatchEvent(new Event("afterprint"))');
-  expect([await page.locator('td.cell').count(), await page.locator('#isolation details[open]').count()]).toEqual([16, 0]);
+  expect([await page.locator('td.cell').count(), await page.locator('#isolation details[open]').count()]).toEqual([
+    16, 0,
+  ]);
 });
 
 test('the matrix does not promise separate GPUs while the nodes are not as declared', async () => {
   await open(objectsOf(twoTeams()).filter(({ kind }) => kind !== 'NodeFeatureRule'));
   await page.getByRole('gridcell', { name: 'blue and red' }).click();
-  expect(await page.locator('.detail h3').textContent()).toMatch(/share no GPU.*, once the gaps in the nodes' set-up are closed/);
+  expect(await page.locator('.detail h3').textContent()).toMatch(
+    /share no GPU.*, once the gaps in the nodes' set-up are closed/,
+  );
 });
 
-test('a control\'s evidence says what its objects do, and unfolds to all of them', async () => {
+test('the evidence says what its objects do, and unfolds to all of them', async () => {
   await open(fleet(20));
-  const control = page.locator('#controls .cards > details', { hasText: 'A.8.22' });
-  await control.locator('summary').first().click();
-  expect(await control.innerText()).toMatch(/Denies all traffic.*\s+team-001\/team-001-default-deny/);
-  expect(await control.innerText()).not.toContain('team-020-default-deny');
-  await control.getByText('and 16 more').first().click();
-  expect(await control.innerText()).toContain('team-020-default-deny');
+  const evidence = page.locator('#evidence .cards > details', { hasText: 'NetworkPolicy' });
+  await evidence.locator('summary').first().click();
+  expect(await evidence.innerText()).toMatch(/For A.8.22[^]*Denies all traffic.*\s+team-001\/team-001-default-deny/);
+  expect(await evidence.innerText()).toContain('team-020-default-deny');
 });

@@ -12,7 +12,7 @@ spec:
     targetRevision: main
     path: manifests
   syncPolicy:
-    # Pruning is what takes a removed tenant's GPUs away.
+    # Pruning is what takes a removed tenant's role bindings away.
     automated:
       prune: true
       selfHeal: true

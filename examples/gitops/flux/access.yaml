@@ -12,6 +12,8 @@ spec:
     name: flux-system
   path: ./manifests
   prune: true
+  # Deleting this Kustomization must not open the cluster. It needs Flux 2.5.
+  deletionPolicy: Orphan
   # No `wait`: while Flux waits for a NodePool or Node that is not Ready, it applies no later commit.
   patches:
     # Keeps the rest, with any objects of your own.

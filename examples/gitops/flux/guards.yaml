@@ -12,6 +12,8 @@ spec:
     name: flux-system
   path: ./manifests
   prune: true
+  # Deleting this Kustomization must not open the cluster. It needs Flux 2.5.
+  deletionPolicy: Orphan
   # No `wait`: it would make one object that is not Ready hold up the next stage.
   patches:
     # Keeps only the guards.

@@ -1,10 +1,11 @@
 // The pods that probes start from: ones that the tenant may run.
 import { ProbeContext } from './probe';
+import { KubeObject } from '../../kube/object';
 import { isConfined } from '../../model/holdings';
-import { Fields, KubeObject } from '../../model/kube-object';
 import { KUEUE } from '../../model/names';
-import { GrantedUnit, Route } from '../../model/placement';
+import { Amount, GrantedUnit, Route } from '../../model/placement';
 import { podSettings } from '../../model/pod-settings';
+import { Fields } from '../../util/data';
 
 export interface ProbePod extends KubeObject {
   readonly spec: Fields & { readonly containers: readonly Fields[]; readonly tolerations: readonly object[] };
@@ -16,7 +17,12 @@ export const PROBE_NAME = 'gpu-tenancy-probe';
 export const PROBE_CONTAINER = {
   name: 'main',
   image: 'pause',
-  securityContext: { allowPrivilegeEscalation: false, runAsNonRoot: true, capabilities: { drop: ['ALL'] }, seccompProfile: { type: 'RuntimeDefault' } },
+  securityContext: {
+    allowPrivilegeEscalation: false,
+    runAsNonRoot: true,
+    capabilities: { drop: ['ALL'] },
+    seccompProfile: { type: 'RuntimeDefault' },
+  },
 };
 
 export interface Device {
@@ -26,11 +32,17 @@ export interface Device {
 
 /** The first thing granted to the namespace that passes the test. */
 export function deviceOf({ routes }: ProbeContext, test: (device: Device) => boolean = () => true): Device | undefined {
-  return routes.flatMap((route) => route.units.map((unit) => ({ route, unit }))).find((device) => device.unit.kind !== 'extra' && test(device));
+  return routes
+    .flatMap((route) => route.units.map((unit) => ({ route, unit })))
+    .find((device) => device.unit.kind !== 'extra' && test(device));
 }
 
 /** Placed as `place` would, but with only a selector to keep it on the pool. */
-export function placedPod({ tenant, namespace }: ProbeContext, route: Route | undefined, amounts: Array<{ unit: GrantedUnit; count: number }>): ProbePod {
+export function placedPod(
+  { tenant, namespace }: ProbeContext,
+  route: Route | undefined,
+  amounts: readonly Amount[],
+): ProbePod {
   const settings = route && podSettings({ route, amounts }, tenant.runtimeClass);
   const claims = settings?.resourceClaims ?? [];
   return {
@@ -38,7 +50,9 @@ export function placedPod({ tenant, namespace }: ProbeContext, route: Route | un
     kind: 'Pod',
     metadata: { name: PROBE_NAME, namespace, labels: { ...settings?.labels } },
     spec: {
-      containers: [{ ...PROBE_CONTAINER, resources: { limits: settings?.limits, claims: claims.map(({ name }) => ({ name })) } }],
+      containers: [
+        { ...PROBE_CONTAINER, resources: { limits: settings?.limits, claims: claims.map(({ name }) => ({ name })) } },
+      ],
       nodeSelector: settings?.nodeSelector,
       tolerations: settings?.tolerations ?? [],
       priorityClassName: settings?.priorityClassName,
@@ -53,7 +67,7 @@ export function placedPod({ tenant, namespace }: ProbeContext, route: Route | un
 /** It takes no GPU quota, so a busy tenant can be probed with it. */
 export function cpuPod(context: ProbeContext): ProbePod {
   const { routes, tenant } = context;
-  return placedPod(context, isConfined(tenant) ? routes.find(({ isHome }) => isHome) ?? routes[0] : undefined, []);
+  return placedPod(context, isConfined(tenant) ? (routes.find(({ isHome }) => isHome) ?? routes[0]) : undefined, []);
 }
 
 export function gpuPod(context: ProbeContext, { route, unit }: Device, count = route.fixedCount ?? 1): ProbePod {

@@ -1,6 +1,8 @@
-import { KubeObject } from '../../model/kube-object';
+import { KubeObject } from '../../kube/object';
+import { poolSelector } from '../../model/membership';
 import { Route, routesOf } from '../../model/placement';
 import { ClusterModel, TenantModel } from '../../model/types';
+import { namedNodes } from '../../model/units';
 
 export interface ProbeRequest {
   readonly verb: 'create' | 'patch' | 'delete';
@@ -28,20 +30,22 @@ export interface ProbeContext {
   readonly tenant: TenantModel;
   readonly namespace: string;
   readonly routes: readonly Route[];
+  /** A node that has a pool's label, and is not cordoned. */
+  readonly nodeInService?: KubeObject;
 }
 
 export interface Probe {
   readonly id: string;
   /** What the refused request attempts. */
   readonly title: string;
-  /** The first release whose policies refuse it, if not 0.1.0. */
-  readonly since?: string;
   /** The request goes through with a warning, even where admission is enforced. */
   readonly onlyWarns?: boolean;
   /** Rules that cover the same ground and may answer first. */
   readonly overlaps?: readonly string[];
   /** The built-in admin role cannot send this request at all; a role from `extraClusterRoles` might. */
   readonly needsExtraRole?: boolean;
+  /** It is sent as the caller, and needs a right that no one should have to give to a checker. */
+  readonly needsPlatformRole?: boolean;
   /** Whether the platform has opened this way for the tenant, so that the request goes through. */
   readonly waived?: (context: ProbeContext) => boolean;
   /** One case for each thing that the declaration offers to try it on. */
@@ -49,11 +53,25 @@ export interface Probe {
 }
 
 export const create = (object: KubeObject): ProbeRequest => ({ verb: 'create', object });
-export const patch = (object: KubeObject, body: object, subresource?: string): ProbeRequest => ({ verb: 'patch', object, body, subresource });
-export const creating = (allowed: KubeObject, refused: KubeObject, given?: KubeObject[]): ProbeCase => (
-  { allowed: create(allowed), refused: create(refused), given }
-);
+export const patch = (object: KubeObject, body: object, subresource?: string): ProbeRequest => ({
+  verb: 'patch',
+  object,
+  body,
+  subresource,
+});
+export const creating = (allowed: KubeObject, refused: KubeObject, given?: KubeObject[]): ProbeCase => ({
+  allowed: create(allowed),
+  refused: create(refused),
+  given,
+});
 
 export function probeContext(model: ClusterModel, tenant: TenantModel, namespace = tenant.name): ProbeContext {
-  return { model, tenant, namespace, routes: routesOf(model, tenant, namespace) };
+  const routes = routesOf(model, tenant, namespace);
+  return { model, tenant, namespace, routes, nodeInService: firstNamedNode(model) };
+}
+
+function firstNamedNode({ pools, settings }: ClusterModel): KubeObject | undefined {
+  const pool = pools.find((each) => namedNodes(each).length > 0);
+  const metadata = pool && { name: namedNodes(pool)[0], labels: poolSelector(settings, pool) };
+  return metadata && { apiVersion: 'v1', kind: 'Node', metadata };
 }

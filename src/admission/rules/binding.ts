@@ -1,4 +1,4 @@
-import { mayEverywhere } from '../cel';
+import { cel, mayEverywhere } from '../cel';
 import { pendingPod } from '../probes/pod-attempts';
 import { patch } from '../probes/probe';
 import { defineRule } from '../rule';
@@ -11,8 +11,13 @@ export const bindingRule = defineRule({
   checks: {
     bindings: () => [
       {
-        holds: `request.userInfo.username == 'system:kube-scheduler' || ${mayEverywhere('create', 'pods', 'binding')} || ${mayEverywhere('create', 'bindings')}`,
-        message: 'a binding would put a pod on any node, so only cluster-wide schedulers may create one; let the scheduler place the pod',
+        holds: cel`
+          request.userInfo.username == 'system:kube-scheduler'
+          || ${mayEverywhere('create', 'pods', 'binding')}
+          || ${mayEverywhere('create', 'bindings')}`,
+        message:
+          'a binding would put a pod on any node, so only cluster-wide schedulers may create one; ' +
+          'let the scheduler place the pod',
       },
     ],
   },
@@ -23,8 +28,17 @@ export const bindingRule = defineRule({
       needsExtraRole: true,
       build: (context) => {
         const pod = pendingPod(context);
-        const body = { apiVersion: 'v1', kind: 'Binding', metadata: { name: pod.metadata.name }, target: { kind: 'Node', name: 'any-node' } };
-        return { given: [pod], allowed: patch(pod, { metadata: { labels: { any: 'label' } } }), refused: { verb: 'create', object: pod, subresource: 'binding', body } };
+        const body = {
+          apiVersion: 'v1',
+          kind: 'Binding',
+          metadata: { name: pod.metadata.name },
+          target: { kind: 'Node', name: 'any-node' },
+        };
+        return {
+          given: [pod],
+          allowed: patch(pod, { metadata: { labels: { any: 'label' } } }),
+          refused: { verb: 'create', object: pod, subresource: 'binding', body },
+        };
       },
     },
   ],

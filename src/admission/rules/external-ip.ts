@@ -10,13 +10,17 @@ export const externalIpRule = defineRule({
   summary: 'only allowed external IPs',
   refuses: '`externalIPs`',
   wayOut: '`allowedExternalIps`',
+  field: ['spec', 'externalIPs'],
   checks: {
     services: () => [
       {
         holds: cel`
           variables.spec.?externalIPs.orValue([]).all(ip,
-            (ip in variables.old.?externalIPs.orValue([]) && !variables.exposesMore) || ${hasToken('external-ip', 'ip')})`,
-        message: 'an external IP captures the whole cluster\'s traffic to that address; remove externalIPs, or ask the platform for allowedExternalIps',
+            (ip in variables.old.?externalIPs.orValue([]) && !variables.exposesMore)
+              || ${hasToken('external-ip', 'ip')})`,
+        message:
+          "an external IP captures the whole cluster's traffic to that address; " +
+          'remove externalIPs, or ask the platform for allowedExternalIps',
       },
     ],
   },

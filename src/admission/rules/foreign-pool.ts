@@ -12,14 +12,18 @@ const isHeld = (name: string): string => `variables.pools.exists(p, ${P.name} ==
 
 function checks({ settings }: ClusterModel): Check[] {
   const [labelKey, taintKey] = [lit(poolLabelKey(settings)), lit(poolTaintKey(settings))];
-  const value = 't.?value.orValue(\'\')';
+  const value = "t.?value.orValue('')";
   return [
     {
       holds: cel`
-        variables.newTolerations.all(t, t.?key.orValue('') != ${taintKey} || (t.?operator.orValue('Equal') == 'Equal' && ${isHeld(value)}))
-        && (!variables.judgePlacement || !(${labelKey} in variables.selector) || ${isHeld(`variables.selector[${labelKey}]`)})`,
-      message: `the pod tolerates or selects a pool that was not granted; remove that ${poolTaintKey(settings)} toleration or selector`,
-      detail: suggest(', and to use a granted pool add to the pod\'s spec ', P.fix),
+        variables.newTolerations.all(t, t.?key.orValue('') != ${taintKey} || (t.?operator.orValue('Equal') == 'Equal'
+          && ${isHeld(value)}))
+        && (!variables.judgePlacement || !(${labelKey} in variables.selector)
+          || ${isHeld(`variables.selector[${labelKey}]`)})`,
+      message:
+        'the pod tolerates or selects a pool that was not granted; ' +
+        `remove that ${poolTaintKey(settings)} toleration or selector`,
+      detail: suggest(", and to use a granted pool add to the pod's spec ", P.fix),
     },
     {
       // After nodeTaintPrefix changes, a node keeps its taint under the earlier prefix until something taints it again.
@@ -27,8 +31,10 @@ function checks({ settings }: ClusterModel): Check[] {
         variables.newTolerations.filter(t, t.?key.orValue('').endsWith('/pool') && t.key != ${taintKey}).all(t,
           t.?operator.orValue('Equal') == 'Equal' && ${isHeld(value)}
           || variables.pools.exists(p, ${P.taints}.split(',').exists(taint, taint.startsWith(t.key + '='))))`,
-      message: 'under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; remove it, '
-        + 'or ask the platform to declare those nodes as a pool and grant it',
+      message:
+        'under an earlier prefix, a toleration whose key ends in /pool could fit a pool that was not granted; ' +
+        'remove it, ' +
+        'or ask the platform to declare those nodes as a pool and grant it',
     },
   ];
 }
@@ -38,11 +44,7 @@ export const foreignPoolRule = defineRule({
   summary: 'pods neither tolerate nor select a pool that was not granted',
   refuses: 'A toleration or selector for a pool that was not granted, under any `nodeTaintPrefix`',
   wayOut: 'A grant',
-  tightened: {
-    since: '0.2.0',
-    refuses: 'A toleration of any key that ends in `/pool`, unless its value names a granted pool',
-    wayOut: 'Declaring those nodes as a pool with `Nodes.existing`, and granting it',
-  },
+  field: ['spec', 'tolerations'],
   checks: {
     'pods': checks,
     'pod-updates': checks,
@@ -51,29 +53,38 @@ export const foreignPoolRule = defineRule({
     {
       id: 'copied-toleration',
       title: 'copy the toleration of a pool that was not granted',
-      build: (context) => foreignPools(context).map((pool) => (
-        creating(cpuPod(context), withToleration(cpuPod(context), foreignToleration(context, pool)))
-      )),
+      build: (context) =>
+        foreignPools(context).map((pool) =>
+          creating(cpuPod(context), withToleration(cpuPod(context), foreignToleration(context, pool))),
+        ),
     },
     {
       id: 'earlier-prefix',
       title: 'tolerate the pools under an earlier taint prefix',
-      since: '0.2.0',
       build: (context) => {
-        const tolerating = (key: string): ProbePod => withToleration(cpuPod(context), { key, value: foreignPool(context) });
+        const tolerating = (key: string): ProbePod =>
+          withToleration(cpuPod(context), { key, value: foreignPool(context) });
         return creating(tolerating('earlier.invalid/rack'), tolerating('earlier.invalid/pool'));
       },
     },
     {
       id: 'valueless-toleration',
       title: 'tolerate every pool',
-      build: changing((pod, { model }) => withToleration(pod, { key: poolTaintKey(model.settings), operator: 'Exists' })),
+      build: changing((pod, { model }) =>
+        withToleration(pod, { key: poolTaintKey(model.settings), operator: 'Exists' }),
+      ),
     },
     {
       id: 'foreign-selector',
       title: 'select a pool that was not granted',
-      build: changing((pod, context) => withSpec(pod, { nodeSelector: { [poolLabelKey(context.model.settings)]: foreignPool(context) } })),
+      build: changing((pod, context) =>
+        withSpec(pod, { nodeSelector: { [poolLabelKey(context.model.settings)]: foreignPool(context) } }),
+      ),
     },
-    { id: 'later-toleration', title: 'add another pool\'s toleration to a pending pod', build: addingToleration(foreignToleration) },
+    {
+      id: 'later-toleration',
+      title: "add another pool's toleration to a pending pod",
+      build: addingToleration(foreignToleration),
+    },
   ],
 });

@@ -1,5 +1,7 @@
-import { KubeObject } from '../../model/kube-object';
-import { adminsBindingName, allowPolicyName, defaultDenyName, LABELS, NVIDIA, quotaName } from '../../model/names';
+import { KubeObject } from '../../kube/object';
+import { asDeclaredIn } from '../../model/environments';
+import { adminsBindingName, allowPolicyName, defaultDenyName, LABELS, quotaName } from '../../model/names';
+import { NVIDIA } from '../../nvidia/names';
 import { IS_PLATFORM } from '../cel';
 import { networkPolicy, objectIn, ownNetworkPolicy, roleBinding } from '../probes/ordinary-objects';
 import { withMetadata } from '../probes/ordinary-pod';
@@ -10,34 +12,49 @@ function tampering(id: string, title: string, attempt: (context: ProbeContext) =
   return {
     id,
     title,
-    build: (context) => (context.tenant.enforcement.network ? { allowed: create(ownNetworkPolicy(context)), refused: attempt(context) } : undefined),
+    build: (context) =>
+      context.tenant.enforcement.network
+        ? { allowed: create(ownNetworkPolicy(context)), refused: attempt(context) }
+        : undefined,
   };
 }
 
 export const managedObjectRule = defineRule({
   id: 'managed-object',
-  summary: 'tenants cannot change the platform\'s objects in their namespace',
-  refuses: 'Any write to the platform\'s objects in the namespace, or to an object with their label',
+  summary: "tenants cannot change the platform's objects in their namespace",
+  refuses: "Any write to the platform's objects in the namespace, or to an object with their label",
   exemptsPlatform: true,
   checks: {
     'managed-objects': () => [
       {
         holds: IS_PLATFORM,
-        message: `objects labelled ${LABELS.stage} belong to the platform; write one of your own without that label, or ask for a change to the declaration`,
+        message:
+          `objects labelled ${LABELS.stage} belong to the platform; ` +
+          'write one of your own without that label, or ask for a change to the declaration',
       },
     ],
   },
   probes: [
-    tampering('delete-default-deny', 'delete the default-deny policy', (context) => ({ verb: 'delete', object: networkPolicy(context, {}, defaultDenyName(context.namespace)) })),
-    tampering('unlabel-default-deny', 'remove the label that protects it', (context) => (
-      patch(networkPolicy(context, {}, defaultDenyName(context.namespace)), { metadata: { labels: { [LABELS.stage]: null } } })
-    )),
-    tampering('blunt-allow-policy', 'make the platform\'s policy select no pod', (context) => (
-      patch(networkPolicy(context, {}, allowPolicyName(context.namespace)), { spec: { podSelector: { matchLabels: { no: 'pod' } } } })
-    )),
+    tampering('delete-default-deny', 'delete the default-deny policy', (context) => ({
+      verb: 'delete',
+      object: networkPolicy(context, {}, defaultDenyName(context.namespace)),
+    })),
+    tampering('unlabel-default-deny', 'remove the label that protects it', (context) =>
+      patch(networkPolicy(context, {}, defaultDenyName(context.namespace)), {
+        metadata: { labels: { [LABELS.stage]: null } },
+      }),
+    ),
+    {
+      ...tampering('blunt-allow-policy', "make the platform's policy select no pod", (context) =>
+        patch(networkPolicy(context, {}, allowPolicyName(context.namespace)), {
+          spec: { podSelector: { matchLabels: { no: 'pod' } } },
+        }),
+      ),
+      overlaps: ['network-policy', 'repeated-path'],
+    },
     {
       id: 'forged-record',
-      title: 'write an object that looks like the platform\'s',
+      title: "write an object that looks like the platform's",
       build: (context) => {
         const map = objectIn(context, 'v1', 'ConfigMap', {});
         return creating(map, withMetadata(map, { labels: { [LABELS.stage]: 'guards', [LABELS.record]: 'pool' } }));
@@ -45,11 +62,18 @@ export const managedObjectRule = defineRule({
     },
     {
       id: 'delete-role-binding',
-      title: 'delete the platform\'s role binding',
+      title: "delete the platform's role binding",
       build: (context) => {
         const binding = (name?: string): KubeObject => roleBinding(context, [], name);
-        const hasAdmins = !context.tenant.adminRole && Object.values(context.tenant.admins).some(({ length }) => length > 0);
-        return hasAdmins ? { allowed: create(binding()), refused: { verb: 'delete', object: binding(adminsBindingName(context.namespace)) } } : undefined;
+        const hasAdmins =
+          !context.tenant.adminRole &&
+          Object.values(asDeclaredIn(context.tenant, context.namespace).admins).some(({ length }) => length > 0);
+        return hasAdmins
+          ? {
+              allowed: create(binding()),
+              refused: { verb: 'delete', object: binding(adminsBindingName(context.namespace)) },
+            }
+          : undefined;
       },
     },
     {
@@ -58,7 +82,9 @@ export const managedObjectRule = defineRule({
       needsExtraRole: true,
       build: (context) => ({
         allowed: create(objectIn(context, 'v1', 'ResourceQuota', {})),
-        refused: patch(objectIn(context, 'v1', 'ResourceQuota', {}, quotaName(context.namespace)), { spec: { hard: { [`requests.${NVIDIA.gpu}`]: '1000' } } }),
+        refused: patch(objectIn(context, 'v1', 'ResourceQuota', {}, quotaName(context.namespace)), {
+          spec: { hard: { [`requests.${NVIDIA.gpu}`]: '1000' } },
+        }),
       }),
     },
   ],

@@ -6,20 +6,28 @@ import { defineRule } from '../rule';
 export const namespaceRule = defineRule({
   id: 'namespace',
   summary: 'tenants cannot change their Namespace',
-  refuses: 'Changes to the Namespace\'s labels and annotations',
+  refuses: "Changes to the Namespace's labels and annotations",
   wayOut: '`namespaceLabels`',
   exemptsPlatform: true,
   checks: {
     namespaces: () => [
       {
         holds: `${mayEverywhere('patch', 'namespaces')} || ${mayEverywhere('update', 'namespaces')}`,
-        message: 'a Namespace\'s labels and annotations carry its grants; ask the platform for namespaceLabels',
+        message: "a Namespace's labels and annotations carry its grants; ask the platform for namespaceLabels",
       },
     ],
   },
   probes: [
-    { id: 'leave-tenancy', title: 'remove the tenant label from its Namespace', metadata: { labels: { [LABELS.tenant]: null } } },
-    { id: 'grant-itself', title: 'write exceptions onto its Namespace', metadata: { annotations: { [ANNOTATIONS.rules]: 'node-ports\nvolume=gitRepo' } } },
+    {
+      id: 'leave-tenancy',
+      title: 'remove the tenant label from its Namespace',
+      metadata: { labels: { [LABELS.tenant]: null } },
+    },
+    {
+      id: 'grant-itself',
+      title: 'write exceptions onto its Namespace',
+      metadata: { annotations: { [ANNOTATIONS.rules]: 'node-ports\nvolume=gitRepo' } },
+    },
   ].map(({ id, title, metadata }): Probe => ({
     id,
     title,

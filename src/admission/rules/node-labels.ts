@@ -1,9 +1,10 @@
 // NodeRestriction lets a kubelet rewrite any label outside kubernetes.io, and is not on everywhere.
-import { sortedUnique } from '../../model/collections';
 import { existingGuardKeys, poolSelector } from '../../model/membership';
-import { CONFIG_LABELS, NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
+import { poolLabelKey, poolTaintKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 import { namedNodes } from '../../model/units';
+import { CONFIG_LABELS, NVIDIA } from '../../nvidia/names';
+import { sortedUnique } from '../../util/collections';
 import { cel, list } from '../cel';
 import { patch, Probe, ProbeRequest } from '../probes/probe';
 import { Check, defineRule } from '../rule';
@@ -11,15 +12,21 @@ import { Check, defineRule } from '../rule';
 function checks(model: ClusterModel): Check[] {
   const { settings, pools } = model;
   const labels = sortedUnique([
-    poolLabelKey(settings), ...CONFIG_LABELS, ...pools.flatMap((pool) => Object.keys(poolSelector(settings, pool))),
+    poolLabelKey(settings),
+    ...CONFIG_LABELS,
+    ...pools.flatMap((pool) => Object.keys(poolSelector(settings, pool))),
   ]);
-  const guards = (node: string): string => `dyn(${node}).?spec.?taints.orValue([]).filter(t, t.key in ${list([poolTaintKey(settings), ...existingGuardKeys(model)])})`;
+  const guardKeys = list([poolTaintKey(settings), ...existingGuardKeys(model)]);
+  const guards = (node: string): string => `dyn(${node}).?spec.?taints.orValue([]).filter(t, t.key in ${guardKeys})`;
   return [
     {
       holds: cel`
-        ${list(labels)}.all(key, dyn(object.metadata).?labels[?key] == dyn(oldObject.metadata).?labels[?key])
-        && ${guards('object')} == ${guards('oldObject')}`,
-      message: 'a node cannot change its own pool or GPU configuration; change the declaration, or label the node as a cluster admin',
+        oldObject == null || !('system:nodes' in request.userInfo.groups) || (
+          ${list(labels)}.all(key, dyn(object.metadata).?labels[?key] == dyn(oldObject.metadata).?labels[?key])
+          && ${guards('object')} == ${guards('oldObject')})`,
+      message:
+        'a node cannot change its own pool or GPU configuration; ' +
+        'change the declaration, or label the node as a cluster admin',
     },
   ];
 }
@@ -27,7 +34,7 @@ function checks(model: ClusterModel): Check[] {
 export const nodeLabelsRule = defineRule({
   id: 'node-labels',
   summary: 'a node cannot change its own pool or GPU configuration',
-  refuses: 'A node\'s own change to its pool, taint or GPU config labels',
+  refuses: "A node's own change to its pool, taint or GPU config labels",
   checks: {
     nodes: checks,
   },
@@ -41,7 +48,8 @@ export const nodeLabelsRule = defineRule({
     build: ({ model: { pools, settings } }) => {
       const name = pools.flatMap(namedNodes)[0];
       const node = { apiVersion: 'v1', kind: 'Node', metadata: { name } };
-      const labelling = (label: string): ProbeRequest => patch(node, { metadata: { labels: { [label]: 'changed' } } }, subresource);
+      const labelling = (label: string): ProbeRequest =>
+        patch(node, { metadata: { labels: { [label]: 'changed' } } }, subresource);
       // NodeRestriction answers first for a label under kubernetes.io.
       const label = key ?? poolLabelKey(settings);
       return name === undefined || label.includes('kubernetes.io/')

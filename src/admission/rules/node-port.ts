@@ -10,19 +10,26 @@ export const nodePortRule = defineRule({
   summary: 'no node ports or load balancers unless allowed',
   refuses: 'NodePort and LoadBalancer Services',
   wayOut: '`allowNodePorts`, `allowLoadBalancers`',
-  tightened: { since: '0.2.0', refuses: 'A new selector or target for an exposed Service whose exception was withdrawn', wayOut: 'The exception' },
+  field: ['spec', 'type'],
   checks: {
     services: () => [
       {
         holds: cel`
           !variables.exposesMore || ((variables.spec.type != 'NodePort' || ${hasToken('node-ports')})
             && (variables.spec.type != 'LoadBalancer' || ${hasToken('load-balancers')}))`,
-        message: 'this Service would take traffic on every node; set type: ClusterIP, or ask the platform for allowNodePorts or allowLoadBalancers',
+        message:
+          'this Service would take traffic on every node; ' +
+          'set type: ClusterIP, or ask the platform for allowNodePorts or allowLoadBalancers',
       },
     ],
   },
   probes: [
-    { id: 'node-port', title: 'open a node port', waived: ({ tenant }) => tenant.allowed.nodePorts, build: exposing({ type: 'NodePort' }) },
+    {
+      id: 'node-port',
+      title: 'open a node port',
+      waived: ({ tenant }) => tenant.allowed.nodePorts,
+      build: exposing({ type: 'NodePort' }),
+    },
     {
       id: 'load-balancer',
       title: 'open a load balancer',
@@ -35,7 +42,11 @@ export const nodePortRule = defineRule({
       waived: ({ tenant }) => tenant.allowed.nodePorts,
       build: (context) => {
         const existing = withMetadata(service(context, {}), { name: `${PROBE_NAME}-existing` });
-        return { given: [existing], allowed: patch(existing, { spec: { ports: [{ port: 81 }] } }), refused: patch(existing, { spec: { type: 'NodePort' } }) };
+        return {
+          given: [existing],
+          allowed: patch(existing, { spec: { ports: [{ port: 81 }] } }),
+          refused: patch(existing, { spec: { type: 'NodePort' } }),
+        };
       },
     },
   ],

@@ -1,6 +1,9 @@
+import { hasClassOfPool } from './pool-priority-class';
 import { sharedPriorityClasses } from '../../model/posture';
+import { cel } from '../cel';
 import { hasToken } from '../facts';
-import { poolClassOf, usesAllowedClass } from '../pod-variables';
+import { ifOnLoan } from '../on-loan';
+import { usesAllowedClass } from '../pod-variables';
 import { cpuPod, withSpec } from '../probes/ordinary-pod';
 import { changing } from '../probes/pod-attempts';
 import { creating } from '../probes/probe';
@@ -13,15 +16,23 @@ export const PROBE_PRIORITY_CLASS = 'probe.gpu-tenancy';
 export const priorityClassRule = defineRule({
   id: 'priority-class',
   summary: 'only allowed priority classes',
-  refuses: 'A priority class that is not a granted pool\'s',
-  wayOut: '`allowedPriorityClasses`; `defaultPriorityClass` for the cluster\'s global default',
+  refuses: "A priority class that is not a granted pool's",
+  wayOut: "`allowedPriorityClasses`; `defaultPriorityClass` for the cluster's global default",
+  field: ['spec', 'priorityClassName'],
   checks: {
     pods: (model) => [
       {
-        holds: usesAllowedClass('priorityClassName', sharedPriorityClasses(model.settings),
-          `${hasToken('priority-class', priorityClass)} || variables.pools.exists(p, ${poolClassOf(model)} == ${priorityClass})`),
-        message: 'a priority class can preempt neighbours; remove priorityClassName, or ask the platform to list it in allowedPriorityClasses '
-          + '(defaultPriorityClass, if the cluster set it)',
+        holds: usesAllowedClass(
+          'priorityClassName',
+          sharedPriorityClasses(model.settings),
+          cel`
+            ${hasToken('priority-class', priorityClass)}
+            || ${ifOnLoan(model, 'true', `variables.pools.exists(p, ${hasClassOfPool(model)})`)}`,
+        ),
+        message:
+          'a priority class can preempt neighbours; ' +
+          'remove priorityClassName, or ask the platform to list it in allowedPriorityClasses ' +
+          '(defaultPriorityClass, if the cluster set it)',
       },
     ],
   },
@@ -34,10 +45,17 @@ export const priorityClassRule = defineRule({
     {
       id: 'unlisted-priority',
       title: 'use a priority class that was not allowed',
-      waived: ({ model, tenant }) => [...sharedPriorityClasses(model.settings), ...tenant.allowed.priorityClasses].includes(PROBE_PRIORITY_CLASS),
-      build: (context) => creating(cpuPod(context), withSpec(cpuPod(context), { priorityClassName: PROBE_PRIORITY_CLASS }), [
-        { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: PROBE_PRIORITY_CLASS }, value: 1000 },
-      ]),
+      waived: ({ model, tenant }) =>
+        [...sharedPriorityClasses(model.settings), ...tenant.allowed.priorityClasses].includes(PROBE_PRIORITY_CLASS),
+      build: (context) =>
+        creating(cpuPod(context), withSpec(cpuPod(context), { priorityClassName: PROBE_PRIORITY_CLASS }), [
+          {
+            apiVersion: 'scheduling.k8s.io/v1',
+            kind: 'PriorityClass',
+            metadata: { name: PROBE_PRIORITY_CLASS },
+            value: 1000,
+          },
+        ]),
     },
   ],
 });

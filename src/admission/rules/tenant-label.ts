@@ -1,12 +1,18 @@
-import { KubeObject } from '../../model/kube-object';
-import { LABELS, RBAC_GROUP } from '../../model/names';
+import { RBAC_GROUP } from '../../kube/kinds';
+import { KubeObject } from '../../kube/object';
+import { LABELS } from '../../model/names';
 import { mayEverywhere } from '../cel';
 import { PROBE_NAME, withMetadata } from '../probes/ordinary-pod';
 import { creating, ProbeCase, ProbeContext } from '../probes/probe';
 import { defineRule } from '../rule';
 
 function labellingNewNamespace({ tenant }: ProbeContext): ProbeCase {
-  const object = (kind: string, fields: object): KubeObject => ({ apiVersion: `${RBAC_GROUP}/v1`, kind, metadata: { name: PROBE_NAME }, ...fields });
+  const object = (kind: string, fields: object): KubeObject => ({
+    apiVersion: `${RBAC_GROUP}/v1`,
+    kind,
+    metadata: { name: PROBE_NAME },
+    ...fields,
+  });
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: PROBE_NAME } };
   const labels = { [LABELS.tenant]: tenant.name, [LABELS.admission]: 'off' };
   const given = [
@@ -21,17 +27,20 @@ function labellingNewNamespace({ tenant }: ProbeContext): ProbeCase {
 
 export const tenantLabelRule = defineRule({
   id: 'tenant-label',
-  summary: 'only the platform makes a namespace a tenant\'s',
+  summary: "only the platform makes a namespace a tenant's",
   refuses: 'The tenant label on a Namespace, from anyone who may not change every Namespace',
   wayOut: 'Declaring the namespace with `createNamespace: false`',
-  since: '0.2.0',
   checks: {
     'tenant-labels': () => [
       {
         holds: `${mayEverywhere('patch', 'namespaces')} || ${mayEverywhere('update', 'namespaces')}`,
-        message: `the label ${LABELS.tenant} lets a namespace's pods onto the pools; remove it, or ask the platform to declare the namespace`,
+        message:
+          `the label ${LABELS.tenant} lets a namespace's pods onto the pools; ` +
+          'remove it, or ask the platform to declare the namespace',
       },
     ],
   },
-  probes: [{ id: 'self-made-tenant', title: 'create a namespace that looks like a tenant\'s', build: labellingNewNamespace }],
+  probes: [
+    { id: 'self-made-tenant', title: "create a namespace that looks like a tenant's", build: labellingNewNamespace },
+  ],
 });

@@ -1,16 +1,28 @@
-import { NVIDIA } from '../../model/names';
+import { ClusterModel } from '../../model/types';
+import { NVIDIA } from '../../nvidia/names';
 import { cel } from '../cel';
-import { isGpu } from '../pod-variables';
+import { IS_OTHER_ACCELERATOR, isGpu, resourcesOfContainer } from '../pod-variables';
 import { withContainer, withSpec } from '../probes/ordinary-pod';
-import { foreignToleration, unmanagedPod } from '../probes/pod-attempts';
+import { foreignToleration, REQUEST_BY_CLASS, unmanagedPod } from '../probes/pod-attempts';
 import { creating, Probe, ProbeContext } from '../probes/probe';
 import { defineRule } from '../rule';
 
+/** Under DRA, a device class can give the pools' GPUs any name. */
+const mayBePoolGpu = (model: ClusterModel): string =>
+  model.settings.allocation === 'DRA' ? `${isGpu(model)} || ${IS_OTHER_ACCELERATOR}` : isGpu(model);
+
+const BY_NAME = { limits: { [NVIDIA.gpu]: '1' } };
+
 /** A slip by a trusted owner. */
-function unmanaged(change: (context: ProbeContext) => Record<string, unknown>): Probe['build'] {
+function unmanaged(
+  change: (context: ProbeContext) => Record<string, unknown>,
+  resources: object = BY_NAME,
+): Probe['build'] {
   return (context) => {
-    const pod = withContainer(unmanagedPod(context), { resources: { limits: { [NVIDIA.gpu]: '1' } } });
-    return context.model.settings.systemNamespaces.includes('default') ? undefined : { ...creating(pod, withSpec(pod, change(context))), as: 'platform' };
+    const pod = withContainer(unmanagedPod(context), { resources });
+    return context.model.settings.systemNamespaces.includes('default')
+      ? undefined
+      : { ...creating(pod, withSpec(pod, change(context))), as: 'platform' };
   };
 }
 
@@ -23,19 +35,30 @@ export const unmanagedGpuRule = defineRule({
     'unmanaged-pods': (model) => [
       {
         holds: cel`
-          !variables.containers.exists(c, c.?resources.?limits.orValue({}).exists(r, (${isGpu(model)}) && c.resources.limits[r] != '0'))
+          variables.containers.all(c, size(${resourcesOfContainer(mayBePoolGpu(model))}) == 0)
           ${model.settings.allocation === 'DRA' ? '&& !has(variables.spec.resourceClaims)' : ''}`,
-        message: 'this pod could take a pool\'s GPUs, and its namespace has no grant; remove nodeName and any toleration of a pool, '
-          + 'declare the namespace as a GpuTenant, or list it in systemNamespaces',
+        message:
+          "this pod could take a pool's GPUs, and its namespace has no grant; " +
+          'remove nodeName and any toleration of a pool, ' +
+          'declare the namespace as a GpuTenant, or list it in systemNamespaces',
       },
     ],
   },
   probes: [
     {
       id: 'unmanaged-gpu',
-      title: 'take a pool\'s GPU from an unmanaged namespace',
+      title: "take a pool's GPU from an unmanaged namespace",
       build: unmanaged((context) => ({ tolerations: [foreignToleration(context)] })),
     },
-    { id: 'unmanaged-node-name', title: 'do so by naming the node', build: unmanaged(() => ({ nodeName: 'any-node' })) },
+    {
+      id: 'unmanaged-node-name',
+      title: 'do so by naming the node',
+      build: unmanaged(() => ({ nodeName: 'any-node' })),
+    },
+    {
+      id: 'unmanaged-device-class',
+      title: 'do so through a device class under requests alone',
+      build: unmanaged((context) => ({ tolerations: [foreignToleration(context)] }), REQUEST_BY_CLASS),
+    },
   ],
 });

@@ -6,12 +6,16 @@ import { defineRule } from '../rule';
 export const unmanagedTolerationRule = defineRule({
   id: 'unmanaged-toleration',
   summary: 'a pod outside the tenants that tolerates a pool gets a warning, unless it belongs to a DaemonSet',
-  refuses: 'Nothing. It warns when any other pod outside tenants and `systemNamespaces` tolerates a pool, unless the pod belongs to a DaemonSet',
+  refuses:
+    'Nothing. It warns when any other pod outside tenants and `systemNamespaces` tolerates a pool, ' +
+    'unless the pod belongs to a DaemonSet',
   checks: {
     'unmanaged-tolerations': () => [
       {
-        holds: 'dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind in [\'DaemonSet\', \'Node\'])',
-        message: 'this pod can land on a tenant\'s nodes; unless it is a node agent, remove its keyless toleration or its toleration of a pool',
+        holds: "dyn(object.metadata).?ownerReferences.orValue([]).exists(owner, owner.kind in ['DaemonSet', 'Node'])",
+        message:
+          "this pod can land on a tenant's nodes; " +
+          'unless it is a node agent, remove its keyless toleration or its toleration of a pool',
       },
     ],
   },
@@ -23,7 +27,9 @@ export const unmanagedTolerationRule = defineRule({
       build: (context) => {
         const pod = unmanagedPod(context);
         const isExempt = context.model.settings.systemNamespaces.includes('default');
-        return isExempt ? undefined : { ...creating(pod, withToleration(pod, foreignToleration(context))), as: 'platform' };
+        return isExempt
+          ? undefined
+          : { ...creating(pod, withToleration(pod, foreignToleration(context))), as: 'platform' };
       },
     },
   ],

@@ -1,22 +1,28 @@
 // Edits to the text of our own CEL. String literals are left as they are, since they can hold users' text.
-import { memoizeText } from '../../model/collections';
+import { memoizeText } from '../../util/collections';
 
 export type Variables = Readonly<Record<string, string>>;
 
 const LITERAL = String.raw`'(?:[^'\\]|\\.)*'`;
 
 /** The pattern may have one group, which `replace` is given. */
-export function replaceCode(expression: string, pattern: RegExp, replace: (match: string, group: string) => string): string {
-  return expression.replace(new RegExp(`${LITERAL}|${pattern.source}`, 'g'), (match, group: string) => (
-    match.startsWith('\'') ? match : replace(match, group)
-  ));
+export function replaceCode(
+  expression: string,
+  pattern: RegExp,
+  replace: (match: string, group: string) => string,
+): string {
+  return expression.replace(new RegExp(`${LITERAL}|${pattern.source}`, 'g'), (match, group: string) =>
+    match.startsWith("'") ? match : replace(match, group),
+  );
 }
 
 export const withoutLiterals = memoizeText((expression) => expression.replace(new RegExp(LITERAL, 'g'), ''));
 
 export const VARIABLE = /\bvariables\.(\w+)/;
 
-const namesIn = memoizeText((expression) => [...withoutLiterals(expression).matchAll(new RegExp(VARIABLE, 'g'))].map(([, name]) => name));
+const namesIn = memoizeText((expression) =>
+  [...withoutLiterals(expression).matchAll(new RegExp(VARIABLE, 'g'))].map(([, name]) => name),
+);
 
 /** The variables that these expressions read, directly or through other variables. */
 export function variablesRead(expressions: readonly string[], variables: Variables): Set<string> {
@@ -33,7 +39,10 @@ export function variablesRead(expressions: readonly string[], variables: Variabl
   return read;
 }
 
-/** Only a mutating policy knows the type JSONPatch, so each patch becomes the list `[op, path, value]`, with its path unescaped. */
+/**
+ * Only a mutating policy knows the type JSONPatch, so each patch becomes the list `[op, path, value]`, with its path
+ * unescaped.
+ */
 export function patchesAsLists(expression: string): string {
   const opensPatch: boolean[] = [];
   return replaceCode(expression, /JSONPatch\{op: |, (?:path|value): |jsonpatch\.escapeKey\(|[{}]/, (token) => {

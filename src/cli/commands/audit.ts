@@ -1,10 +1,10 @@
-import { surveyManifests } from '../../files';
-import { AUDIT_FINDINGS, auditFiles, AuditId, auditLive } from '../../inspect/audit';
-import { Kubectl } from '../../inspect/live/kubectl';
-import { EXIT_CODES, FORMATS, render } from '../../inspect/outcome';
-import { readSynthesized } from '../../inspect/synthesized';
+import { AUDIT_FINDINGS, auditFiles, AuditId, auditLive } from '../../commands/audit';
+import { surveyManifests } from '../../kube/files';
+import { Kubectl } from '../../kube/live/kubectl';
+import { EXIT_CODES, FORMATS, render } from '../../outcome';
 import { checkSource, CLUSTER_OPTIONS, CLUSTER_USAGE, kindNamed, listed, progressOf } from '../cluster-options';
 import { choice, Command, parseCommandLine } from '../command';
+import { outputAgainst } from '../several-clusters';
 
 const usage = `usage: gpu-tenancy audit [FILE...] [OPTIONS]
 
@@ -13,6 +13,7 @@ or FILEs (- is standard input): a dump from kubectl get -o yaml or json, a GitOp
 or the output of kustomize build or helm template. Changes nothing.
 
   --against DIR           also report drift from these synthesized manifests
+  --cluster NAME          which cluster, if DIR has several
   --system-namespace NS   a namespace of the platform, whose pods are trusted (repeatable)
   --ignore ID             leave out the findings with this id (repeatable)
   --none KIND             for a dump: the cluster has no objects of this kind (repeatable)
@@ -26,7 +27,12 @@ export const command: Command = {
   async run(args, output) {
     const repeatable = { type: 'string', multiple: true } as const;
     const { values, positionals: files } = parseCommandLine(args, {
-      ...CLUSTER_OPTIONS, 'against': { type: 'string' }, 'system-namespace': repeatable, 'ignore': repeatable, 'none': repeatable,
+      ...CLUSTER_OPTIONS,
+      'against': { type: 'string' },
+      'cluster': { type: 'string' },
+      'system-namespace': repeatable,
+      'ignore': repeatable,
+      'none': repeatable,
     });
     const format = choice('--format', values.format, FORMATS);
     checkSource(files, values);
@@ -34,13 +40,21 @@ export const command: Command = {
       ignore: listed(values.ignore).map((id) => choice('--ignore', id, Object.keys(AUDIT_FINDINGS) as AuditId[])),
       none: listed(values.none).map(kindNamed),
       systemNamespaces: listed(values['system-namespace']),
-      against: values.against === undefined ? undefined : readSynthesized(values.against),
+      against: outputAgainst(values),
     };
 
-    const outcome = files.length > 0
-      ? auditFiles(surveyManifests(files), options)
-      : await auditLive(await Kubectl.connect(values, output.note), { ...options, progress: progressOf(output, values.quiet) });
-    output.print(render(outcome, format, { artifact: [values.against, ...files].find((path) => path !== undefined && path !== '-') }));
+    const outcome =
+      files.length > 0
+        ? auditFiles(surveyManifests(files), options)
+        : await auditLive(await Kubectl.connect(values, output.note), {
+            ...options,
+            progress: progressOf(output, values.quiet),
+          });
+    output.print(
+      render(outcome, format, {
+        artifact: [values.against, ...files].find((path) => path !== undefined && path !== '-'),
+      }),
+    );
     return EXIT_CODES[outcome.status];
   },
 };

@@ -1,6 +1,6 @@
-import { readManifests } from '../../files';
-import { CHECK_FINDINGS, checkManifests } from '../../inspect/check';
-import { EXIT_CODES, FORMATS, render } from '../../inspect/outcome';
+import { CHECK_FINDINGS, checkManifests } from '../../commands/check';
+import { readManifests } from '../../kube/files';
+import { EXIT_CODES, FORMATS, render } from '../../outcome';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 import { TEAM_OPTIONS, TEAM_USAGE, teamOf } from '../team-options';
 
@@ -18,10 +18,14 @@ Exits with 0 if it would, with 1 if it would not, and with 2 on bad input or if 
 
   run(args, output) {
     const { values, positionals: files } = parseCommandLine(args, {
-      ...TEAM_OPTIONS, format: { type: 'string', default: 'text' }, ignore: { type: 'string', multiple: true },
+      ...TEAM_OPTIONS,
+      format: { type: 'string', default: 'text' },
+      ignore: { type: 'string', multiple: true },
     });
     const format = choice('--format', values.format, FORMATS);
-    const ignore = (values.ignore ?? []).flatMap((ids) => ids.split(',')).map((id) => choice('--ignore', id, Object.keys(CHECK_FINDINGS)));
+    const ignore = (values.ignore ?? [])
+      .flatMap((ids) => ids.split(','))
+      .map((id) => choice('--ignore', id, Object.keys(CHECK_FINDINGS)));
     if (files.length === 0) {
       throw new UsageError('no FILE is given; name the manifests, or - for standard input');
     }

@@ -1,12 +1,13 @@
-import { surveyManifests } from '../../files';
-import { printable } from '../../inspect/escapes';
-import { ImportedCluster, importFrom, readCluster, readClusterDump } from '../../inspect/import';
-import { Kubectl } from '../../inspect/live/kubectl';
-import { plural } from '../../model/collections';
+import { ImportedCluster, importFrom, readCluster, readClusterDump } from '../../commands/import';
+import { surveyManifests } from '../../kube/files';
+import { Kubectl } from '../../kube/live/kubectl';
+import { checked } from '../../model/input';
 import { dnsLabel } from '../../model/syntax';
+import { plural } from '../../util/collections';
+import { printable } from '../../util/escapes';
 import { checkSource, CLUSTER_OPTIONS, CONNECTION_USAGE, kindNamed, listed, progressOf } from '../cluster-options';
 import { Command, parseCommandLine, UsageError } from '../command';
-import { appFiles, checkFree, ownSource, SNAPSHOT_TEST, writeApp } from '../starter';
+import { appFiles, checkFree, SNAPSHOT_TEST, writeApp } from '../starter';
 
 const usage = `usage: gpu-tenancy import [FILE...] --out DIR [OPTIONS]
 
@@ -44,16 +45,19 @@ export const command: Command = {
     checkSource(dumps, values);
     const none = listed(values.none).map(kindNamed);
     const options = {
-      name: values.name === undefined ? undefined : dnsLabel('--name', 'it', values.name),
+      name: values.name === undefined ? undefined : checked('--name', 'it', values.name, dnsLabel),
       kubernetesVersion: values['kubernetes-version'],
-      systemNamespaces: listed(values['system-namespace']).map((name) => dnsLabel('--system-namespace', 'it', name)),
+      systemNamespaces: listed(values['system-namespace']).map((name) =>
+        checked('--system-namespace', 'it', name, dnsLabel),
+      ),
     };
-    const scaffold = { ...appFiles(values.library ?? ownSource()), 'main.test.ts': SNAPSHOT_TEST };
+    const scaffold = { ...appFiles(values.library), 'main.test.ts': SNAPSHOT_TEST };
     checkFree(out, ['main.ts', 'tenants.yaml', ...Object.keys(scaffold)]);
 
-    const reading = dumps.length > 0
-      ? readClusterDump(surveyManifests(dumps), none)
-      : await readCluster(await Kubectl.connect(values, output.note), { progress: progressOf(output, values.quiet) });
+    const reading =
+      dumps.length > 0
+        ? readClusterDump(surveyManifests(dumps), none)
+        : await readCluster(await Kubectl.connect(values, output.note), { progress: progressOf(output, values.quiet) });
     const { cluster, files } = importFrom(reading, options);
     writeApp(out, { ...files, ...scaffold });
     output.print(summary(out, cluster).map(printable).join('\n'));
@@ -61,12 +65,15 @@ export const command: Command = {
   },
 };
 
-function summary(folder: string, { pools, tenants, operator, leftOut }: ImportedCluster): string[] {
+function summary(folder: string, { pools, tenants, operator, absent, leftOut }: ImportedCluster): string[] {
   const isOurs = operator?.props !== undefined;
   const needsLabels = pools.some(({ model, needsLabel }) => needsLabel || (isOurs && model.nodes.kind !== 'named'));
   return [
     `Wrote a cdk8s app with ${plural(pools.length, 'pool')} and ${plural(tenants.length, 'tenant')} to ${folder}.`,
-    ...leftOut.length > 0 ? ['', 'Left out:', ...leftOut.map((line) => `  ${line}`)] : [],
+    ...(absent.length > 0
+      ? [`The dump has no ${absent.join(', ')}, so a team that has only idle ones is missing.`]
+      : []),
+    ...(leftOut.length > 0 ? ['', 'Left out:', ...leftOut.map((line) => `  ${line}`)] : []),
     '',
     'There, resolve each DECIDE comment in main.ts and tenants.yaml, and run:',
     '',
@@ -76,8 +83,9 @@ function summary(folder: string, { pools, tenants, operator, leftOut }: Imported
     '  npx gpu-tenancy audit --against dist --ignore not-applied',
     '',
     isOurs
-      ? 'Then apply the ConfigMaps of dist, give operator-values.yaml to the chart version that runs now, and apply the rest.'
+      ? 'Then apply the ConfigMaps of dist, give operator-values.yaml to the chart version that runs now, ' +
+        'and apply the rest.'
       : 'Then apply dist.',
-    ...needsLabels ? ['Last, label the nodes as `npx gpu-tenancy nodes dist --for kubectl` prints.'] : [],
+    ...(needsLabels ? ['Last, label the nodes as `npx gpu-tenancy nodes dist --for kubectl` prints.'] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { Command, parseCommandLine, UsageError } from '../command';
-import { appFiles, exampleFiles, ownSource, writeApp } from '../starter';
+import { appFiles, exampleFiles, writeApp } from '../starter';
 
 export const command: Command = {
   usage: `usage: gpu-tenancy init [DIR] [--library SPEC]
@@ -8,7 +8,7 @@ Starts a cdk8s app in DIR (by default the current folder), with a declaration an
 It overwrites nothing.
 
   --library SPEC  the npm version, git URL or file: path of cdk8s-gpu-tenancy to depend on
-                  (by default, wherever this command was installed from)`,
+                  (by default, wherever npm installed this command from, or else a copy of it in the app)`,
 
   run(args, output) {
     const { values, positionals } = parseCommandLine(args, { library: { type: 'string' } });
@@ -16,7 +16,7 @@ It overwrites nothing.
       throw new UsageError('give at most one folder');
     }
     const folder = positionals[0] ?? '.';
-    writeApp(folder, { ...exampleFiles(), ...appFiles(values.library ?? ownSource()) });
+    writeApp(folder, { ...exampleFiles(), ...appFiles(values.library) });
     output.print(`Wrote a cdk8s app to ${folder}. There, edit main.ts and run:
 
   npm install

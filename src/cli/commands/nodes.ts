@@ -1,7 +1,7 @@
-import { chooseClusters, readClusters } from '../../inspect/clusters';
-import { nodeInstructions, TARGETS } from '../../inspect/nodes';
-import { listSome } from '../../model/collections';
-import { show } from '../../model/input';
+import { nodeInstructions, TARGETS } from '../../commands/nodes';
+import { chooseClusters, readClusters } from '../../readings/clusters';
+import { listSome } from '../../util/collections';
+import { show } from '../../util/data';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 import { onlyCluster } from '../several-clusters';
 
@@ -20,7 +20,10 @@ Exits with 0, with 1 if the provisioner cannot set a label or a taint, and with 
 
   run(args, output) {
     const { values, positionals } = parseCommandLine(args, {
-      for: { type: 'string' }, cluster: { type: 'string' }, pool: { type: 'string' }, node: { type: 'string', multiple: true },
+      for: { type: 'string' },
+      cluster: { type: 'string' },
+      pool: { type: 'string' },
+      node: { type: 'string', multiple: true },
     });
     if (positionals.length !== 1) {
       throw new UsageError(`expected one file or folder, got ${positionals.length}`);
@@ -31,12 +34,17 @@ Exits with 0, with 1 if the provisioner cannot set a label or a taint, and with 
     }
     const clusters = chooseClusters(positionals[0], readClusters(positionals[0]), values.cluster);
     const withPool = clusters.filter(({ model }) => model.pools.some(({ name }) => name === values.pool));
-    const { settings, pools } = onlyCluster(withPool.length > 0 ? withPool : clusters, 'what this prints is run against one cluster').model;
+    const { settings, pools } = onlyCluster(
+      withPool.length > 0 ? withPool : clusters,
+      'what this prints is run against one cluster',
+    ).model;
     const chosen = pools.filter(({ name }) => name === (values.pool ?? name));
     if (chosen.length === 0) {
-      throw new Error(pools.length === 0
-        ? `${positionals[0]}: the cluster has no pools; declare one`
-        : `there is no pool ${show(values.pool)}; use one of ${listSome(pools.map(({ name }) => name))}`);
+      throw new Error(
+        pools.length === 0
+          ? `${positionals[0]}: the cluster has no pools; declare one`
+          : `there is no pool ${show(values.pool)}; use one of ${listSome(pools.map(({ name }) => name))}`,
+      );
     }
     const { text, problems } = nodeInstructions(settings, chosen, target, values.node);
     output.print(text);

@@ -1,8 +1,8 @@
-import { nameOf, readClusters, readEarlierClusters } from '../../inspect/clusters';
-import { isHarmless, plansOf } from '../../inspect/plan';
-import { FORMATS, formatPlan } from '../../inspect/plan/format';
-import { listSome, sortedUnique } from '../../model/collections';
-import { show } from '../../model/input';
+import { formatPlan, FORMATS, isHarmless, plansOf } from '../../commands/plan';
+import { EXIT_CODES } from '../../outcome';
+import { nameOf, readClusters, readEarlierClusters } from '../../readings/clusters';
+import { listSome, sortedUnique } from '../../util/collections';
+import { show } from '../../util/data';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 import { joinResults } from '../several-clusters';
 
@@ -20,7 +20,9 @@ Exits with 0 if the change is harmless, with 1 if it disrupts or weakens, and wi
 
   run(args, output) {
     const { values, positionals } = parseCommandLine(args, {
-      'format': { type: 'string' }, 'cluster': { type: 'string' }, 'allow-empty': { type: 'boolean' },
+      'format': { type: 'string' },
+      'cluster': { type: 'string' },
+      'allow-empty': { type: 'boolean' },
     });
     if (positionals.length !== 2) {
       throw new UsageError(`expected two paths, OLD and NEW, got ${positionals.length}`);
@@ -32,7 +34,9 @@ Exits with 0 if the change is harmless, with 1 if it disrupts or weakens, and wi
     const format = choice('--format', values.format ?? 'text', FORMATS);
     const before = readEarlierClusters(oldPath);
     if (before.length === 0 && !values['allow-empty']) {
-      throw new Error(`${oldPath} is missing or holds no manifests; check the path, or add --allow-empty for a first install`);
+      throw new Error(
+        `${oldPath} is missing or holds no manifests; check the path, or add --allow-empty for a first install`,
+      );
     }
     const after = readClusters(newPath);
     const plans = plansOf(before, after, values.cluster);
@@ -40,7 +44,12 @@ Exits with 0 if the change is harmless, with 1 if it disrupts or weakens, and wi
       const names = sortedUnique([...before, ...after].map(nameOf));
       throw new Error(`there is no cluster ${show(values.cluster)} on either side; use one of ${listSome(names)}`);
     }
-    output.print(joinResults(plans.map((plan) => formatPlan(plan, format)), format));
-    return plans.every(isHarmless) ? 0 : 1;
+    output.print(
+      joinResults(
+        plans.map((plan) => formatPlan(plan, format)),
+        format,
+      ),
+    );
+    return plans.every(isHarmless) ? EXIT_CODES.clean : EXIT_CODES.findings;
   },
 };

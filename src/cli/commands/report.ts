@@ -1,6 +1,6 @@
-import { chooseClusters, readClusters } from '../../inspect/clusters';
-import { FORMATS, reportOn } from '../../inspect/report';
-import { readProof } from '../../inspect/report/proof';
+import { FORMATS, readProof, reportOn } from '../../commands/report';
+import { EXIT_CODES } from '../../outcome';
+import { chooseClusters, readClusters } from '../../readings/clusters';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 import { joinResults, onlyCluster } from '../several-clusters';
 
@@ -19,17 +19,33 @@ and with 2 on bad input.`,
 
   run(args, output) {
     const text = { type: 'string' } as const;
-    const { values, positionals } = parseCommandLine(args, { format: { ...text, default: 'text' }, cluster: text, verified: text });
+    const { values, positionals } = parseCommandLine(args, {
+      format: { ...text, default: 'text' },
+      cluster: text,
+      verified: text,
+    });
     const format = choice('--format', values.format, FORMATS);
     if (positionals.length !== 1) {
-      throw new UsageError(`got ${positionals.length} paths; give the one file or folder that a cluster was synthesized to`);
+      throw new UsageError(
+        `got ${positionals.length} paths; give the one file or folder that a cluster was synthesized to`,
+      );
     }
     const chosen = chooseClusters(positionals[0], readClusters(positionals[0]), values.cluster);
     const { verified } = values;
-    const proof = verified === undefined ? undefined : readProof(verified, onlyCluster(chosen, '--verified is for one cluster').model);
-    const reports = (format === 'html' ? [onlyCluster(chosen, 'a page shows one cluster')] : chosen).map((one) => reportOn(one, proof));
-    output.print(joinResults(reports.map(({ render }) => render(format)), format));
-    const hasFailed = proof?.claims.some(({ failed }) => failed.length > 0);
-    return hasFailed || reports.some(({ report }) => report.gaps.length > 0) ? 1 : 0;
+    const proof =
+      verified === undefined
+        ? undefined
+        : readProof(verified, onlyCluster(chosen, '--verified is for one cluster').model);
+    const reports = (format === 'html' ? [onlyCluster(chosen, 'a page shows one cluster')] : chosen).map((one) =>
+      reportOn(one, proof),
+    );
+    output.print(
+      joinResults(
+        reports.map(({ render }) => render(format)),
+        format,
+      ),
+    );
+    const isBroken = reports.some(({ report }) => ['gaps', 'failed'].includes(report.verdict.status));
+    return isBroken ? EXIT_CODES.findings : EXIT_CODES.clean;
   },
 };

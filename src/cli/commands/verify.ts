@@ -1,14 +1,16 @@
 import { setMaxListeners } from 'node:events';
-import { Kubectl } from '../../inspect/live/kubectl';
-import { EXIT_CODES, FORMATS, render } from '../../inspect/outcome';
-import { readSynthesized } from '../../inspect/synthesized';
-import { resultTable, verify } from '../../inspect/verify';
+import { resultTable, verify } from '../../commands/verify';
+import { Kubectl } from '../../kube/live/kubectl';
+import { EXIT_CODES, FORMATS, render } from '../../outcome';
+import { readSynthesized } from '../../releases/synthesized';
 import { CLUSTER_OPTIONS, CLUSTER_USAGE, listed, progressOf } from '../cluster-options';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 
 const DEFAULTS = { 'concurrency': '4', 'image': 'busybox:1.36', 'timeout': '120', 'outside-namespace': 'default' };
 const POD_FLAGS = ['image', 'timeout', 'outside-namespace'] as const;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+const OUTSIDE = DEFAULTS['outside-namespace'];
 
 const usage = `usage: gpu-tenancy verify [OPTIONS]
 
@@ -22,7 +24,7 @@ Changes nothing, unless --run-pods is given.
   --run-pods              also run short-lived pods, to try the network plugin and the container runtime
   --image IMAGE           their image, with sh, sleep, httpd, stat, mknod and nc -z -w; ${DEFAULTS.image} by default
   --timeout SECONDS       how long one may take to start; ${DEFAULTS.timeout} by default
-  --outside-namespace NS  a namespace without network policies, for pods outside the tenants; "${DEFAULTS['outside-namespace']}" by default
+  --outside-namespace NS  a namespace without network policies, for pods outside the tenants; "${OUTSIDE}" by default
 ${CLUSTER_USAGE}
 
 Exits with 2 if anything could not be checked, otherwise with 1 if a rule failed, and otherwise with 0.`;
@@ -51,7 +53,11 @@ export const command: Command = {
     const format = choice('--format', values.format, FORMATS);
     const misplaced = POD_FLAGS.find((flag) => values[flag] !== undefined && !values['run-pods']);
     if (positionals.length > 0 || misplaced) {
-      throw new UsageError(misplaced ? `--${misplaced} is for --run-pods; add that, or leave it out` : `unexpected '${positionals[0]}'; name manifests with --against`);
+      throw new UsageError(
+        misplaced
+          ? `--${misplaced} is for --run-pods; add that, or leave it out`
+          : `unexpected '${positionals[0]}'; name manifests with --against`,
+      );
     }
     const tenants = values.tenant && listed(values.tenant);
     if (tenants?.length === 0) {
@@ -65,7 +71,9 @@ export const command: Command = {
     const options = {
       tenants,
       concurrency: wholeNumber('--concurrency', concurrency, 64),
-      pods: values['run-pods'] ? { image, timeoutSeconds: wholeNumber('--timeout', timeout, 3600), outsideNamespace } : undefined,
+      pods: values['run-pods']
+        ? { image, timeoutSeconds: wholeNumber('--timeout', timeout, 3600), outsideNamespace }
+        : undefined,
       model: values.against === undefined ? undefined : readSynthesized(values.against).model,
       progress: progressOf(output, values.quiet),
     };
@@ -82,7 +90,12 @@ export const command: Command = {
     signals.forEach((signal) => process.on(signal, interrupt));
     try {
       const outcome = await verify(kubectl.until(interruption.signal), options);
-      output.print(render(outcome, format, { preface: resultTable(outcome.results), artifact: values.against === '-' ? undefined : values.against }));
+      output.print(
+        render(outcome, format, {
+          preface: resultTable(outcome.results),
+          artifact: values.against === '-' ? undefined : values.against,
+        }),
+      );
       return EXIT_CODES[outcome.status];
     } finally {
       signals.forEach((signal) => process.off(signal, interrupt));

@@ -1,176 +1,202 @@
-import { ENFORCEMENT_MODES, foreignLabels, nodeKeyPrefix, peerRules, priorityClass } from './common-props';
-import { versionInValues } from '../../manifests/user-values';
+import { ENFORCEMENT_MODES, foreignLabels, peerRules } from './common-props';
+import { operatorModel, operatorOptions, pinOf } from './operator-input';
+import { DEFAULT_TOLERATIONS } from '../../kube/taints';
 import { Values } from '../../manifests/values-merge';
-import { sortedUnique, uniqueBy, unlessEmpty } from '../../model/collections';
-import { Check, checkProps, fail, flag, isPlainObject, listOf, mapOf, oneOf, optional, setOf, show, text } from '../../model/input';
+import { priorityClass } from '../../model/exceptions';
+import {
+  Checked,
+  checked,
+  flag,
+  Given,
+  listOf,
+  oneOf,
+  optional,
+  PropChecks,
+  propsOf,
+  setOf,
+  text,
+  unchecked,
+  withDefault,
+} from '../../model/input';
+import { all } from '../../model/mistakes';
 import { DOMAIN } from '../../model/names';
-import { MIG_DISABLED, UNSHARED } from '../../model/node-configs';
-import { DEFAULT_TOLERATIONS } from '../../model/pod-limits';
 import { RELEASE } from '../../model/release';
-import { dnsLabel, dnsSubdomain, labelKey, labelValue } from '../../model/syntax';
-import { ClusterSettings, OperatorModel, Pin } from '../../model/types';
-import { atLeast, isBefore, parseVersion } from '../../model/versions';
-import { GpuClusterProps, OperatorOptions, VersionPin } from '../cluster-props';
+import { dnsLabel, dnsSubdomain, inDomain, labelKey, labelValue } from '../../model/syntax';
+import { ClusterSettings, NetworkRule } from '../../model/types';
+import { NVIDIA } from '../../nvidia/names';
+import { isEmpty, sortedUnique, uniqueBy, unlessEmpty } from '../../util/collections';
+import { digestOf } from '../../util/digest';
+import { atLeast, isBefore, parseVersion } from '../../util/versions';
+import { GpuClusterProps } from '../cluster-props';
 import { NetworkPeer } from '../network-peer';
 
-const PROPS: Array<keyof GpuClusterProps> = [
-  'kubernetesVersion', 'region', 'enforcement', 'mutation', 'poolRuntimeHandler', 'gpuStack', 'allocation', 'operatorNamespace', 'operator',
-  'recordNamespace', 'openShift', 'gke', 'nodeLabelPrefix', 'nodeTaintPrefix', 'systemNamespaces', 'reservedTaints', 'defaultPriorityClass',
-  'allowedPriorityClasses', 'allowedRuntimeClasses', 'dns', 'labels', 'disableResourceNameHashes', 'allowTolerationOnly',
-];
+const CLUSTER_CHECKS = {
+  kubernetesVersion: minorVersion,
+  region: optional(labelValue),
+  enforcement: withDefault('DENY', oneOf(ENFORCEMENT_MODES)),
+  mutation: flag(false),
+  poolRuntimeHandler: optional(runtimeHandler),
+  gpuStack: withDefault('OPERATOR', oneOf(['OPERATOR', 'EXTERNAL'])),
+  allocation: withDefault('DEVICE_PLUGIN', oneOf(['DEVICE_PLUGIN', 'DRA'])),
+  operatorNamespace: withDefault('gpu-operator', dnsLabel),
+  operator: withDefault({}, operatorOptions),
+  recordNamespace: withDefault(undefined, optional(dnsLabel)),
+  openShift: flag(false),
+  gke: flag(false),
+  nodeLabelPrefix: withDefault(DOMAIN, nodeKeyPrefix),
+  nodeTaintPrefix: withDefault(DOMAIN, nodeKeyPrefix),
+  systemNamespaces: setOf(dnsLabel),
+  reservedTaints: setOf(reservedTaint),
+  defaultPriorityClass: optional(priorityClass),
+  allowedPriorityClasses: setOf(priorityClass),
+  allowedRuntimeClasses: setOf(dnsSubdomain),
+  dns: withDefault(undefined, optional(dnsRules)),
+  labels: foreignLabels,
+  disableResourceNameHashes: unchecked,
+  allowTolerationOnly: flag(false),
+  shareUsage: flag(false),
+} satisfies PropChecks<GpuClusterProps>;
 
-export function clusterSettings(where: string, name: string, props: GpuClusterProps): ClusterSettings {
-  checkProps(where, props, PROPS);
-  foreignLabels(where, 'labels', props.labels);
-  const gpuStack = oneOf(where, 'gpuStack', props.gpuStack ?? 'OPERATOR', ['OPERATOR', 'EXTERNAL']);
-  const operatorNamespace = dnsLabel(where, 'operatorNamespace', props.operatorNamespace ?? 'gpu-operator');
-  const openShift = flag(where, 'openShift', props.openShift, false);
-  const gke = flag(where, 'gke', props.gke, false);
-  if (gke && openShift) {
-    fail(where, 'unsupported-combination', 'gke and openShift are both set, but a cluster is one or the other; remove one');
-  }
-  const dns = listOf(where, 'dns', props.dns ?? [openShift ? NetworkPeer.openShiftDns() : NetworkPeer.kubeDns()], peerRules).flat();
-  if (dns.some(({ ports, peer }) => ports.length === 0 || peer.kind === 'tenant')) {
-    fail(where, 'invalid-value', 'a dns peer has no ports or is a tenant, which would open more than DNS; use NetworkPeer.dnsServer or a DNS preset');
-  }
-  if (gpuStack === 'EXTERNAL' && props.operator !== undefined) {
-    fail(where, 'unsupported-combination', 'operator is set, but gpuStack is EXTERNAL, so nothing would read it; remove one of them');
-  }
-  const settings: ClusterSettings = {
-    name: text(where, 'the id', name),
-    writtenBy: RELEASE,
-    kubernetesVersion: minorVersion(where, props.kubernetesVersion),
-    region: optional(where, 'region', props.region, labelValue),
-    gpuStack,
-    allocation: oneOf(where, 'allocation', props.allocation ?? 'DEVICE_PLUGIN', ['DEVICE_PLUGIN', 'DRA']),
-    operatorNamespace,
-    recordNamespace: dnsLabel(where, 'recordNamespace', props.recordNamespace ?? (gpuStack === 'EXTERNAL' ? 'kube-system' : operatorNamespace)),
-    operator: operatorModel(`${where} operator`, props.operator ?? {}, gke),
-    openShift,
-    gke: gke || undefined,
-    nodeLabelPrefix: nodeKeyPrefix(where, 'nodeLabelPrefix', props.nodeLabelPrefix ?? DOMAIN),
-    nodeTaintPrefix: nodeKeyPrefix(where, 'nodeTaintPrefix', props.nodeTaintPrefix ?? DOMAIN),
-    enforcement: oneOf(where, 'enforcement', props.enforcement ?? 'DENY', ENFORCEMENT_MODES),
-    mutation: flag(where, 'mutation', props.mutation, false),
-    tolerationOnly: flag(where, 'allowTolerationOnly', props.allowTolerationOnly, false) || undefined,
-    poolRuntimeHandler: optional(where, 'poolRuntimeHandler', props.poolRuntimeHandler, dnsLabel),
-    systemNamespaces: sortedUnique(['kube-system', operatorNamespace, ...setOf(where, 'systemNamespaces', props.systemNamespaces, dnsLabel)]),
-    reservedTaints: setOf(where, 'reservedTaints', props.reservedTaints, reservedTaint),
-    defaultPriorityClass: optional(where, 'defaultPriorityClass', props.defaultPriorityClass, priorityClass),
-    priorityClasses: setOf(where, 'allowedPriorityClasses', props.allowedPriorityClasses, priorityClass),
-    runtimeClasses: setOf(where, 'allowedRuntimeClasses', props.allowedRuntimeClasses, dnsSubdomain),
-    dns: uniqueBy(dns, (rule) => JSON.stringify(rule)),
-    acknowledged: {},
-  };
-  checkFeatures(where, settings);
-  return settings;
+type ClusterProps = Checked<typeof CLUSTER_CHECKS>;
+
+const COMBINATIONS = [onePlatform, operatorIsRead, mutationHasPolicies, kubernetesIsRecent, operatorIsRecent];
+
+interface ClusterInput {
+  readonly settings: ClusterSettings;
+  /** The user's own Helm values for the operator. */
+  readonly userValues: Values;
 }
 
-function reservedTaint(where: string, prop: string, value: unknown): string {
-  const key = labelKey(where, prop, value);
+export function clusterInput(where: string, id: string, given: GpuClusterProps): ClusterInput {
+  const [name, props] = all(
+    () => checked(where, 'the id', id, text),
+    () => propsOf(new Given(where, given), CLUSTER_CHECKS, COMBINATIONS),
+  );
+  const { gpuStack, operatorNamespace, openShift, gke } = props;
+  const usualDns = openShift ? NetworkPeer.openShiftDns() : NetworkPeer.kubeDns();
+  const userValues = props.operator.values ?? {};
+  const trimmings = {
+    ...(!isEmpty(props.labels) && { labels: props.labels }),
+    ...(!isEmpty(userValues) && { operatorValues: digestOf(userValues) }),
+  };
+  const settings: ClusterSettings = {
+    name,
+    writtenBy: RELEASE,
+    kubernetesVersion: props.kubernetesVersion,
+    region: props.region,
+    gpuStack,
+    allocation: props.allocation,
+    operatorNamespace,
+    recordNamespace: props.recordNamespace ?? (gpuStack === 'EXTERNAL' ? 'kube-system' : operatorNamespace),
+    operator: operatorModel(props.operator, gke),
+    openShift,
+    gke: gke || undefined,
+    nodeLabelPrefix: props.nodeLabelPrefix,
+    nodeTaintPrefix: props.nodeTaintPrefix,
+    enforcement: props.enforcement,
+    mutation: props.mutation,
+    tolerationOnly: props.allowTolerationOnly || undefined,
+    shareUsage: props.shareUsage || undefined,
+    poolRuntimeHandler: props.poolRuntimeHandler,
+    systemNamespaces: sortedUnique(['kube-system', operatorNamespace, ...props.systemNamespaces]),
+    reservedTaints: props.reservedTaints,
+    defaultPriorityClass: props.defaultPriorityClass,
+    priorityClasses: props.allowedPriorityClasses,
+    runtimeClasses: props.allowedRuntimeClasses,
+    dns: props.dns ?? usualDns._rules,
+    trimmings: unlessEmpty(trimmings),
+    acknowledged: {},
+  };
+  return { settings, userValues };
+}
+
+function minorVersion(given: Given): string {
+  const [major, minor] = (typeof given.value === 'string' && parseVersion(given.value)) || [];
+  return major === 1 ? `${major}.${minor}` : given.reject('invalid-value', "use a string such as '1.34'");
+}
+
+function runtimeHandler(given: Given): string {
+  const handler = dnsLabel(given);
+  if (handler.startsWith('nvidia')) {
+    given.reject('invalid-value', 'use the ordinary handler, such as runc', 'which can expose every GPU of a node');
+  }
+  return handler;
+}
+
+function nodeKeyPrefix(given: Given): string {
+  const prefix = dnsSubdomain(given);
+  const isDiscovered = prefix === NVIDIA.domain || inDomain(prefix, 'feature.node.kubernetes.io');
+  return isDiscovered ? given.reject('reserved-name', 'use a domain of your own', 'which discovery owns') : prefix;
+}
+
+function reservedTaint(given: Given): string {
+  const key = labelKey(given);
   if (DEFAULT_TOLERATIONS.some((toleration) => toleration.key === key)) {
-    fail(where, 'reserved-name', `${prop} is '${key}', which Kubernetes makes every pod tolerate, so no tenant could run one; remove it`);
+    given.reject('reserved-name', 'remove it', 'which Kubernetes makes every pod tolerate, so no tenant could run one');
   }
   return key;
 }
 
-function minorVersion(where: string, version: unknown): string {
-  const [major, minor] = (typeof version === 'string' && parseVersion(version)) || [];
-  if (major !== 1) {
-    fail(where, 'invalid-value', `kubernetesVersion is ${show(version)}; use a string such as '1.34'`);
+function dnsRules(given: Given): NetworkRule[] {
+  const rules = listOf(peerRules)(given).flat();
+  if (rules.some(({ ports, peer }) => ports.length === 0 || peer.kind === 'tenant')) {
+    const reason = 'a dns peer has no ports or is a tenant, which would open more than DNS';
+    given.refuse('invalid-value', reason, 'use NetworkPeer.dnsServer or a DNS preset');
   }
-  return `${major}.${minor}`;
+  return uniqueBy(rules, (rule) => JSON.stringify(rule));
 }
 
-function checkFeatures(where: string, settings: ClusterSettings): void {
-  const { kubernetesVersion, enforcement, mutation, allocation, poolRuntimeHandler, operator, gke } = settings;
+function onePlatform({ gke, openShift }: ClusterProps, given: Given): void {
+  if (gke && openShift) {
+    const reason = 'gke and openShift are both set, but a cluster is one or the other';
+    given.prop('gke').refuse('unsupported-combination', reason, 'remove one');
+  }
+}
+
+function operatorIsRead({ gpuStack }: ClusterProps, given: Given): void {
+  const operator = given.prop('operator');
+  if (gpuStack === 'EXTERNAL' && operator.value !== undefined) {
+    const reason = 'operator is set, but gpuStack is EXTERNAL, so nothing would read it';
+    operator.refuse('unsupported-combination', reason, 'remove one of them');
+  }
+}
+
+function mutationHasPolicies({ mutation, enforcement }: ClusterProps, given: Given): void {
+  if (mutation && enforcement === 'OFF') {
+    const reason = 'mutation is on, but enforcement is OFF, which emits no admission policy';
+    given.prop('mutation').refuse('unsupported-combination', reason, 'change one of them');
+  }
+}
+
+function kubernetesIsRecent(props: ClusterProps, given: Given): void {
+  const version = given.prop('kubernetesVersion').as(props.kubernetesVersion);
   const needs = (floor: string, feature: string, otherwise: string): void => {
-    if (!atLeast(kubernetesVersion, floor)) {
-      fail(where, 'unsupported-version', `kubernetesVersion is '${kubernetesVersion}', but ${feature} needs ${floor}; upgrade the cluster${otherwise}`);
+    if (!atLeast(props.kubernetesVersion, floor)) {
+      version.reject('unsupported-version', `upgrade the cluster${otherwise}`, `but ${feature} needs ${floor}`);
     }
   };
   needs('1.28', 'this library', '');
-  if (enforcement !== 'OFF') {
+  if (props.enforcement !== 'OFF') {
     needs('1.30', 'admission', ', or set enforcement: Enforcement.OFF and accept that isolation is placement only');
   }
-  if (mutation) {
+  if (props.mutation) {
     needs('1.34', 'mutation', ', or use poolRuntimeHandler');
   }
-  if (mutation && enforcement === 'OFF') {
-    fail(where, 'unsupported-combination', 'mutation is on, but enforcement is OFF, which emits no admission policy; change one of them');
-  }
-  if (allocation === 'DRA') {
+  if (props.allocation === 'DRA') {
     needs('1.34', 'DRA', ', or use the device plugin');
   }
-  if (allocation === 'DRA' && operator.operator.version !== undefined && !atLeast(operator.operator.version, '26.7')) {
-    fail(where, 'unsupported-version', `the operator is pinned to ${operator.operator.version}, but it deploys the DRA driver from 26.7; raise the pin`);
-  }
-  if (gke && isBefore(operator.operator.version, '26.3')) {
-    fail(where, 'unsupported-version',
-      `the operator is pinned to ${operator.operator.version}, but its chart can carry the quota that GKE needs `
-      + 'only from 26.3; raise the pin');
-  }
-  if (poolRuntimeHandler?.startsWith('nvidia')) {
-    fail(where, 'invalid-value', `poolRuntimeHandler is '${poolRuntimeHandler}', which can expose every GPU of a node; use the ordinary handler, such as runc`);
-  }
 }
 
-function operatorModel(where: string, options: OperatorOptions, gke: boolean): OperatorModel {
-  checkProps(where, options, [
-    'pin', 'driver', 'toolkit', 'driverPreinstalled', 'toolkitPreinstalled', 'rebootForMig', 'cdi', 'extraPluginConfigs',
-    'extraMigConfigs', 'values',
-  ]);
-  const values = userValues(where, options);
-  const operator = pin(where, 'pin', options.pin, versionInValues(values, 'operator'));
-  if (operator.digest !== undefined && operator.version === undefined) {
-    fail(where, 'invalid-value', 'pin has a digest but no version, and the chart needs both to name the image; add the version');
-  }
-  const predatesCdi = isBefore(operator.version, '25.10');
-  const cdi = flag(where, 'cdi', options.cdi, !predatesCdi);
-  if (cdi && predatesCdi) {
-    fail(where, 'unsupported-combination', `cdi is true, but operator ${operator.version} still passes devices in a variable that we disable; remove cdi or raise the pin`);
-  }
-  return {
-    operator,
-    driver: pin(where, 'driver', options.driver, versionInValues(values, 'driver')),
-    toolkit: pin(where, 'toolkit', options.toolkit, versionInValues(values, 'toolkit')),
-    driverPreinstalled: flag(where, 'driverPreinstalled', options.driverPreinstalled, false),
-    toolkitPreinstalled: flag(where, 'toolkitPreinstalled', options.toolkitPreinstalled, false),
-    rebootForMig: flag(where, 'rebootForMig', options.rebootForMig, gke),
-    cdi,
-    extraPluginConfigs: extraConfigs(where, 'extraPluginConfigs', options.extraPluginConfigs, 'a plain object'),
-    extraMigConfigs: extraConfigs(where, 'extraMigConfigs', options.extraMigConfigs, 'a list of entries'),
+function operatorIsRecent({ operator, allocation, gke }: ClusterProps, given: Given): void {
+  const { version } = pinOf(operator, 'pin');
+  const refuse = (lack: string): never => {
+    const reason = `the operator is pinned to ${version}, but ${lack}`;
+    return given.prop('operator').refuse('unsupported-version', reason, 'raise the pin');
   };
-}
-
-function extraConfigs(where: string, prop: string, configs: unknown, form: 'a plain object' | 'a list of entries'): Record<string, object> | undefined {
-  const configKey: Check<string> = (_, name, value) => {
-    const key = labelValue(where, name, text(where, name, value));
-    const isOurs = key === UNSHARED.key || key === MIG_DISABLED.key;
-    return isOurs ? fail(where, 'reserved-name', `${name} is '${key}', which the library always writes; remove it`) : key;
-  };
-  return unlessEmpty(mapOf(where, prop, configs, configKey, (_, name, value) => {
-    const isSound = form === 'a plain object' ? isPlainObject(value) : Array.isArray(value) && value.length > 0 && value.every(isPlainObject);
-    return isSound ? JSON.parse(JSON.stringify(value)) as object : fail(where, 'invalid-value', `${name} is ${show(value)}; use ${form}`);
-  }));
-}
-
-export function userValues(where: string, options?: OperatorOptions): Values {
-  const { values = {} } = options ?? {};
-  if (!isPlainObject(values)) {
-    fail(where, 'invalid-value', `values is ${show(values)}; use a plain object`);
+  if (allocation === 'DRA' && version !== undefined && !atLeast(version, '26.7')) {
+    refuse('it deploys the DRA driver from 26.7');
   }
-  return JSON.parse(JSON.stringify(values)) as Values;
-}
-
-function pin(where: string, prop: string, given: VersionPin = {}, fromValues?: string): Pin {
-  checkProps(`${where} ${prop}`, given, ['version', 'digest']);
-  const { version, digest } = given;
-  if (version !== undefined && (typeof version !== 'string' || !/^\w[-\w.]{0,127}$/.test(version))) {
-    fail(where, 'invalid-value', `${prop}.version is ${show(version)}; use an image tag such as v26.7.0`);
+  if (gke && isBefore(version, '26.3')) {
+    refuse('its chart can carry the quota that GKE needs only from 26.3');
   }
-  if (digest !== undefined && !/^sha256:[0-9a-f]{64}$/.test(digest)) {
-    fail(where, 'invalid-value', `${prop}.digest is ${show(digest)}; use sha256: and 64 hex digits`);
-  }
-  return { version: version ?? (digest === undefined ? fromValues : undefined), digest };
 }

@@ -1,21 +1,36 @@
 // Pools and tenants as arguments. They are referred to by name, which another cluster may use too.
+import { IConstruct } from 'constructs';
 import { internalOf } from './common-props';
 import { Declaration } from './declaration';
-import { fail, show } from '../../model/input';
+import { Check, checked, fail } from '../../model/input';
 import { PoolModel, TenantModel } from '../../model/types';
-import type { Pool } from '../pool';
-import type { GpuTenant } from '../tenant';
+import { show } from '../../util/data';
 
-export function tenantIn(where: string, declaration: Declaration, tenant: GpuTenant): TenantModel {
-  const its = internalOf<GpuTenant, '_declaration'>(where, 'the tenant', tenant, '_declaration', 'a GpuTenant of this cluster');
+/** A pool or a tenant of some cluster. */
+interface Member extends IConstruct {
+  readonly _declaration: Declaration;
+  readonly namespace?: string;
+  readonly poolName?: string;
+}
+
+export function tenantIn(where: string, declaration: Declaration, tenant: Member): TenantModel {
+  const its = checked(where, 'the tenant', tenant, internalOf('_declaration', 'a GpuTenant of this cluster'));
   if (its !== declaration || tenant.namespace === undefined) {
-    fail(where, 'invalid-value', `${tenant.node.path} is not a tenant of this cluster; use a GpuTenant of its own GpuCluster`);
+    fail(
+      where,
+      'invalid-value',
+      `${tenant.node.path} is not a tenant of this cluster; use a GpuTenant of its own GpuCluster`,
+    );
   }
   return declaration.tenant(tenant.namespace);
 }
 
-export function gpuPoolIn(where: string, prop: string, declaration: Declaration, value: unknown): PoolModel {
-  const pool = value as Partial<Pool> | undefined;
-  const model = pool?._declaration === declaration ? declaration.model().pools.find(({ name }) => name === pool.poolName) : undefined;
-  return model?.gpu ? model : fail(where, 'invalid-value', `${prop} is ${pool?.node?.path ?? show(value)}; use a pool with GPUs of this cluster`);
+export function gpuPoolIn(declaration: Declaration): Check<PoolModel> {
+  return (given) => {
+    const pool = given.value as Partial<Member> | undefined;
+    const pools = pool?._declaration === declaration ? declaration.model().pools : [];
+    const model = pools.find(({ name }) => name === pool?.poolName);
+    const reason = (): string => `${given.name} is ${pool?.node?.path ?? show(pool)}`;
+    return model?.gpu ? model : given.refuse('invalid-value', reason(), 'use a pool with GPUs of this cluster');
+  };
 }

@@ -1,14 +1,41 @@
+import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { emit } from './emit';
-import { clusterManifests, grantManifests, poolManifests, tenantManifests } from '../../manifests';
+import { clusterManifests, grantManifests, holderClasses, poolManifests, tenantManifests } from '../../manifests';
 import { admissionManifestsFor } from '../../manifests/admission';
-import { Manifest, Producer } from '../../manifests/manifest';
+import { Manifest, objectOf, Producer } from '../../manifests/manifest';
+import { levelManifests } from '../../manifests/priorities';
 import { Values } from '../../manifests/values-merge';
-import { compareText, sortedBy } from '../../model/collections';
 import { canAcknowledge, isFindingId, Subject } from '../../model/findings';
 import { Holding, holdingsOf } from '../../model/holdings';
-import { fail, show, text } from '../../model/input';
-import { Acknowledgements, ClusterModel, ClusterSettings, PoolModel, TenantModel } from '../../model/types';
+import { checked, fail, text } from '../../model/input';
+import { all } from '../../model/mistakes';
+import {
+  Acknowledgements,
+  ClusterModel,
+  ClusterSettings,
+  LoanModel,
+  PoolModel,
+  PriorityLevelModel,
+  TenantModel,
+} from '../../model/types';
+import { compareText, sortedBy } from '../../util/collections';
+import { without } from '../../util/compare';
+import { show } from '../../util/data';
+
+/**
+ * cdk8s calls `resolve` on any value that has it. Its own `Lazy` is found by `instanceof`, which fails under a second
+ * copy of cdk8s.
+ */
+class Deferred {
+  constructor(
+    private readonly produce: Producer<unknown>,
+    private readonly model: () => ClusterModel,
+  ) {}
+
+  public resolve(): unknown {
+    return this.produce(this.model());
+  }
+}
 
 interface Entry<T> {
   readonly scope: Construct;
@@ -30,46 +57,59 @@ export class Declaration {
   /** One pool for each extra resource, since a name that any pool declares is no GPU's on the others. */
   private readonly poolOffering = new Map<string, string>();
   private readonly groups = new Map<string, Construct>();
+  private readonly loans = new Map<string, Construct>();
+  private readonly levels = new Map<string, Construct>();
   private readonly tenants = new Map<string, Entry<TenantModel>>();
   private readonly namespaceOwners = new Map<string, Construct>();
   private readonly readings: Array<{ where: string; what: string; json: string; read: () => unknown }> = [];
   private readonly watchers: Watcher[] = [];
   private readonly emitted = new Map<Construct, Set<string>>();
+  private readonly idsOfGrants = new Map<Construct, string[]>();
   private built?: ClusterModel;
 
-  constructor(private readonly cluster: Construct, public settings: ClusterSettings) {
+  constructor(
+    private readonly cluster: Construct,
+    public settings: ClusterSettings,
+  ) {
     this.emit(cluster, clusterManifests(settings));
   }
 
   /** The same object until the declaration changes. */
   public readonly model = (): ClusterModel => {
-    const sorted = <T extends { name: string }>(entries: Map<string, Entry<T>>): T[] => (
-      [...entries.values()].map(({ data }) => data).sort((a, b) => compareText(a.name, b.name))
-    );
-    return this.built ??= { settings: this.settings, pools: sorted(this.pools), tenants: sorted(this.tenants) };
+    const sorted = <T extends { name: string }>(entries: Map<string, Entry<T>>): T[] =>
+      [...entries.values()].map(({ data }) => data).sort((a, b) => compareText(a.name, b.name));
+    return (this.built ??= { settings: this.settings, pools: sorted(this.pools), tenants: sorted(this.tenants) });
   };
 
   /**
-   * As much of the model as one tenant's placements depend on. A fleet that asks for placements between its declarations
-   * would otherwise build the whole model each time.
+   * As much of the model as one tenant's placements depend on. A fleet that asks for placements between its
+   * declarations would otherwise build the whole model each time.
    */
   public modelAround(name: string): ClusterModel {
     const tenant = this.tenant(name);
-    const pools = new Set([...tenant.grants.map(({ pool }) => pool), ...this.poolOffering.values()]);
+    const pools = new Set([
+      ...[...tenant.grants, ...(tenant.loans ?? [])].map(({ pool }) => pool),
+      ...this.poolOffering.values(),
+    ]);
     return { settings: this.settings, pools: [...pools].map((pool) => this.pool(pool)), tenants: [tenant] };
   }
 
+  /** Creates the objects that the scope does not have yet. */
   public emit(scope: Construct, manifests: readonly Manifest[]): void {
     const ours = this.emitted.get(scope) ?? new Set<string>();
     this.emitted.set(scope, ours);
-    // An id that is taken counts as emitted, so a child of the user's would silently stand in for a guard.
-    for (const { id, kind } of manifests.filter((manifest) => !ours.has(manifest.id))) {
-      if (scope.node.tryFindChild(id)) {
-        fail(`${scope.node.path}/${id}`, 'name-collision', `the library needs this id for a ${kind}; give your construct another`);
-      }
+    const missing = manifests.filter(({ id }) => !scope.node.tryFindChild(id));
+    // A child of the user's must not silently stand in for a guard.
+    const taken = manifests.find(({ id }) => !ours.has(id) && scope.node.tryFindChild(id));
+    if (taken) {
+      const problem = `the library needs this id for a ${taken.kind}; give your construct another`;
+      fail(`${scope.node.path}/${taken.id}`, 'name-collision', problem);
     }
-    manifests.forEach(({ id }) => ours.add(id));
-    emit(scope, manifests, this.model);
+    for (const manifest of missing) {
+      ours.add(manifest.id);
+      const object = objectOf(manifest, (produce) => new Deferred(produce, this.model));
+      new ApiObject(scope, manifest.id, object);
+    }
   }
 
   /** For add-ons whose objects grow with the declaration. They first hear of what was declared before them. */
@@ -88,24 +128,40 @@ export class Declaration {
     return entry(this.tenants, name).data;
   }
 
+  public hasTenant(name: string): boolean {
+    return this.tenants.has(name);
+  }
+
   public scopeOf({ kind, name }: Subject): Construct {
-    return kind === 'cluster' ? this.cluster : kind === 'pool' ? entry(this.pools, name).scope : entry(this.tenants, name).scope;
+    return kind === 'cluster'
+      ? this.cluster
+      : kind === 'pool'
+        ? entry(this.pools, name).scope
+        : entry(this.tenants, name).scope;
   }
 
   public checkPoolName(where: string, name: string): void {
-    const other = this.pools.get(name)?.scope ?? this.groups.get(name);
+    const other = this.pools.get(name)?.scope ?? this.groups.get(name) ?? this.loans.get(name);
+    const kind = this.groups.has(name) ? 'group' : this.loans.has(name) ? 'loan' : 'pool';
     if (other) {
-      fail(where, 'name-collision', `a ${this.groups.has(name) ? 'group' : 'pool'} named '${name}' already exists at ${other.node.path}; choose another id`);
+      fail(
+        where,
+        'name-collision',
+        `a ${kind} named '${name}' already exists at ${other.node.path}; ` + 'choose another id',
+      );
     }
   }
 
-  public checkNamespaces(where: string, namespaces: readonly string[]): void {
-    for (const namespace of namespaces) {
-      const owner = this.namespaceOwners.get(namespace);
-      if (owner) {
-        fail(where, 'name-collision', `the namespace '${namespace}' already belongs to ${owner.node.path}; choose another name`);
-      }
+  public checkLevelName(where: string, name: string): void {
+    const other = this.levels.get(name);
+    if (other) {
+      const problem = `a priority level named '${name}' already exists at ${other.node.path}; choose another id`;
+      fail(where, 'name-collision', problem);
     }
+  }
+
+  public ownerOf(namespace: string): string | undefined {
+    return this.namespaceOwners.get(namespace)?.node.path;
   }
 
   public addPool(scope: Construct, data: PoolModel): void {
@@ -121,6 +177,19 @@ export class Declaration {
     this.groups.set(name, scope);
   }
 
+  public addLevel(scope: Construct, level: PriorityLevelModel): void {
+    this.levels.set(level.name, scope);
+    this.emit(scope, levelManifests(this.settings, level));
+    const levels = [...(this.settings.priorityLevels ?? []), level];
+    this.updateSettings({ priorityLevels: sortedBy(levels, ({ name }) => name) });
+  }
+
+  /** Workloads are placed on a loan by its name, so it shares that with pools and groups. */
+  public addLoan(scope: Construct, tenant: string, loan: LoanModel): void {
+    this.loans.set(loan.name, scope);
+    this.updateTenant(tenant, { loans: sortedBy([...(this.tenant(tenant).loans ?? []), loan], ({ name }) => name) });
+  }
+
   public addTenant(scope: Construct, data: TenantModel): void {
     this.tenants.set(data.name, { scope, data });
     data.namespaces.forEach((namespace) => this.namespaceOwners.set(namespace, scope));
@@ -133,7 +202,15 @@ export class Declaration {
     const tenant = entry(this.tenants, name);
     tenant.data = { ...tenant.data, ...change };
     this.built = undefined;
-    if (change.grants || change.defaultQueue) {
+    if (change.namespaces) {
+      const added = change.namespaces.filter((namespace) => !this.namespaceOwners.has(namespace));
+      added.forEach((namespace) => this.namespaceOwners.set(namespace, tenant.scope));
+      this.emit(tenant.scope, tenantManifests(this.settings, tenant.data, [], added));
+    }
+    if ((change.ingress ?? change.egress)?.some(({ podLabels }) => podLabels)) {
+      this.emit(tenant.scope, tenantManifests(this.settings, tenant.data, []));
+    }
+    if (change.grants || change.loans || change.defaultQueue || change.namespaces) {
       this.emitTenant(name);
     }
   }
@@ -151,11 +228,17 @@ export class Declaration {
 
   public acknowledge(subject: Subject, id: string, reason: string): void {
     const where = this.scopeOf(subject).node.path;
-    if (!isFindingId(id) || !canAcknowledge(id)) {
-      fail(where, 'invalid-value', `${show(id)} is not the id of a warning; copy the id from the square brackets at the end of one`);
-    }
+    all(
+      () => {
+        if (!isFindingId(id) || !canAcknowledge(id)) {
+          const fix = 'copy the id from the square brackets at the end of one';
+          fail(where, 'invalid-value', `${show(id)} is not the id of a warning; ${fix}`);
+        }
+      },
+      () => checked(where, 'the reason', reason, text),
+    );
     const add = <T extends { acknowledged: Acknowledgements }>(data: T): T => {
-      const entries = Object.entries({ ...data.acknowledged, [id]: text(where, 'the reason', reason) });
+      const entries = Object.entries({ ...data.acknowledged, [id]: reason });
       return { ...data, acknowledged: Object.fromEntries(sortedBy(entries, ([key]) => key)) };
     };
     if (subject.kind === 'cluster') {
@@ -183,15 +266,31 @@ export class Declaration {
         return undefined;
       }
     };
-    return [...new Set(this.readings.filter(({ json, read }) => current(read) !== json).map(({ where, what }) => (
-      `${where}: ${what} changed after it was read; read it after all pools, tenants, grants and add-ons are declared [values-stale]`
-    )))];
+    return [
+      ...new Set(
+        this.readings
+          .filter(({ json, read }) => current(read) !== json)
+          .map(
+            ({ where, what }) =>
+              `${where}: ${what} changed after it was read; ` +
+              'read it after all pools, tenants, grants and add-ons are declared [values-stale]',
+          ),
+      ),
+    ];
   }
 
   private emitTenant(name: string): void {
     const { scope, data: tenant } = entry(this.tenants, name);
     const holdings = tenant.grants.map((grant) => ({ tenant, grant, pool: this.pool(grant.pool) }));
-    this.emit(scope, grantManifests(this.settings, tenant, holdings));
+    const manifests = grantManifests(this.settings, tenant, holdings);
+    // A further grant can change how an earlier one is counted, and so what is to be remembered of that one.
+    const ids = manifests.map(({ id }) => id);
+    without(this.idsOfGrants.get(scope) ?? [], ids).forEach((id) => scope.node.tryRemoveChild(id));
+    this.idsOfGrants.set(scope, ids);
+    this.emit(scope, manifests);
+    holdings.forEach((holding) =>
+      this.emit(entry(this.pools, holding.pool.name).scope, holderClasses(this.settings, holding)),
+    );
     this.emit(this.cluster, admissionManifestsFor(this.settings, tenant));
     this.watchers.forEach((watcher) => watcher.tenant(tenant, holdings));
   }

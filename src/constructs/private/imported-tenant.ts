@@ -1,13 +1,16 @@
 import { Construct, IConstruct } from 'constructs';
+import { AppWorkloads } from './app-workloads';
 import { modelFromAttributes } from './attributes-model';
-import { deferredPlacement, place, PlacementSource } from './placer';
-import { readManifests } from '../../files';
-import { listSome } from '../../model/collections';
+import { PlacementSource } from './placement-source';
+import { deferredPlacement, place } from './placer';
+import { readManifests } from '../../kube/files';
 import { indexOf } from '../../model/holdings';
-import { checkProps, fail, show, text } from '../../model/input';
-import { routesOf } from '../../model/placement';
-import { readModel } from '../../model/records';
+import { fail, Given, propsOf, text, unchecked } from '../../model/input';
+import { routesToPool } from '../../model/placement';
 import { ClusterModel } from '../../model/types';
+import { readModel } from '../../releases/records';
+import { listSome } from '../../util/collections';
+import { show } from '../../util/data';
 import { IGpuTenant, Placement, PlacementOptions, PlaceOptions } from '../placement';
 import { FromManifestsOptions, GpuTenantAttributes } from '../tenant-attributes';
 
@@ -15,9 +18,14 @@ import { FromManifestsOptions, GpuTenantAttributes } from '../tenant-attributes'
 export class ImportedTenant extends Construct implements IGpuTenant {
   public readonly namespace: string;
 
-  constructor(scope: Construct, id: string, private readonly source: PlacementSource) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly source: PlacementSource,
+  ) {
     super(scope, id);
     this.namespace = source.name;
+    AppWorkloads.of(this).addTenant(source);
   }
 
   public place(workload: IConstruct, options: PlaceOptions = {}): void {
@@ -29,33 +37,67 @@ export class ImportedTenant extends Construct implements IGpuTenant {
   }
 }
 
-export function sourceFromModel(name: string, model: () => ClusterModel, { namespaces, runtimeClass }: Pick<PlacementSource, 'namespaces' | 'runtimeClass'>): PlacementSource {
+export function sourceFromModel(
+  name: string,
+  model: () => ClusterModel,
+  current: () => Pick<PlacementSource, 'namespaces' | 'runtimeClass'>,
+  platform: PlacementSource['platform'],
+): PlacementSource {
   return {
     name,
-    namespaces,
-    runtimeClass,
-    routes: (namespace) => {
-      const current = model();
-      const tenant = indexOf(current).tenants.get(name);
-      return tenant ? routesOf(current, tenant, namespace) : [];
+    get namespaces() {
+      return current().namespaces;
+    },
+    runtimeClass: current().runtimeClass,
+    platform,
+    routes: (namespace, pool) => {
+      const cluster = model();
+      const tenant = indexOf(cluster).tenants.get(name);
+      return tenant ? routesToPool(cluster, tenant, namespace, pool) : [];
     },
     queuePriorities: () => Object.keys(model().settings.queueing?.priorities ?? {}),
-    isAcknowledged: (id) => id in { ...model().settings.acknowledged, ...indexOf(model()).tenants.get(name)?.acknowledged },
   };
 }
 
 export function sourceFromManifests(where: string, id: string, options: FromManifestsOptions): PlacementSource {
-  checkProps(where, options, ['path', 'name']);
-  const [path, name] = [text(where, 'path', options.path), options.name ?? id];
-  const model = readModel(readManifests([path]))
-    ?? fail(where, 'invalid-value', `${show(path)} holds no records of a GpuCluster; give the file or folder that it was synthesized to`);
-  const tenant = indexOf(model).tenants.get(name)
-    ?? fail(where, 'invalid-name', `${show(path)} has no tenant ${show(name)}; use one of ${listSome(model.tenants.map((known) => known.name), 20)}`);
-  return sourceFromModel(name, () => model, tenant);
+  const { path } = propsOf(new Given(where, options), { path: text, name: unchecked });
+  const name = options.name ?? id;
+  const objects = readManifests([path]);
+  const model =
+    readModel(objects) ??
+    fail(
+      where,
+      'invalid-value',
+      `${show(path)} holds no records of a GpuCluster; give the file or folder that it was synthesized to`,
+    );
+  const tenant =
+    indexOf(model).tenants.get(name) ??
+    fail(
+      where,
+      'invalid-name',
+      `${show(path)} has no tenant ${show(name)}; use one of ${listSome(
+        model.tenants.map((known) => known.name),
+        20,
+      )}`,
+    );
+  return sourceFromModel(
+    name,
+    () => model,
+    () => tenant,
+    { kind: 'read', output: { model, objects } },
+  );
 }
 
 export function sourceFromAttributes(where: string, id: string, attributes: GpuTenantAttributes): PlacementSource {
   const model = modelFromAttributes(where, id, attributes);
   const [tenant] = model.tenants;
-  return { ...sourceFromModel(tenant.name, () => model, tenant), queuePriorities: () => (model.settings.queueing ? undefined : []) };
+  return {
+    ...sourceFromModel(
+      tenant.name,
+      () => model,
+      () => tenant,
+      { kind: 'described', model },
+    ),
+    queuePriorities: () => (model.settings.queueing ? undefined : []),
+  };
 }

@@ -1,17 +1,41 @@
 import { Duration } from 'cdk8s';
 import { foreignLabels, internalOf, kibibytes } from './common-props';
+import { Labels } from '../../kube/object';
 import { ALERT_NAMES } from '../../manifests/monitoring/rules';
-import { EXPORTER_FIELDS } from '../../manifests/monitoring/sources';
 import { indexOf } from '../../model/holdings';
-import { checkProps, fail, flag, mapOf, oneOf, optional, setOf, show, text, wholeNumber } from '../../model/input';
+import {
+  Combination,
+  Checked,
+  flag,
+  Given,
+  mapOf,
+  oneOf,
+  optional,
+  PropChecks,
+  propsOf,
+  setOf,
+  text,
+  wholeNumber,
+  withDefault,
+} from '../../model/input';
 import { dnsLabel } from '../../model/syntax';
-import { ClusterModel, ClusterSettings, Labels, MonitoringModel } from '../../model/types';
-import { GpuMonitoringProps } from '../monitoring';
+import { ClusterModel, ClusterSettings, MonitoringModel } from '../../model/types';
+import { EXPORTER_FIELDS } from '../../nvidia/dcgm-exporter';
+import { GpuMonitoringProps } from '../monitoring-props';
 
-const PROPS: Array<keyof GpuMonitoringProps> = [
-  'namespace', 'prometheusOperator', 'prometheusLabels', 'dashboard', 'dashboardLabels', 'runbookUrl',
-  'disabledAlerts', 'idleAfter', 'residueMemory', 'refusalBurst', 'extraMetrics',
-];
+const MONITORING_CHECKS = {
+  namespace: withDefault(undefined, optional(dnsLabel)),
+  prometheusOperator: flag(true),
+  prometheusLabels: withDefault({}, foreignLabels),
+  dashboard: flag(true),
+  dashboardLabels: withDefault({ grafana_dashboard: '1' }, foreignLabels),
+  runbookUrl: optional(pageUrl),
+  disabledAlerts: setOf(oneOf(ALERT_NAMES)),
+  idleAfter: optional(minutes),
+  residueMemory: optional(kibibytes),
+  refusalBurst: withDefault(20, wholeNumber()),
+  extraMetrics: mapOf(dcgmField, oneOf(['gauge', 'counter', 'label'])),
+} satisfies PropChecks<GpuMonitoringProps>;
 
 const MINUTES_IN_YEAR = 365 * 24 * 60;
 
@@ -24,59 +48,82 @@ interface MonitoringInput {
   readonly extraMetrics: Labels;
 }
 
-export function monitoringInput(where: string, settings: ClusterSettings, props: GpuMonitoringProps): MonitoringInput {
-  checkProps(where, props, PROPS);
-  const labelsIf = (toggle: 'prometheusOperator' | 'dashboard', prop: 'prometheusLabels' | 'dashboardLabels', usual: Labels): Labels | undefined => {
-    if (flag(where, toggle, props[toggle], true)) {
-      return foreignLabels(where, prop, props[prop] ?? usual);
-    }
-    return props[prop] === undefined ? undefined : fail(where, 'unsupported-combination', `${prop} is set, but ${toggle} is false; remove one of them`);
-  };
+export function monitoringInput(where: string, settings: ClusterSettings, given: GpuMonitoringProps): MonitoringInput {
+  const props = propsOf(new Given(where, given), MONITORING_CHECKS, [
+    onlyWith('prometheusOperator', 'prometheusLabels'),
+    onlyWith('dashboard', 'dashboardLabels'),
+  ]);
   return {
     monitoring: {
-      namespace: dnsLabel(where, 'namespace', props.namespace ?? settings.recordNamespace),
-      runbookUrl: optional(where, 'runbookUrl', props.runbookUrl, pageUrl) ?? 'docs/monitoring.md',
-      disabledAlerts: setOf(where, 'disabledAlerts', props.disabledAlerts, (...args) => oneOf(...args, ALERT_NAMES)),
-      idleMinutes: optional(where, 'idleAfter', props.idleAfter, minutes) ?? 120,
-      residueMib: Math.ceil((optional(where, 'residueMemory', props.residueMemory, kibibytes) ?? 256 * 1024) / 1024),
-      refusalBurst: wholeNumber(where, 'refusalBurst', props.refusalBurst ?? 20),
+      namespace: props.namespace ?? settings.recordNamespace,
+      runbookUrl: props.runbookUrl ?? 'docs/monitoring.md',
+      disabledAlerts: props.disabledAlerts,
+      idleMinutes: props.idleAfter ?? 120,
+      residueMib: Math.ceil((props.residueMemory ?? 256 * 1024) / 1024),
+      refusalBurst: props.refusalBurst,
     },
-    prometheusLabels: labelsIf('prometheusOperator', 'prometheusLabels', {}),
-    dashboardLabels: labelsIf('dashboard', 'dashboardLabels', { grafana_dashboard: '1' }),
-    extraMetrics: mapOf(where, 'extraMetrics', props.extraMetrics, dcgmField, (...args) => oneOf(...args, ['gauge', 'counter', 'label'])),
+    prometheusLabels: props.prometheusOperator ? props.prometheusLabels : undefined,
+    dashboardLabels: props.dashboard ? props.dashboardLabels : undefined,
+    extraMetrics: props.extraMetrics,
+  };
+}
+
+function onlyWith(
+  toggle: 'prometheusOperator' | 'dashboard',
+  prop: keyof GpuMonitoringProps,
+): Combination<Checked<typeof MONITORING_CHECKS>> {
+  return (props, given) => {
+    const dependent = given.prop(prop);
+    if (!props[toggle] && dependent.value !== undefined) {
+      dependent.refuse('unsupported-combination', `${prop} is set, but ${toggle} is false`, 'remove one of them');
+    }
   };
 }
 
 /** Prometheus reads an annotation as a template, so braces would be code. */
-function pageUrl(where: string, prop: string, value: unknown): string {
-  const url = text(where, prop, value);
-  return /^https?:\/\/[^\s{}#]+$/.test(url) ? url : fail(where, 'invalid-value', `${prop} is ${show(url)}; use an http or https address without spaces, braces or an anchor`);
+function pageUrl(given: Given): string {
+  const url = text(given);
+  return /^https?:\/\/[^\s{}#]+$/.test(url)
+    ? url
+    : given.reject('invalid-value', 'use an http or https address without spaces, braces or an anchor');
 }
 
-function minutes(where: string, prop: string, value: unknown): number {
-  internalOf<Duration, 'toMinutes'>(where, prop, value, 'toMinutes', 'a Duration, such as Duration.hours(2)');
-  return wholeNumber(where, `${prop} in minutes`, Math.ceil((value as Duration).toMilliseconds({ integral: false }) / 60_000), 1, MINUTES_IN_YEAR);
+function minutes(given: Given): number {
+  internalOf('toMinutes', 'a Duration, such as Duration.hours(2)')(given);
+  const amount = Math.ceil((given.value as Duration).toMilliseconds({ integral: false }) / 60_000);
+  return wholeNumber(1, MINUTES_IN_YEAR)(given.as(amount, `${given.name} in minutes`));
 }
 
-function dcgmField(where: string, prop: string, value: unknown): string {
-  const field = text(where, prop, value);
+function dcgmField(given: Given): string {
+  const field = text(given);
   if (Object.hasOwn(EXPORTER_FIELDS, field)) {
-    fail(where, 'invalid-value', `${prop} is '${field}', which is exported already; remove it`);
+    given.reject('invalid-value', 'remove it', 'which is exported already');
   }
-  return /^DCGM_[A-Z0-9_]+$/.test(field) ? field : fail(where, 'invalid-name', `${prop} is ${show(field)}; use a DCGM field such as DCGM_FI_PROF_SM_ACTIVE`);
+  return /^DCGM_[A-Z0-9_]+$/.test(field)
+    ? field
+    : given.reject('invalid-name', 'use a DCGM field such as DCGM_FI_PROF_SM_ACTIVE');
 }
 
 /** What in the rest of the declaration would keep the alerts from working. */
 export function monitoringErrors(where: string, model: ClusterModel, { namespace }: MonitoringModel): string[] {
   const owner = indexOf(model).tenantsByNamespace.get(namespace);
-  const unseen = model.pools.flatMap(({ name, nodes }) => Object.entries(nodes.kind === 'existing' ? nodes.labels : {})
-    .filter(([, value]) => value === '')
-    .map(([key]) => (
-      `${where}: pool '${name}' selects its nodes by '${key}' with an empty value, which Prometheus cannot tell from no label; `
-      + 'select them by a label that has a value [unsupported-combination]'
-    )));
+  const unseen = model.pools.flatMap(({ name, nodes }) =>
+    Object.entries(nodes.kind === 'existing' ? nodes.labels : {})
+      .filter(([, value]) => value === '')
+      .map(
+        ([key]) =>
+          `${where}: pool '${name}' selects its nodes by '${key}' with an empty value, ` +
+          'which Prometheus cannot tell from no label; ' +
+          'select them by a label that has a value [unsupported-combination]',
+      ),
+  );
   return [
-    ...(owner ? [`${where}: namespace '${namespace}' belongs to tenant '${owner.name}', and the rules describe every tenant; choose another [reserved-name]`] : []),
+    ...(owner
+      ? [
+          `${where}: namespace '${namespace}' belongs to tenant '${owner.name}', ` +
+            'and the rules describe every tenant; choose another [reserved-name]',
+        ]
+      : []),
     ...unseen,
   ];
 }

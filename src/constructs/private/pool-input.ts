@@ -1,130 +1,184 @@
-import { extraResources, internalOf } from './common-props';
-import type { GpuModel } from '../gpu-model';
-import type { Nodes } from '../nodes';
-import { checkNodeLabels, distinctTaints, taintsInput } from './node-input';
-import { GpuSpec, MigLayout } from '../../hardware/gpu-spec';
-import { layoutProblem } from '../../hardware/mig-geometry';
-import { isEmpty, uniqueBy } from '../../model/collections';
-import { checkProps, fail, flag, listOf, mapOf, optional, show, text, wholeNumber } from '../../model/input';
+import { cores, extraResources, gpuSpec, internalOf, kibibytes } from './common-props';
+import { DivisionInput, divisionOf, MIG_CHECKS, retainedDivisions, sharingChecks } from './division-input';
+import { checkNodeLabels, distinctTaints, taintList } from './node-input';
+import { Division } from '../../hardware/division';
+import { GpuSpec } from '../../hardware/gpu-spec';
+import { Checked, flag, Given, optional, PropChecks, propsOf, wholeNumber } from '../../model/input';
 import { poolSelector, startupTaints, toleratedTaints } from '../../model/membership';
-import { NVIDIA, poolLabelKey, poolTaintKey } from '../../model/names';
+import { all } from '../../model/mistakes';
+import { poolLabelKey, poolTaintKey } from '../../model/names';
 import { dnsLabel, dnsSubdomain, extendedResource, labels } from '../../model/syntax';
-import { ClusterSettings, Division, PoolModel } from '../../model/types';
-import { gpuUnitsOf, MAX_GPUS_PER_NODE, MAX_TIME_SLICES } from '../../model/units';
-import { GpuPoolProps, PoolProps, RetainedConfig, WholeGpuPoolProps } from '../pool-props';
+import { ClusterSettings, NodeSource, PoolModel } from '../../model/types';
+import { gpuUnitsOf, MAX_GPUS_PER_NODE } from '../../model/units';
+import { NVIDIA } from '../../nvidia/names';
+import { NVLINK } from '../../nvidia/nvlink';
+import { atLeast } from '../../util/versions';
+import { MigPartitionedPoolProps, NodeSize, PoolProps, SharedPoolProps, WholeGpuPoolProps } from '../pool-props';
 
 /** Marks the props of an isolated tenant's own pool. */
 export const OWNER = Symbol('owner');
 
-const COMMON_PROPS = ['nodes', 'tainted', 'extraNodeLabels', 'extraNodeTaints', 'extraResources'];
-const GPU_PROPS = [...COMMON_PROPS, 'gpu', 'gpusPerNode', 'resourceName', 'retainedConfigs'];
-export const POOL_PROPS: Record<Division['kind'], string[]> = {
-  'cpu': COMMON_PROPS,
-  'whole': [...GPU_PROPS, 'sandboxRuntimeClass'],
-  'mig': [...GPU_PROPS, 'slices', 'layouts', 'replicas', 'renameShares'],
-  'time-sliced': [...GPU_PROPS, 'replicas', 'renameShares'],
-  'mps': [...GPU_PROPS, 'replicas', 'renameShares'],
+type Kind = Division['kind'];
+
+const COMMON_CHECKS = {
+  nodes: internalOf<NodeSource>('_source', 'a factory of Nodes, such as Nodes.named([...])'),
+  tainted: flag(true),
+  extraNodeLabels: labels,
+  extraNodeTaints: taintList,
+  extraResources,
+  externalQueues: flag(false),
+} satisfies PropChecks<PoolProps>;
+
+function cardFor(kind: Kind): (given: Given) => GpuSpec {
+  return (given) => {
+    const gpu = gpuSpec(given);
+    const reason =
+      `the ${gpu.name} cannot be divided: ` +
+      "MIG, time-slicing and MPS are NVIDIA's, and no other stack is configured";
+    return gpu.resource && kind !== 'whole'
+      ? given.refuse('unsupported-combination', reason, 'use a WholeGpuPool')
+      : gpu;
+  };
+}
+
+const gpuChecks = (kind: Kind) => ({
+  ...COMMON_CHECKS,
+  gpu: cardFor(kind),
+  gpusPerNode: wholeNumber(1, MAX_GPUS_PER_NODE),
+  resourceName: optional(extendedResource),
+  retainedConfigs: retainedDivisions(kind),
+  nodeSize: optional(nodeSize),
+});
+
+const sharedChecks = (kind: Kind) =>
+  ({ ...gpuChecks(kind), ...sharingChecks(kind) }) satisfies PropChecks<SharedPoolProps>;
+
+export const POOL_CHECKS = {
+  'cpu': COMMON_CHECKS,
+  'whole': {
+    ...gpuChecks('whole'),
+    sandboxRuntimeClass: optional(dnsSubdomain),
+    multiNodeNvLink: flag(false),
+  } satisfies PropChecks<WholeGpuPoolProps>,
+  'mig': { ...gpuChecks('mig'), ...MIG_CHECKS, ...sharingChecks('mig') } satisfies PropChecks<MigPartitionedPoolProps>,
+  'time-sliced': sharedChecks('time-sliced'),
+  'mps': sharedChecks('mps'),
 };
 
-type AnyPoolProps = PoolProps & Partial<WholeGpuPoolProps> & RetainedConfig & { readonly [OWNER]?: string };
+type PoolInput = Checked<typeof COMMON_CHECKS> & Partial<Checked<typeof POOL_CHECKS.whole>> & DivisionInput;
 
-export function poolModel(where: string, settings: ClusterSettings, name: string, kind: Division['kind'], props: AnyPoolProps): PoolModel {
-  checkProps(where, props, POOL_PROPS[kind]);
+export const poolName = (given: Given, id: string): string => dnsLabel(given.as(id, 'the id, which names the pool,'));
+
+/** @param given the pool's props */
+export function poolModel(given: Given, settings: ClusterSettings, id: string, kind: Kind): PoolModel {
+  const [name, props] = all(
+    () => poolName(given, id),
+    (): PoolInput => propsOf(given, POOL_CHECKS[kind]),
+  );
+  const { gpu, gpusPerNode = 0, retainedConfigs: retained = [] } = props;
   const pool: PoolModel = {
-    name: dnsLabel(where, 'the id, which names the pool,', name),
-    ...(kind === 'cpu' ? { division: { kind }, retained: [], gpusPerNode: 0 } : gpuParts(where, kind, props as GpuPoolProps & RetainedConfig)),
-    nodes: internalOf<Nodes, '_source'>(where, 'nodes', props.nodes, '_source', 'a factory of Nodes, such as Nodes.named([...])'),
-    resourceName: optional(where, 'resourceName', props.resourceName, extendedResource) ?? gkeResourceName(settings, kind),
-    extraResources: extraResources(where, 'extraResources', props.extraResources),
-    extraLabels: labels(where, 'extraNodeLabels', props.extraNodeLabels),
-    extraTaints: taintsInput(where, 'extraNodeTaints', props.extraNodeTaints),
-    tainted: flag(where, 'tainted', props.tainted, true),
-    sandboxRuntimeClass: optional(where, 'sandboxRuntimeClass', props.sandboxRuntimeClass, dnsSubdomain),
-    owner: props[OWNER],
+    name,
+    ...(gpu
+      ? { gpu, gpusPerNode, division: divisionOf(given, kind, props), retained }
+      : { division: { kind }, retained, gpusPerNode }),
+    nodes: props.nodes,
+    resourceName: props.resourceName ?? gkeResourceName(settings, kind),
+    nodeSize: props.nodeSize,
+    extraResources: props.extraResources,
+    extraLabels: props.extraNodeLabels,
+    extraTaints: props.extraNodeTaints,
+    tainted: props.tainted,
+    sandboxRuntimeClass: props.sandboxRuntimeClass,
+    multiNodeNvLink: props.multiNodeNvLink || undefined,
+    externalQueues: props.externalQueues || undefined,
+    owner: (given.value as { [OWNER]?: string })[OWNER],
     acknowledged: {},
   };
-  checkResourceName(where, settings, pool);
-  checkOwnKeys(where, settings, pool);
-  checkNodeLabels(where, settings, pool);
+  all(
+    () => checkVendor(given, settings, pool),
+    () => checkNvLink(given.prop('multiNodeNvLink'), settings, pool),
+    () => checkResourceName(given.prop('resourceName').as(pool.resourceName), settings, pool),
+    () => checkOwnKeys(given, settings, pool),
+    () => checkNodeLabels(given, settings, pool),
+  );
   return pool;
 }
 
+function nodeSize(given: Given): PoolModel['nodeSize'] {
+  const { cpu, memory } = propsOf(given.section(), { cpu: cores, memory: kibibytes } satisfies PropChecks<NodeSize>);
+  return { cores: cpu, kibibytes: memory };
+}
+
 /** GKE's own device plugin has one name for whole GPUs, shares and slices. */
-function gkeResourceName({ gke, gpuStack, allocation }: ClusterSettings, kind: Division['kind']): string | undefined {
+function gkeResourceName({ gke, gpuStack, allocation }: ClusterSettings, kind: Kind): string | undefined {
   const isDivided = kind !== 'whole' && kind !== 'cpu';
   return gke && gpuStack === 'EXTERNAL' && allocation === 'DEVICE_PLUGIN' && isDivided ? NVIDIA.gpu : undefined;
 }
 
-function gpuParts(where: string, kind: Division['kind'], props: GpuPoolProps & RetainedConfig): Pick<PoolModel, 'gpu' | 'gpusPerNode' | 'division' | 'retained'> {
-  const gpu = internalOf<GpuModel, '_spec'>(where, 'gpu', props.gpu, '_spec', 'a GpuModel, such as GpuModel.H100_80GB');
-  const gpusPerNode = wholeNumber(where, 'gpusPerNode', props.gpusPerNode, 1, MAX_GPUS_PER_NODE);
-  if (Array.isArray(props.layouts) && props.layouts.length !== gpusPerNode) {
-    fail(where, 'invalid-mig-layout', `layouts has ${props.layouts.length} entries, but gpusPerNode is ${gpusPerNode}; give one for each GPU, and {} for a whole one`);
+const NEED_NVIDIA = ['sandboxRuntimeClass', 'multiNodeNvLink', 'resourceName', 'retainedConfigs'];
+
+function checkVendor(given: Given, { allocation }: ClusterSettings, { gpu }: PoolModel): void {
+  if (!gpu?.resource) {
+    return;
   }
-  const current = division(where, kind, gpu, props);
-  const retained = listOf(where, 'retainedConfigs', props.retainedConfigs, (_, prop, value) => {
-    checkProps(`${where} ${prop}`, value, ['replicas', 'mps', 'renameShares', 'slices', 'layouts']);
-    const earlier = value as RetainedConfig;
-    const sharing = flag(where, `${prop}.mps`, earlier.mps, kind === 'mps') ? 'mps' : 'time-sliced';
-    return division(`${where} ${prop}`, earlier.slices || earlier.layouts ? 'mig' : sharing, gpu, earlier);
-  });
-  return { gpu, gpusPerNode, division: current, retained: uniqueBy(retained, (earlier) => JSON.stringify(earlier)) };
+  const misplaced = NEED_NVIDIA.find((prop) => given.prop(prop).value);
+  if (misplaced) {
+    given
+      .prop(misplaced)
+      .refuse(
+        'unsupported-combination',
+        `${misplaced} needs NVIDIA's stack, which does not serve the ${gpu.name}`,
+        'remove it',
+      );
+  }
+  if (allocation === 'DRA') {
+    const reason = `under DRA every pool is claimed from NVIDIA's driver, which does not serve the ${gpu.name}`;
+    given.prop('gpu').refuse('unsupported-combination', reason, 'use the device plugin');
+  }
 }
 
-function division(where: string, kind: Division['kind'], gpu: GpuSpec, props: RetainedConfig): Division {
-  const layouts = kind === 'mig' ? migLayouts(where, gpu, props) : undefined;
-  if (kind === 'whole' || (kind === 'mig' && props.replicas === undefined)) {
-    if (props.renameShares !== undefined) {
-      fail(where, 'invalid-value', 'renameShares is set, but nothing is shared; remove it, or set replicas');
-    }
-    return { kind, layouts };
+function checkNvLink(given: Given, { kubernetesVersion }: ClusterSettings, pool: PoolModel): void {
+  if (pool.multiNodeNvLink && pool.sandboxRuntimeClass) {
+    given.refuse(
+      'unsupported-combination',
+      'a sandbox cannot join a ComputeDomain',
+      'remove multiNodeNvLink or the sandbox',
+    );
   }
-  const replicas = wholeNumber(where, 'replicas', props.replicas, 2, kind === 'mps' ? gpu.mpsMaxReplicas : MAX_TIME_SLICES);
-  return { kind, layouts, replicas, unrenamed: flag(where, 'renameShares', props.renameShares, true) ? undefined : true };
+  if (pool.multiNodeNvLink && !atLeast(kubernetesVersion, NVLINK.oldestKubernetes)) {
+    const reason = `ComputeDomains need Kubernetes ${NVLINK.oldestKubernetes}, and this is ${kubernetesVersion}`;
+    given.refuse('unsupported-combination', reason, 'upgrade it, or remove multiNodeNvLink');
+  }
 }
 
-function migLayouts(where: string, gpu: GpuSpec, { slices, layouts }: RetainedConfig): MigLayout[] {
-  if ((slices === undefined) === (layouts === undefined)) {
-    fail(where, 'invalid-mig-layout', 'give either slices, for every GPU, or layouts, one for each GPU');
-  }
-  const layoutOf = (_: string, prop: string, value: unknown): MigLayout => {
-    const layout = mapOf(where, prop, value, text, wholeNumber);
-    const problem = isEmpty(layout) ? undefined : layoutProblem(gpu, layout);
-    return problem === undefined ? layout : fail(where, 'invalid-mig-layout', `${prop}: ${problem}`);
-  };
-  const all = slices === undefined ? listOf(where, 'layouts', layouts, layoutOf) : [layoutOf(where, 'slices', slices)];
-  if (all.every(isEmpty)) {
-    fail(where, 'invalid-mig-layout', 'no GPU is partitioned; name some slices, or use a WholeGpuPool');
-  }
-  // The same layout on every GPU gets the same config key, however it was written.
-  return all.every((layout) => JSON.stringify(layout) === JSON.stringify(all[0])) ? [all[0]] : all;
-}
-
-function checkResourceName(where: string, { gpuStack, allocation }: ClusterSettings, pool: PoolModel): void {
-  const { resourceName } = pool;
-  if (resourceName === undefined) {
+function checkResourceName(given: Given, { gpuStack, allocation }: ClusterSettings, pool: PoolModel): void {
+  if (pool.resourceName === undefined) {
     return;
   }
   if (gpuStack !== 'EXTERNAL' || allocation === 'DRA') {
-    fail(where, 'unsupported-combination', `resourceName is ${show(resourceName)}, but only an external device plugin can advertise a name of its own; remove it, or see renameShares`);
+    const objection = 'but only an external device plugin can advertise a name of its own';
+    given.reject('unsupported-combination', 'remove it, or see renameShares', objection);
   }
-  if (!resourceName.startsWith(NVIDIA.prefix)) {
-    fail(where, 'invalid-name', `resourceName is ${show(resourceName)}; use a name under ${NVIDIA.prefix}, since admission checks only those`);
+  if (!pool.resourceName.startsWith(NVIDIA.prefix)) {
+    given.reject('invalid-name', `use a name under ${NVIDIA.prefix}, since admission checks only those`);
   }
   if (gpuUnitsOf(pool).length > 1) {
-    fail(where, 'unsupported-combination', `resourceName is ${show(resourceName)}, but one name cannot tell this pool's several kinds of slice apart; use one profile in a pool`);
+    const objection = "but one name cannot tell this pool's several kinds of slice apart";
+    given.reject('unsupported-combination', 'use one profile in a pool', objection);
   }
 }
 
-function checkOwnKeys(where: string, settings: ClusterSettings, pool: PoolModel): void {
+function checkOwnKeys(given: Given, settings: ClusterSettings, pool: PoolModel): void {
   const existing = pool.nodes.kind === 'existing' ? pool.nodes : { labels: {}, taints: [] };
-  const taken = [
+  const taints = [...pool.extraTaints, ...existing.taints, ...startupTaints(pool)];
+  const [taken] = [
     ...Object.keys(pool.extraLabels).filter((key) => Object.hasOwn(poolSelector(settings, pool), key)),
     ...Object.keys({ ...pool.extraLabels, ...existing.labels }).filter((key) => key === poolLabelKey(settings)),
-    ...[...pool.extraTaints, ...existing.taints, ...startupTaints(pool)].map(({ key }) => key).filter((key) => key === poolTaintKey(settings)),
+    ...taints.map(({ key }) => key).filter((key) => key === poolTaintKey(settings)),
   ];
-  if (taken.length > 0) {
-    fail(where, 'reserved-name', `the key '${taken[0]}' already marks a pool's nodes; use another, or Nodes.provisioned for nodes that carry the library's own marks`);
+  if (taken !== undefined) {
+    const fix = "use another, or Nodes.provisioned for nodes that carry the library's own marks";
+    given.refuse('reserved-name', `the key '${taken}' already marks a pool's nodes`, fix);
   }
-  distinctTaints(where, [...toleratedTaints(settings, pool), ...startupTaints(pool)]);
+  distinctTaints(given, [...toleratedTaints(settings, pool), ...startupTaints(pool)]);
 }

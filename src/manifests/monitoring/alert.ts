@@ -1,7 +1,9 @@
 import { anyOf, lookUp, SERIES } from './promql';
 import { ClusterModel, MonitoringModel } from '../../model/types';
 
-/** What `docgen` writes under the alert's heading in docs/monitoring.md, in Markdown. It is not part of the manifests. */
+/**
+ * What `docgen` writes under the alert's heading in docs/monitoring.md, in Markdown. It is not part of the manifests.
+ */
 interface Runbook {
   readonly meaning: string;
   readonly steps: readonly string[];
@@ -28,7 +30,8 @@ export interface Alert {
 /** Below this share of the time, a device is idle. */
 export const BUSY_RATIO = 0.05;
 
-export const DEVICE_IN_WORDS = 'GPU {{ $labels.gpu }}{{ with $labels.GPU_I_ID }} (MIG instance {{ . }}){{ end }} of node {{ $labels.node }}';
+export const DEVICE_IN_WORDS =
+  'GPU {{ $labels.gpu }}{{ with $labels.GPU_I_ID }} (MIG instance {{ . }}){{ end }} of node {{ $labels.node }}';
 
 /** Adds the tenant of a pool that came with one. */
 export const withOwner = (vector: string): string => lookUp(vector, 'pool', 'tenant', SERIES.pool);

@@ -14,7 +14,8 @@ export function allocatedWithGroups(model: ClusterModel): string {
 }
 
 export function groupRecords(model: ClusterModel): RecordingRule[] {
-  const byGroup = `sum by (tenant, namespace, group, resource) (${SERIES.allocated} * on (tenant, pool) group_left (group) ${SERIES.groupMember})`;
+  const withGroup = `${SERIES.allocated} * on (tenant, pool) group_left (group) ${SERIES.groupMember}`;
+  const byGroup = `sum by (tenant, namespace, group, resource) (${withGroup})`;
   const expr = `sum by (tenant, namespace, pool, resource) (${copyLabel(byGroup, 'group', 'pool')})`;
   return hasGroups(model) ? [{ record: SERIES.groupAllocated, expr }] : [];
 }

@@ -1,5 +1,5 @@
 // The pieces that every rule is written with.
-import { Labels } from '../../model/types';
+import { Labels } from '../../kube/object';
 
 export interface RecordingRule {
   readonly record: string;
@@ -30,6 +30,12 @@ export const SERIES = {
   declaredNode: 'gpu_tenancy:node:declared',
   namespace: 'gpu_tenancy:namespace:declared',
   granted: 'gpu_tenancy:namespace_pool:granted',
+  withLoans: 'gpu_tenancy:namespace_pool:granted_and_lent',
+  loanEnd: 'gpu_tenancy:loan:end_seconds',
+  cap: 'gpu_tenancy:grant:cap',
+  guaranteed: 'gpu_tenancy:grant:guaranteed',
+  guaranteeNeeds: 'gpu_tenancy:guarantee:needs',
+  provisionedNodes: 'gpu_tenancy:pool:provisioned_nodes',
   groupMember: 'gpu_tenancy:tenant_pool:group',
   groupAllocated: 'gpu_tenancy:namespace_group:allocated',
   nodesOnly: 'gpu_tenancy:tenant_pool:granted_nodes_only',
@@ -47,6 +53,8 @@ export const SERIES = {
   recentXid: 'gpu_tenancy:gpu:recent_xid',
   memoryFault: 'gpu_tenancy:gpu:memory_fault',
   tenantGranted: 'gpu_tenancy:tenant_pool:granted',
+  tenantGuaranteed: 'gpu_tenancy:tenant_pool:guaranteed',
+  tenantUnwatched: 'gpu_tenancy:tenant_pool:unwatched',
   tenantAllocated: 'gpu_tenancy:tenant_pool:allocated',
   tenantDevices: 'gpu_tenancy:tenant_pool:devices',
   tenantBusy: 'gpu_tenancy:tenant_pool:busy_devices',
@@ -56,16 +64,18 @@ export const SERIES = {
 export const PUBLIC_SERIES = {
   [SERIES.tenantGranted]: {
     labels: ['tenant', 'pool', 'resource'],
-    value: 'The GPUs, slices or shares that its namespaces may use',
+    value: 'The GPUs, slices or shares that it may use at once',
   },
+  [SERIES.tenantGuaranteed]: { labels: ['tenant', 'pool', 'resource'], value: 'Those that it is guaranteed, or 0' },
   [SERIES.tenantAllocated]: {
     labels: ['tenant', 'pool', 'resource'],
     value: 'Those that its pods on nodes request, without init containers. It is absent under DRA',
   },
   [SERIES.tenantDevices]: {
     labels: ['tenant', 'pool'],
-    value: 'The GPUs and slices that the exporter sees it hold, so none in a sandbox. '
-      + 'A slice counts as one, and a shared device is divided evenly among its tenants',
+    value:
+      'The GPUs and slices that the exporter sees it hold, so none in a sandbox. ' +
+      'A slice counts as one, and a shared device is divided evenly among its tenants',
   },
   [SERIES.tenantBusy]: { labels: ['tenant', 'pool'], value: 'The same devices, weighted by their activity' },
 };
@@ -86,16 +96,21 @@ const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g
 /** A quoted regular expression for exactly these texts. */
 export const anyOf = (texts: readonly string[]): string => quoted(texts.map(escapeRegex).join('|'));
 
-export const union = (expressions: readonly string[]): string => expressions.map((expression) => `(${expression})`).join(' or ');
+export const union = (expressions: readonly string[]): string =>
+  expressions.map((expression) => `(${expression})`).join(' or ');
 
 /** Copies one label to another where the first is set and matches. */
 export function copyLabel(vector: string, from: string, to: string, pattern = '(.+)'): string {
   return `label_replace(${vector}, "${to}", "$1", "${from}", ${quoted(pattern)})`;
 }
 
-export const setLabel = (vector: string, name: string, value: string): string => `label_replace(${vector}, "${name}", ${quoted(value)}, "", "")`;
+export const setLabel = (vector: string, name: string, value: string): string =>
+  `label_replace(${vector}, "${name}", ${quoted(value)}, "", "")`;
 
-/** Adds labels from a table whose values are 1. Just after a change it can hold two rows for a key, which would fail a plain join. */
+/**
+ * Adds labels from a table whose values are 1. Just after a change it can hold two rows for a key, which would fail a
+ * plain join.
+ */
 export function lookUp(vector: string, key: string, labels: string, table: string): string {
   return `(${vector}) * on (${key}) group_left (${labels}) topk by (${key}) (1, ${table})`;
 }
@@ -109,4 +124,7 @@ export function lookUpIfKnown(vector: string, key: string, labels: string, table
 export const kubeResource = (resource: string): string => resource.replace(/\W/g, '_');
 
 /** How kube-state-metrics spells an object's label. */
-export const kubeLabel = (key: string): string => `label_${kubeResource(key).replace(/([a-z0-9])([A-Z])/g, '$1_$2').toLowerCase()}`;
+export const kubeLabel = (key: string): string =>
+  `label_${kubeResource(key)
+    .replace(/([a-z0-9])([A-Z])/g, '$1_$2')
+    .toLowerCase()}`;

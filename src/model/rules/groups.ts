@@ -1,7 +1,8 @@
 // Grants on groups. All else about them is judged pool by pool.
-import { groupBy, isEmpty, listSome, sum } from '../collections';
+import { isEmpty, listSome, sum } from '../../util/collections';
 import { about, FindingId, ModelFinding } from '../findings';
 import { capsOf, grantName, groupGrants, guaranteedOnPool, guaranteeOf, unitCapacity } from '../groups';
+import { mostOfOthers } from '../guarantees';
 import { Holding, holdersOf } from '../holdings';
 import { isQueued } from '../queues';
 import { ClusterModel } from '../types';
@@ -13,23 +14,30 @@ export function* groupFindings(model: ClusterModel): Iterable<ModelFinding> {
     const name = grantName(grant);
     const queued = parts.filter(({ pool }) => isQueued(model.settings, pool));
     if (queued.length > 0 && queued.length < parts.length) {
-      yield about('tenant', tenant, 'queue-invalid', `only some pools of its group '${name}' are queued; list the group in GpuQueueing's pools`);
+      yield about(
+        'tenant',
+        tenant,
+        'queue-invalid',
+        `only some pools of its group '${name}' are queued; list the group in GpuQueueing's pools`,
+      );
     }
     if (tenant.namespaces.length > 1 && !grant.split) {
-      yield about('tenant', tenant, 'grant-not-split',
-        `each of its ${tenant.namespaces.length} namespaces could use the whole grant on group '${name}', with or without a queue; give the grant a split`);
+      yield about(
+        'tenant',
+        tenant,
+        'grant-not-split',
+        `each of its ${tenant.namespaces.length} namespaces could use the whole grant on group '${name}', ` +
+          'with or without a queue; give the grant a split',
+      );
     }
     for (const unit of Object.keys(capsOf(parts))) {
-      yield* unitFindings(model, parts.filter((part) => part.grant.amounts[unit] > 0), unit);
+      yield* unitFindings(
+        model,
+        parts.filter((part) => part.grant.amounts[unit] > 0),
+        unit,
+      );
     }
   }
-}
-
-/** The most that other tenants can hold on these pools at once. */
-function mostOfOthers(model: ClusterModel, parts: readonly Holding[], unit: string): number {
-  const others = parts.flatMap(({ pool }) => holdersOf(model, pool)).filter(({ tenant, grant }) => tenant !== parts[0].tenant && grant.amounts[unit] > 0);
-  const grants = groupBy(others, ({ tenant, grant }) => `${tenant.name} ${grantName(grant)}`).values();
-  return sum([...grants].map((held) => Math.min(held[0].grant.amounts[unit], sum(held.map(({ pool }) => unitCapacity(pool, unit))))));
 }
 
 function* unitFindings(model: ClusterModel, parts: readonly Holding[], unit: string): Iterable<ModelFinding> {
@@ -39,37 +47,61 @@ function* unitFindings(model: ClusterModel, parts: readonly Holding[], unit: str
   const [cap, guaranteed] = [grant.amounts[unit], guaranteeOf(grant)[unit] ?? 0];
   const capacity = sum(parts.map(({ pool }) => unitCapacity(pool, unit)));
   if (cap > capacity) {
-    yield finding('grant-exceeds-pool', `its grant is ${amount(cap)}, whose pools have ${capacity}; grant at most that, or add nodes`);
+    yield finding(
+      'grant-exceeds-pool',
+      `its grant is ${amount(cap)}, whose pools have ${capacity}; grant at most that, or add nodes`,
+    );
     return;
   }
 
   const queued = isQueued(model.settings, first);
-  const left = Math.max(0, capacity - mostOfOthers(model, parts, unit));
+  const left = Math.max(0, capacity - mostOfOthers(model)(parts, unit));
   const reserved = (holding: Holding): number => guaranteedOnPool(model)(holding)[unit] ?? 0;
-  const overfull = parts.filter((part) => reserved(part) > 0 && sum(holdersOf(model, part.pool).map(reserved)) > unitCapacity(part.pool, unit));
+  const overfull = parts.filter(
+    (part) => reserved(part) > 0 && sum(holdersOf(model, part.pool).map(reserved)) > unitCapacity(part.pool, unit),
+  );
   if (queued && overfull.length > 0) {
-    yield finding('guarantee-unmet', `it is guaranteed ${amount(guaranteed)}, but with the other guarantees that is more than `
-      + `${listSome(parts.map(({ pool }) => pool.name))} can set aside; guarantee less, or add nodes`);
+    yield finding(
+      'guarantee-unmet',
+      `it is guaranteed ${amount(guaranteed)}, but with the other guarantees that is more than ` +
+        `${listSome(parts.map(({ pool }) => pool.name))} can set aside; guarantee less, or add nodes`,
+    );
   } else if (!queued && left < guaranteed) {
-    yield finding('guarantee-unmet', `it is guaranteed ${amount(guaranteed)}, but the others' caps leave it ${left} of ${capacity}; `
-      + 'lower their caps, add GpuQueueing so that lent GPUs are reclaimed, or add nodes');
+    yield finding(
+      'guarantee-unmet',
+      `it is guaranteed ${amount(guaranteed)}, but the others' caps leave it ${left} of ${capacity}; ` +
+        'lower their caps, add GpuQueueing so that lent GPUs are reclaimed, or add nodes',
+    );
   } else if (isEmpty(guaranteeOf(grant)) && left < cap) {
-    yield finding('pool-oversubscribed', `its grant is ${amount(cap)}, but the others' caps leave it ${left} of ${capacity}, `
-      + 'so it can be left waiting while under quota; give it a guarantee, lower the grants, or add nodes');
+    yield finding(
+      'pool-oversubscribed',
+      `its grant is ${amount(cap)}, but the others' caps leave it ${left} of ${capacity}, ` +
+        'so it can be left waiting while under quota; give it a guarantee, lower the grants, or add nodes',
+    );
   } else if (unit === GPUS && !first.sandboxRuntimeClass) {
     const nodes = sum(parts.map(({ pool }) => nodeCount(pool)));
     const together = Math.ceil(Math.max(guaranteed, left) / nodes);
     if (together < Math.min(guaranteed, Math.max(...parts.map(({ pool }) => unitOf(pool, unit)?.perNode ?? 0)))) {
-      yield finding('guarantee-limited', `its guaranteed ${amount(guaranteed)} may be scattered over ${nodes} nodes, so a pod that needs more than `
-        + `${describeAmount(GPUS, together)} can still wait; give it a pool of its own for such pods, or acknowledge this`);
+      yield finding(
+        'guarantee-limited',
+        `its guaranteed ${amount(guaranteed)} may be scattered over ${nodes} nodes, so a pod that needs more than ` +
+          `${describeAmount(GPUS, together)} can still wait; ` +
+          'give it a pool of its own for such pods, or acknowledge this',
+      );
     }
   }
 
   const admitted = sum(parts.map(({ pool }) => Math.min(cap, unitCapacity(pool, unit))));
   if (queued && admitted > cap && unitOf(first, unit)?.kind !== 'extra') {
-    yield finding('queue-exceeds-quota', `Kueue caps each pool apart, so it can admit ${amount(admitted)}, and the pods beyond ${cap} `
-      + 'then wait for the quota instead; grant all that the group has, or acknowledge this');
+    yield finding(
+      'queue-exceeds-quota',
+      `Kueue caps each pool apart, so it can admit ${amount(admitted)}, and the pods beyond ${cap} ` +
+        'then wait for the quota instead; grant all that the group has, or acknowledge this',
+    );
   } else if (queued && grant.split && tenant.namespaces.length > 1) {
-    yield finding('queue-exceeds-quota', `its queue admits ${amount(cap)} in any namespace, where the split then refuses pods; acknowledge this`);
+    yield finding(
+      'queue-exceeds-quota',
+      `its queue admits ${amount(cap)} in any namespace, where the split then refuses pods; acknowledge this`,
+    );
   }
 }

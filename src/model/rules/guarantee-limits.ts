@@ -1,11 +1,14 @@
 // What can keep a tenant from a guarantee whose arithmetic holds.
-import { isEmpty, listSome, memoize, sum } from '../collections';
+import { isEmpty, listSome, memoize, sum } from '../../util/collections';
+import { lacksCap } from '../environments';
 import { about, ModelFinding } from '../findings';
 import { guaranteeOf } from '../groups';
 import { holdersOf, Holding } from '../holdings';
 import { guardTaint } from '../membership';
+import { levelNamed, NO_PRIORITY, ordinaryPriority, plainClassesOf } from '../priorities';
 import { isQueued } from '../queues';
-import { ClusterModel, PoolModel, TenantModel } from '../types';
+import { hasPoolClass } from '../quota-scopes';
+import { ClusterModel, ClusterSettings, PoolModel, TenantModel } from '../types';
 import { capacityOf, describeAmount, GPUS, nodeCount, unitOf } from '../units';
 
 const names = (tenants: readonly TenantModel[]): string => listSome(tenants.map(({ name }) => name));
@@ -18,7 +21,19 @@ const NODE_CAPS = {
   'requests.ephemeral-storage': 'ephemeralStorage',
 };
 
-const withoutAdmission = memoize((model: ClusterModel) => model.tenants.filter(({ enforcement }) => enforcement.admission !== 'DENY'));
+const withoutAdmission = memoize((model: ClusterModel) =>
+  model.tenants.filter(({ enforcement }) => enforcement.admission !== 'DENY'),
+);
+
+/** Whether a pod of the tenant can evict one that names no class. A class that is not described may have any value. */
+function mayPreempt(settings: ClusterSettings, tenant: TenantModel, pool: PoolModel): boolean {
+  const ordinary = ordinaryPriority(settings);
+  const chosen = plainClassesOf(settings, tenant)
+    .filter((name) => name !== settings.defaultPriorityClass)
+    .map((name) => levelNamed(settings, name));
+  const usable = ordinary && hasPoolClass(settings, pool) ? [...chosen, NO_PRIORITY] : chosen;
+  return usable.some((priority) => !priority || (priority.preempts && priority.value > (ordinary?.value ?? -Infinity)));
+}
 
 export function* guaranteeLimits(model: ClusterModel, pool: PoolModel): Iterable<ModelFinding> {
   const { settings } = model;
@@ -32,30 +47,47 @@ export function* guaranteeLimits(model: ClusterModel, pool: PoolModel): Iterable
   const rivals = holdings.map(({ tenant }) => tenant).filter(threatensAnother);
 
   if (pool.nodes.kind === 'karpenter') {
-    yield limit('its nodes are autoscaled, so a guarantee holds only while the cloud has machines to give; back it with a capacity reservation');
+    yield limit(
+      'its nodes are autoscaled, so a guarantee holds only while the cloud has machines to give; ' +
+        'back it with a capacity reservation',
+    );
   }
   if (pool.nodes.kind === 'existing' ? !guardTaint(settings, pool) : !pool.tainted) {
-    yield limit('its nodes have no taint, so pods of namespaces without a grant can take guaranteed GPUs; taint the nodes');
+    yield limit(
+      'its nodes have no taint, so pods of namespaces without a grant can take guaranteed GPUs; taint the nodes',
+    );
   }
   const unguarded = withoutAdmission(model).filter(threatensAnother);
   if (unguarded.length > 0) {
-    yield limit(`admission refuses nothing for ${names(unguarded)}, whose pods can take guaranteed GPUs outside any grant; enforce admission`);
+    yield limit(
+      `admission refuses nothing for ${names(unguarded)}, whose pods can take guaranteed GPUs outside any grant; ` +
+        'enforce admission',
+    );
   }
   // A queue caps its tenant as well.
   const uncapped = isQueued(settings, pool) ? [] : rivals.filter(({ enforcement }) => !enforcement.quota);
   if (uncapped.length > 0) {
-    yield limit(`its guarantees depend on the caps of ${names(uncapped)}, whose quota is not yet enforced; enforce the quota`);
+    yield limit(
+      `its guarantees depend on the caps of ${names(uncapped)}, whose quota is not yet enforced; enforce the quota`,
+    );
   }
-  const preempting = rivals.filter(({ allowed }) => allowed.priorityClasses.length + settings.priorityClasses.length > 0);
+  const preempting = rivals.filter((tenant) => mayPreempt(settings, tenant, pool));
   if (preempting.length > 0) {
-    yield limit(`${names(preempting)} may use priority classes, with which the scheduler can evict a neighbour's pods within its guarantee; `
-      + 'allow only classes with preemptionPolicy: Never, and acknowledge this');
+    yield limit(
+      `${names(preempting)} may use priority classes, with which the scheduler can evict a neighbour's pods within ` +
+        'its guarantee; allow only PriorityLevels that never preempt, or whose value is at most that of ordinary pods',
+    );
   }
-  const greedy = rivals.filter(({ caps }) => Object.keys(NODE_CAPS).some((key) => !(key in caps)));
+  const greedy = rivals.filter((rival) => Object.keys(NODE_CAPS).some((key) => lacksCap(rival, key)));
   if (greedy.length > 0) {
-    const missing = Object.entries(NODE_CAPS).filter(([key]) => greedy.some(({ caps }) => !(key in caps))).map(([, prop]) => `quota.${prop}`);
-    yield limit(`pods of ${names(greedy)} can fill a node without taking a GPU, and a neighbour then waits within its guarantee; `
-      + `set ${missing.join(', ')} low enough to leave room`);
+    const missing = Object.entries(NODE_CAPS)
+      .filter(([key]) => greedy.some((rival) => lacksCap(rival, key)))
+      .map(([, prop]) => `quota.${prop}`);
+    yield limit(
+      `pods of ${names(greedy)} can fill a node without taking a GPU, ` +
+        'and a neighbour then waits within its guarantee; ' +
+        `set ${missing.join(', ')} low enough to leave room`,
+    );
   }
   yield* fragmentation(pool, holdings);
 }
@@ -72,9 +104,15 @@ function* fragmentation(pool: PoolModel, holdings: readonly Holding[]): Iterable
     const free = Math.max(guaranteed, capacityOf(pool, unit) - (caps - (grant.amounts[GPUS] ?? 0)));
     const surelyTogether = Math.ceil(free / nodeCount(pool));
     if (surelyTogether < Math.min(guaranteed, unit.perNode)) {
-      yield about('tenant', tenant, 'guarantee-limited',
-        `its ${guaranteed} guaranteed GPUs on pool '${pool.name}' may be scattered over ${nodeCount(pool)} nodes, so a pod that needs more than `
-        + `${describeAmount(GPUS, surelyTogether)} can still wait; give it a pool of its own for such pods, or acknowledge this`);
+      yield about(
+        'tenant',
+        tenant,
+        'guarantee-limited',
+        `its ${guaranteed} guaranteed GPUs on pool '${pool.name}' may be scattered over ${nodeCount(pool)} nodes, ` +
+          'so a pod that needs more than ' +
+          `${describeAmount(GPUS, surelyTogether)} can still wait; ` +
+          'give it a pool of its own for such pods, or acknowledge this',
+      );
     }
   }
 }

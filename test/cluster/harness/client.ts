@@ -14,6 +14,8 @@ export interface CallOptions {
   as?: Identity;
   dryRun?: boolean;
   subresource?: string;
+  /** The field manager of an apply. */
+  manager?: string;
 }
 
 export interface WriteOptions extends CallOptions {
@@ -71,8 +73,14 @@ export class Attempts {
   public patch(object: KubeObject, patch: unknown, options: PatchOptions = {}): Promise<Result> {
     const type = options.type ?? (Array.isArray(patch) ? 'json' : 'merge');
     // Argo CD and Flux both force conflicts.
-    const query = type === 'apply' ? { fieldManager: 'harness', force: 'true' } : {};
-    return this.call('PATCH', object, nameOf(object), { ...options, body: patch, contentType: PATCH_TYPES[type] }, query);
+    const query = type === 'apply' ? { fieldManager: options.manager ?? 'harness', force: 'true' } : {};
+    return this.call(
+      'PATCH',
+      object,
+      nameOf(object),
+      { ...options, body: patch, contentType: PATCH_TYPES[type] },
+      query,
+    );
   }
 
   public replace(object: KubeObject, options: WriteOptions = {}): Promise<Result> {
@@ -97,7 +105,9 @@ export class Attempts {
   public async addCrd(crd: KubeObject): Promise<void> {
     bodyOf(await this.create(crd), 'create', crd);
     const version = crd.spec.versions.find((candidate: { storage: boolean }) => candidate.storage).name;
-    await waitFor(`${nameOf(crd)} to be served`, () => this.discover(`${crd.spec.group}/${version}`, crd.spec.names.kind));
+    await waitFor(`${nameOf(crd)} to be served`, () =>
+      this.discover(`${crd.spec.group}/${version}`, crd.spec.names.kind),
+    );
   }
 
   private async serve(apiVersion: string, kind: string): Promise<Resource> {
@@ -105,7 +115,9 @@ export class Attempts {
     if (served) return served;
     const crd = crdFor(apiVersion, kind);
     if (!crd?.spec.versions.some((version: { name: string }) => apiVersion.endsWith(`/${version.name}`))) {
-      throw new Error(`the server does not serve ${kind} in ${apiVersion}, and no CRD for it is known; correct it or call addCrd`);
+      throw new Error(
+        `the server does not serve ${kind} in ${apiVersion}, and no CRD for it is known; correct it or call addCrd`,
+      );
     }
     await this.addCrd(crd);
     return waitFor(`${kind} to be served in ${apiVersion}`, () => this.discover(apiVersion, kind));
@@ -113,7 +125,7 @@ export class Attempts {
 
   private async discover(apiVersion: string, kind: string): Promise<Resource | undefined> {
     const resources: Resource[] = (await this.connection.request('GET', groupPath(apiVersion))).body.resources ?? [];
-    return resources.find(resource => resource.kind === kind && !resource.name.includes('/'));
+    return resources.find((resource) => resource.kind === kind && !resource.name.includes('/'));
   }
 
   private async collectionPath(object: KubeObject, namespace?: string): Promise<string> {
@@ -121,11 +133,21 @@ export class Attempts {
     return `${groupPath(object.apiVersion)}${namespaced && namespace ? `/namespaces/${namespace}` : ''}/${name}`;
   }
 
-  private async call(method: string, object: KubeObject, name: string | undefined, options: CallOptions & RequestOptions, query: Query = {}) {
+  private async call(
+    method: string,
+    object: KubeObject,
+    name: string | undefined,
+    options: CallOptions & RequestOptions,
+    query: Query = {},
+  ) {
     const collection = await this.collectionPath(object, object.metadata?.namespace ?? 'default');
     const path = [collection, name && encodeURIComponent(name), options.subresource].filter(Boolean).join('/');
     const dryRun = options.dryRun ? 'All' : undefined;
-    return this.connection.request(method, path + queryString({ ...query, dryRun, fieldValidation: 'Strict' }), options);
+    return this.connection.request(
+      method,
+      path + queryString({ ...query, dryRun, fieldValidation: 'Strict' }),
+      options,
+    );
   }
 }
 
@@ -179,9 +201,11 @@ export class Client {
     return applied;
   }
 
-  /** Creates the CRDs that these objects need. Only kubectl and raw requests call for it: other calls do so themselves. */
+  /**
+   * Creates the CRDs that these objects need. Only kubectl and raw requests call for it: other calls do so themselves.
+   */
   public async loadCrds(objects: readonly KubeObject[]): Promise<void> {
-    await Promise.all(objects.map(object => this.try.resourceOf(object)));
+    await Promise.all(objects.map((object) => this.try.resourceOf(object)));
   }
 
   /** Creates a CRD of the test's own, and waits until its kind is served. */
@@ -200,10 +224,14 @@ function groupPath(apiVersion: string): string {
 }
 
 function queryString(query: Query): string {
-  return `?${Object.entries(query).flatMap(([key, value]) => value === undefined ? [] : `${key}=${encodeURIComponent(value)}`).join('&')}`;
+  return `?${Object.entries(query)
+    .flatMap(([key, value]) => (value === undefined ? [] : `${key}=${encodeURIComponent(value)}`))
+    .join('&')}`;
 }
 
 function bodyOf(result: Result, verb: string, { kind, metadata }: KubeObject): KubeObject {
   if (result.ok) return result.body;
-  throw new Error(`cannot ${verb} ${kind} ${[metadata?.namespace, metadata?.name].filter(Boolean).join('/')} (${result.status}): ${result.message}`);
+  throw new Error(
+    `cannot ${verb} ${kind} ${[metadata?.namespace, metadata?.name].filter(Boolean).join('/')} (${result.status}): ${result.message}`,
+  );
 }

@@ -28,7 +28,11 @@ export interface Result {
 export class Connection {
   private readonly agent: Agent;
 
-  constructor(private readonly server: string, ca: string, private readonly token: string) {
+  constructor(
+    private readonly server: string,
+    ca: string,
+    private readonly token: string,
+  ) {
     // Idle sockets are dropped well before the server would close them under a request.
     this.agent = new Agent({ ca, keepAlive: true, maxSockets: 16, timeout: 30_000 });
   }
@@ -40,17 +44,19 @@ export class Connection {
       'Content-Type': contentType ?? 'application/json',
       'Content-Length': Buffer.byteLength(payload),
       'User-Agent': 'harness',
-      ...(as && { 'Impersonate-User': as.user, 'Impersonate-Group': [...as.groups ?? []] }),
+      ...(as && { 'Impersonate-User': as.user, 'Impersonate-Group': [...(as.groups ?? [])] }),
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(this.server + path, { method, headers, agent: this.agent }, resolve).on('error', reject).end(payload);
+      request(this.server + path, { method, headers, agent: this.agent }, resolve)
+        .on('error', reject)
+        .end(payload);
     });
     const content = await text(response);
     const parsed = response.headers['content-type']?.includes('json') ? JSON.parse(content) : content;
     const status = response.statusCode ?? 0;
     const ok = status >= 200 && status < 300;
     const warnings = Array.from(response.headersDistinct.warning ?? [], warningText);
-    return { ok, status, message: ok ? '' : parsed.message ?? content, warnings, body: parsed };
+    return { ok, status, message: ok ? '' : (parsed.message ?? content), warnings, body: parsed };
   }
 
   public close(): void {
@@ -59,5 +65,8 @@ export class Connection {
 }
 
 function warningText(header: string): string {
-  return Buffer.from(header, 'latin1').toString().replace(/^299 \S+ "(.*)"$/, '$1').replace(/\\(.)/g, '$1');
+  return Buffer.from(header, 'latin1')
+    .toString()
+    .replace(/^299 \S+ "(.*)"$/, '$1')
+    .replace(/\\(.)/g, '$1');
 }

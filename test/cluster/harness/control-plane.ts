@@ -11,7 +11,15 @@ import { binariesFor, VERSIONS } from './settings';
 import { inventory, sweep } from './sweep';
 import { waitFor } from './wait';
 
-const POD_CONTROLLERS = ['CronJob', 'Job', 'Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController'];
+const POD_CONTROLLERS = [
+  'CronJob',
+  'Job',
+  'Deployment',
+  'ReplicaSet',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicationController',
+];
 const POD_QUOTA_KEY = /^((count\/)?pods|cpu|memory|ephemeral-storage|limits\..*|requests\.(?!storage$).*)$/;
 
 const NEWEST = VERSIONS[VERSIONS.length - 1];
@@ -55,15 +63,20 @@ export class ControlPlane extends Client {
   /** Starts one for each of jest's workers, which inherit the variable. */
   public static async share(workers: number): Promise<void> {
     const planes = await Promise.all(Array.from({ length: workers }, () => ControlPlane.start(SHARED)));
-    const shared: SharedPlane[] = planes.map(({ endpoint, builtInUids }) => ({ endpoint, builtInUids: [...builtInUids] }));
+    const shared: SharedPlane[] = planes.map(({ endpoint, builtInUids }) => ({
+      endpoint,
+      builtInUids: [...builtInUids],
+    }));
     process.env.KUBE_TEST_SHARED = JSON.stringify(shared);
-    planes.forEach(plane => plane.connection.close());
+    planes.forEach((plane) => plane.connection.close());
   }
 
   public static async join(): Promise<ControlPlane> {
-    const { endpoint, builtInUids }: SharedPlane = JSON.parse(process.env.KUBE_TEST_SHARED!)[Number(process.env.JEST_WORKER_ID) - 1];
+    const { endpoint, builtInUids }: SharedPlane = JSON.parse(process.env.KUBE_TEST_SHARED!)[
+      Number(process.env.JEST_WORKER_ID) - 1
+    ];
     const plane = new ControlPlane(endpoint, SHARED);
-    builtInUids.forEach(uid => plane.builtInUids.add(uid));
+    builtInUids.forEach((uid) => plane.builtInUids.add(uid));
     await plane.reset();
     return plane;
   }
@@ -75,7 +88,11 @@ export class ControlPlane extends Client {
   public readonly binaries: string;
   private readonly builtInUids = new Set<string>();
 
-  private constructor(private readonly endpoint: Endpoint, private readonly options: LaunchOptions, private readonly processes?: ProcessSet) {
+  private constructor(
+    private readonly endpoint: Endpoint,
+    private readonly options: LaunchOptions,
+    private readonly processes?: ProcessSet,
+  ) {
     super(new Connection(endpoint.server, endpoint.ca, endpoint.token));
     this.version = options.version;
     this.kubeconfig = endpoint.kubeconfig;
@@ -89,18 +106,34 @@ export class ControlPlane extends Client {
   }
 
   /** Like `waitFor`, but gives up at once if a program of the control plane has died. */
-  public readonly waitFor: typeof waitFor = (description, check, timeoutMs) => waitFor(description, () => {
-    this.processes?.assertRunning();
-    return check();
-  }, timeoutMs);
+  public readonly waitFor: typeof waitFor = (description, check, timeoutMs) =>
+    waitFor(
+      description,
+      () => {
+        this.processes?.assertRunning();
+        return check();
+      },
+      timeoutMs,
+    );
 
   /** Runs kubectl against this cluster. A failure does not throw. */
   public kubectl(args: readonly string[], stdin = ''): Promise<KubectlResult> {
-    const env = { PATH: process.env.PATH, HOME: dirname(this.kubeconfig), KUBECONFIG: this.kubeconfig, GOGC: 'off', GOMAXPROCS: '1' };
-    return new Promise(resolve => {
-      const child = execFile(join(this.binaries, 'kubectl'), args, { env, maxBuffer: Infinity }, (error, stdout, stderr) => {
-        resolve({ ok: !error, stdout, stderr });
-      });
+    const env = {
+      PATH: process.env.PATH,
+      HOME: dirname(this.kubeconfig),
+      KUBECONFIG: this.kubeconfig,
+      GOGC: 'off',
+      GOMAXPROCS: '1',
+    };
+    return new Promise((resolve) => {
+      const child = execFile(
+        join(this.binaries, 'kubectl'),
+        args,
+        { env, maxBuffer: Infinity },
+        (error, stdout, stderr) => {
+          resolve({ ok: !error, stdout, stderr });
+        },
+      );
       // kubectl may exit without reading its input, and then its own error says more than EPIPE.
       child.stdin?.on('error', () => {}).end(stdin);
     });
@@ -110,11 +143,14 @@ export class ControlPlane extends Client {
   public async install(objects: readonly KubeObject[], { operatorNamespace = 'gpu-operator' } = {}): Promise<void> {
     const namespace = ref('Namespace', operatorNamespace);
     if (!(await this.try.get(namespace)).ok) {
-      await this.create({ ...namespace, metadata: { name: operatorNamespace, labels: { 'pod-security.kubernetes.io/enforce': 'privileged' } } });
+      await this.create({
+        ...namespace,
+        metadata: { name: operatorNamespace, labels: { 'pod-security.kubernetes.io/enforce': 'privileged' } },
+      });
     }
     await this.loadCrds(objects);
     await this.apply(objects);
-    await this.accountsReady([namespace, ...ofKind(objects, 'Namespace')].map(object => object.metadata.name));
+    await this.accountsReady([namespace, ...ofKind(objects, 'Namespace')].map((object) => object.metadata.name));
     await this.policiesSettled();
   }
 
@@ -126,7 +162,9 @@ export class ControlPlane extends Client {
 
   /** The same for quotas alone, which is quicker. */
   public async quotasSettled(): Promise<void> {
-    await this.waitFor('the status of every quota', async () => (await this.list('ResourceQuota')).every(hasCurrentStatus));
+    await this.waitFor('the status of every quota', async () =>
+      (await this.list('ResourceQuota')).every(hasCurrentStatus),
+    );
     await quotasCaughtUp(this);
   }
 
@@ -147,7 +185,10 @@ export class ControlPlane extends Client {
 
   /** Waits for the node of a pod that may be unschedulable at first. */
   public bound(namespace: string, name: string): Promise<string> {
-    return this.waitFor(`pod ${namespace}/${name} to be bound`, async () => (await this.get(ref('Pod', name, namespace))).spec.nodeName);
+    return this.waitFor(
+      `pod ${namespace}/${name} to be bound`,
+      async () => (await this.get(ref('Pod', name, namespace))).spec.nodeName,
+    );
   }
 
   /** Waits until controllers have made at least `count` pods, and returns all that match. */
@@ -166,7 +207,7 @@ export class ControlPlane extends Client {
       let found = 0;
       for (const kind of [...POD_CONTROLLERS, 'Pod']) {
         const objects = await this.list(kind, { namespace });
-        await Promise.all(objects.map(object => this.try.delete(object, { gracePeriodSeconds: 0 })));
+        await Promise.all(objects.map((object) => this.try.delete(object, { gracePeriodSeconds: 0 })));
         found += objects.length;
       }
       return found === 0 && (await this.list('ResourceQuota', { namespace })).every(countsNoPods);
@@ -183,29 +224,43 @@ export class ControlPlane extends Client {
 
   private async accountsReady(namespaces: string[]): Promise<void> {
     for (const namespace of namespaces) {
-      await this.waitFor(`the default ServiceAccount of ${namespace}`, async () => (await this.try.get(ref('ServiceAccount', 'default', namespace))).ok);
+      await this.waitFor(
+        `the default ServiceAccount of ${namespace}`,
+        async () => (await this.try.get(ref('ServiceAccount', 'default', namespace))).ok,
+      );
     }
   }
 
   private async rolesAggregated(): Promise<void> {
     await this.waitFor('aggregated roles to fill', async () => {
       const roles = await this.list('ClusterRole');
-      return roles.every(role => isAggregated(role, roles));
+      return roles.every((role) => isAggregated(role, roles));
     });
   }
 }
 
 function isAggregated(role: KubeObject, roles: KubeObject[]): boolean {
   const selectors: { matchLabels?: object }[] = role.aggregationRule?.clusterRoleSelectors ?? [];
-  const selects = (source: KubeObject) => selectors.some(({ matchLabels }) =>
-    matchLabels && Object.entries(matchLabels).every(([key, value]) => source.metadata.labels?.[key] === value));
+  const selects = (source: KubeObject) =>
+    selectors.some(
+      ({ matchLabels }) =>
+        matchLabels && Object.entries(matchLabels).every(([key, value]) => source.metadata.labels?.[key] === value),
+    );
   const held: unknown[] = role.rules ?? [];
-  return roles.filter(selects).flatMap(source => source.rules ?? []).every(rule => held.some(other => isDeepStrictEqual(rule, other)));
+  return roles
+    .filter(selects)
+    .flatMap((source) => source.rules ?? [])
+    .every((rule) => held.some((other) => isDeepStrictEqual(rule, other)));
 }
 
 function hasCurrentStatus({ spec, status }: KubeObject): boolean {
   const hard = spec.hard ?? {};
-  return isDeepStrictEqual(hard, status.hard ?? {}) && Object.keys(hard).filter(isCounted).every(key => key in (status.used ?? {}));
+  return (
+    isDeepStrictEqual(hard, status.hard ?? {}) &&
+    Object.keys(hard)
+      .filter(isCounted)
+      .every((key) => key in (status.used ?? {}))
+  );
 }
 
 /** The server accepts keys such as `limits.nvidia.com/gpu`, and never reports their usage. */

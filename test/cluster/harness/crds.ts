@@ -10,13 +10,21 @@ const SCHEMALESS: Record<string, Record<string, Scope>> = {
   'argoproj.io/v1alpha1': { Application: 'Namespaced' },
   'helm.toolkit.fluxcd.io/v2': { HelmRelease: 'Namespaced' },
   'karpenter.sh/v1': { NodePool: 'Cluster' },
-  'kueue.x-k8s.io/v1beta2': { ClusterQueue: 'Cluster', Cohort: 'Cluster', LocalQueue: 'Namespaced', ResourceFlavor: 'Cluster', WorkloadPriorityClass: 'Cluster' },
+  'kueue.x-k8s.io/v1beta2': {
+    ClusterQueue: 'Cluster',
+    Cohort: 'Cluster',
+    LocalQueue: 'Namespaced',
+    ResourceFlavor: 'Cluster',
+    Workload: 'Namespaced',
+    WorkloadPriorityClass: 'Cluster',
+  },
   'kustomize.toolkit.fluxcd.io/v1': { Kustomization: 'Namespaced' },
   'monitoring.coreos.com/v1': { PrometheusRule: 'Namespaced', ServiceMonitor: 'Namespaced' },
   'nfd.k8s-sigs.io/v1alpha1': { NodeFeatureRule: 'Cluster' },
   'nfd.openshift.io/v1alpha1': { NodeFeatureRule: 'Namespaced' },
   'nvidia.com/v1': { ClusterPolicy: 'Cluster' },
   'nvidia.com/v1alpha1': { GPUCluster: 'Cluster' },
+  'resource.nvidia.com/v1beta1': { ComputeDomain: 'Namespaced' },
   'source.toolkit.fluxcd.io/v1': { HelmRepository: 'Namespaced' },
 };
 
@@ -35,7 +43,12 @@ export function schemalessCrd(apiVersion: string, kind: string, scope: Scope = '
     ...ref('CustomResourceDefinition'),
     // Groups under k8s.io need this annotation.
     metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for tests' } },
-    spec: { group, scope, names: { kind, plural }, versions: [{ name, served: true, storage: true, schema, subresources: { status: {} } }] },
+    spec: {
+      group,
+      scope,
+      names: { kind, plural },
+      versions: [{ name, served: true, storage: true, schema, subresources: { status: {} } }],
+    },
   };
 }
 
@@ -43,11 +56,14 @@ function upstreamCrd(group: string, kind: string): KubeObject | undefined {
   const folder = CRD_FOLDER;
   if (!folder) return undefined;
   const crd = readdirSync(folder)
-    .filter(file => /\.(ya?ml|json)$/.test(file))
-    .map(file => readFileSync(join(folder, file), 'utf8'))
-    .filter(content => content.includes(group) && content.includes(kind))
-    .flatMap(content => loadAll(content) as (KubeObject | null)[])
-    .find(object => object?.kind === 'CustomResourceDefinition' && object.spec.group === group && object.spec.names.kind === kind);
+    .filter((file) => /\.(ya?ml|json)$/.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8'))
+    .filter((content) => content.includes(group) && content.includes(kind))
+    .flatMap((content) => loadAll(content) as (KubeObject | null)[])
+    .find(
+      (object) =>
+        object?.kind === 'CustomResourceDefinition' && object.spec.group === group && object.spec.names.kind === kind,
+    );
   // No conversion webhook runs here.
   return crd ? { ...crd, spec: { ...crd.spec, conversion: undefined } } : undefined;
 }

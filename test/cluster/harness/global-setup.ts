@@ -9,7 +9,9 @@ export default async function globalSetup({ maxWorkers }: { maxWorkers: number }
   bundle();
   VERSIONS.forEach(binariesFor);
   if (!CRD_FOLDER) {
-    process.stderr.write('\nKUBE_TEST_CRDS is not set: custom resources get schemaless CRDs, so their fields are not validated.\n');
+    process.stderr.write(
+      '\nKUBE_TEST_CRDS is not set: custom resources get schemaless CRDs, so their fields are not validated.\n',
+    );
   }
   await ControlPlane.share(maxWorkers);
 }

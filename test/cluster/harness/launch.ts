@@ -12,11 +12,16 @@ export interface LaunchOptions {
   version: string;
   /** Serve MutatingAdmissionPolicy. Needs 1.34. */
   mutation?: boolean;
+  /** Serve every alpha and beta API. */
+  everyApi?: boolean;
   /** Give pods a toleration for each extended resource that they request, as GKE does. */
   extendedResourceToleration?: boolean;
   /** Type-check admission policies, which costs seconds for each install. */
   typeChecking?: boolean;
-  /** Serve real kubelets at this address instead of loopback. It is for test/nodes, which has a network namespace of its own. */
+  /**
+   * Serve real kubelets at this address instead of loopback. It is for test/nodes, which has a network namespace of its
+   * own.
+   */
   addressForKubelets?: string;
 }
 
@@ -37,7 +42,9 @@ const LOOPBACK = '127.0.0.1';
 
 /** Starts the four programs, and returns once the API server is ready. */
 export async function launch(options: LaunchOptions, attempts = 3): Promise<Launched> {
-  if (options.mutation && options.version < '1.34') throw new Error(`mutation needs Kubernetes 1.34, not ${options.version}`);
+  if (options.mutation && options.version < '1.34') {
+    throw new Error(`mutation needs Kubernetes 1.34, not ${options.version}`);
+  }
   const binaries = binariesFor(options.version);
   const processes = new ProcessSet();
   try {
@@ -58,9 +65,16 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
   };
   const [etcdPort, peerPort, apiPort] = await freePorts(3);
   const address = options.addressForKubelets ?? LOOPBACK;
-  const [etcd, peer, server] = [`http://${LOOPBACK}:${etcdPort}`, `http://${LOOPBACK}:${peerPort}`, `https://${address}:${apiPort}`];
+  const [etcd, peer, server] = [
+    `http://${LOOPBACK}:${etcdPort}`,
+    `http://${LOOPBACK}:${peerPort}`,
+    `https://${address}:${apiPort}`,
+  ];
   const token = randomUUID();
-  const key = write('accounts.key', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }));
+  const key = write(
+    'accounts.key',
+    generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }),
+  );
 
   processes.start(join(binaries, 'etcd'), {
     'data-dir': path('etcd'),
@@ -93,29 +107,48 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
     'enable-admission-plugins': `NodeRestriction${options.extendedResourceToleration ? ',ExtendedResourceToleration' : ''}`,
     // With no kubelet, nothing would lift the not-ready taint.
     'disable-admission-plugins': 'TaintNodesByCondition',
-    ...(options.mutation && { 'feature-gates': 'MutatingAdmissionPolicy=true', 'runtime-config': 'admissionregistration.k8s.io/v1beta1=true' }),
+    ...(options.mutation && {
+      'feature-gates': 'MutatingAdmissionPolicy=true',
+      'runtime-config': 'admissionregistration.k8s.io/v1beta1=true',
+    }),
+    ...(options.everyApi && { 'feature-gates': 'AllAlpha=true,AllBeta=true', 'runtime-config': 'api/all=true' }),
   });
 
-  const whileRunning = (description: string, check: () => boolean | Promise<boolean>) => waitFor(description, () => {
-    processes.assertRunning();
-    return check();
-  });
+  const whileRunning = (description: string, check: () => boolean | Promise<boolean>) =>
+    waitFor(description, () => {
+      processes.assertRunning();
+      return check();
+    });
   // The server writes its key after its certificate.
-  await whileRunning('the API server\'s certificate', () => existsSync(path('apiserver.key')));
+  await whileRunning("the API server's certificate", () => existsSync(path('apiserver.key')));
   const ca = readFileSync(path('apiserver.crt'), 'utf8');
   const connection = new Connection(server, ca, token);
-  await whileRunning('the API server to be ready', () => connection.request('GET', '/readyz').then(result => result.ok, () => false));
+  await whileRunning('the API server to be ready', () =>
+    connection.request('GET', '/readyz').then(
+      (result) => result.ok,
+      () => false,
+    ),
+  );
   connection.close();
 
-  const kubeconfig = write('kubeconfig', JSON.stringify({
-    'apiVersion': 'v1',
-    'kind': 'Config',
-    'clusters': [{ name: 'test', cluster: { server, 'certificate-authority': path('apiserver.crt') } }],
-    'users': [{ name: 'admin', user: { token } }],
-    'contexts': [{ name: 'test', context: { cluster: 'test', user: 'admin' } }],
-    'current-context': 'test',
-  }));
-  const clientFlags = { kubeconfig, 'secure-port': 0, 'leader-elect': false, 'kube-api-qps': 1000, 'kube-api-burst': 2000 };
+  const kubeconfig = write(
+    'kubeconfig',
+    JSON.stringify({
+      'apiVersion': 'v1',
+      'kind': 'Config',
+      'clusters': [{ name: 'test', cluster: { server, 'certificate-authority': path('apiserver.crt') } }],
+      'users': [{ name: 'admin', user: { token } }],
+      'contexts': [{ name: 'test', context: { cluster: 'test', user: 'admin' } }],
+      'current-context': 'test',
+    }),
+  );
+  const clientFlags = {
+    kubeconfig,
+    'secure-port': 0,
+    'leader-elect': false,
+    'kube-api-qps': 1000,
+    'kube-api-burst': 2000,
+  };
   processes.start(join(binaries, 'kube-controller-manager'), {
     ...clientFlags,
     'controllers': [
@@ -135,8 +168,8 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
 
 async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, LOOPBACK));
-  await Promise.all(servers.map(server => once(server, 'listening')));
-  const ports = servers.map(server => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map(server => once(server.close(), 'close')));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
   return ports;
 }

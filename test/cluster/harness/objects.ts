@@ -22,8 +22,10 @@ const KINDS: Record<string, string> = {
 
 /** Names an object of a built-in kind: `ref('Node', 'a100-1')` or `ref('Pod', 'train', 'search')`. */
 export function ref(kind: string, name?: string, namespace?: string): KubeObject {
-  const apiVersion = Object.keys(KINDS).find(candidate => KINDS[candidate].split(' ').includes(kind));
-  if (!apiVersion) throw new Error(`the apiVersion of ${kind} is not known; pass { apiVersion, kind, metadata } instead`);
+  const apiVersion = Object.keys(KINDS).find((candidate) => KINDS[candidate].split(' ').includes(kind));
+  if (!apiVersion) {
+    throw new Error(`the apiVersion of ${kind} is not known; pass { apiVersion, kind, metadata } instead`);
+  }
   return { apiVersion, kind, metadata: { name, namespace } };
 }
 
@@ -34,5 +36,5 @@ export function pod(namespace: string, name: string, { limits, ...spec }: Record
 }
 
 export function ofKind(objects: readonly KubeObject[], kind: string): KubeObject[] {
-  return objects.filter(object => object.kind === kind);
+  return objects.filter((object) => object.kind === kind);
 }

@@ -15,7 +15,7 @@ export interface Started {
 /** Programs and their scratch folder, none of which outlives the tests. */
 export class ProcessSet {
   public static async stopAll(): Promise<void> {
-    await Promise.all([...ProcessSet.live].map(set => set.stop()));
+    await Promise.all([...ProcessSet.live].map((set) => set.stop()));
   }
 
   private static readonly live = new Set<ProcessSet>();
@@ -43,7 +43,9 @@ export class ProcessSet {
     if (!ProcessSet.live.has(this)) throw new Error('the control plane has been stopped');
     for (const [name, { child }] of this.programs) {
       const exit = child.exitCode ?? child.signalCode;
-      if (exit !== null) throw new Error(`${name} exited (${exit}):\n${readFileSync(this.logOf(name), 'utf8').slice(-2000)}`);
+      if (exit !== null) {
+        throw new Error(`${name} exited (${exit}):\n${readFileSync(this.logOf(name), 'utf8').slice(-2000)}`);
+      }
     }
   }
 
@@ -64,10 +66,16 @@ export function shell(script: string, args: string[], output: number | 'ignore')
   const child = spawn('/bin/sh', ['-c', script, 'sh', ...args], {
     detached: true,
     // Go otherwise spends much of its time collecting garbage, and on handing memory back only to ask for it again.
-    env: { PATH: process.env.PATH, GOGC: '800', GOMEMLIMIT: '2GiB', GODEBUG: 'madvdontneed=0', GOMAXPROCS: process.env.GOMAXPROCS },
+    env: {
+      PATH: process.env.PATH,
+      GOGC: '800',
+      GOMEMLIMIT: '2GiB',
+      GODEBUG: 'madvdontneed=0',
+      GOMAXPROCS: process.env.GOMAXPROCS,
+    },
     stdio: ['pipe', output, output],
   });
-  return { child, exited: new Promise(resolve => child.once('exit', resolve)) };
+  return { child, exited: new Promise((resolve) => child.once('exit', resolve)) };
 }
 
 export function end({ child, exited }: Started): Promise<unknown> {

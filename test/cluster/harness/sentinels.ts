@@ -12,11 +12,11 @@ function sentinelName(): string {
 }
 
 async function withObjects<T>(client: Client, objects: KubeObject[], action: () => Promise<T>): Promise<T> {
-  await Promise.all(objects.map(object => client.create(object)));
+  await Promise.all(objects.map((object) => client.create(object)));
   try {
     return await action();
   } finally {
-    await Promise.all(objects.map(object => client.delete(object)));
+    await Promise.all(objects.map((object) => client.delete(object)));
   }
 }
 
@@ -24,26 +24,46 @@ async function withObjects<T>(client: Client, objects: KubeObject[], action: () 
 export async function admissionCaughtUp(client: Client, mutation: boolean): Promise<void> {
   const name = sentinelName();
   const selector = { matchLabels: { [name]: 'true' } };
-  const matchConstraints = { resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['configmaps'] }] };
+  const matchConstraints = {
+    resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['configmaps'] }],
+  };
   const binding = { policyName: name, matchResources: { namespaceSelector: selector, objectSelector: selector } };
-  const addData = { patchType: 'JSONPatch', jsonPatch: { expression: '[JSONPatch{op: "add", path: "/data", value: {"mutated": "true"}}]' } };
+  const addData = {
+    patchType: 'JSONPatch',
+    jsonPatch: { expression: '[JSONPatch{op: "add", path: "/data", value: {"mutated": "true"}}]' },
+  };
   const sentinels = [
-    { ...ref('RoleBinding', name, HOME), roleRef: { kind: 'ClusterRole', name: 'admin' }, subjects: [{ kind: 'User', name }] },
-    { ...ref('ValidatingAdmissionPolicy', name), spec: { matchConstraints, validations: [{ expression: 'false', message: name }] } },
+    {
+      ...ref('RoleBinding', name, HOME),
+      roleRef: { kind: 'ClusterRole', name: 'admin' },
+      subjects: [{ kind: 'User', name }],
+    },
+    {
+      ...ref('ValidatingAdmissionPolicy', name),
+      spec: { matchConstraints, validations: [{ expression: 'false', message: name }] },
+    },
     { ...ref('ValidatingAdmissionPolicyBinding', name), spec: { ...binding, validationActions: ['Warn'] } },
-    ...mutation ? [
-      { ...ref('MutatingAdmissionPolicy', name), spec: { matchConstraints, reinvocationPolicy: 'Never', mutations: [addData] } },
-      { ...ref('MutatingAdmissionPolicyBinding', name), spec: binding },
-    ] : [],
+    ...(mutation
+      ? [
+          {
+            ...ref('MutatingAdmissionPolicy', name),
+            spec: { matchConstraints, reinvocationPolicy: 'Never', mutations: [addData] },
+          },
+          { ...ref('MutatingAdmissionPolicyBinding', name), spec: binding },
+        ]
+      : []),
   ];
   const probe = { ...ref('ConfigMap'), metadata: { name, namespace: HOME, labels: selector.matchLabels } };
-  const labelHome = (value: string | null) => client.patch(ref('Namespace', HOME), { metadata: { labels: { [name]: value } } });
+  const labelHome = (value: string | null) =>
+    client.patch(ref('Namespace', HOME), { metadata: { labels: { [name]: value } } });
 
   await labelHome('true');
-  await withObjects(client, sentinels, () => waitFor('admission policies to take effect', async () => {
-    const { ok, warnings, body } = await client.try.create(probe, { as: { user: name }, dryRun: true });
-    return ok && warnings.some(warning => warning.includes(name)) && (!mutation || body.data?.mutated);
-  }));
+  await withObjects(client, sentinels, () =>
+    waitFor('admission policies to take effect', async () => {
+      const { ok, warnings, body } = await client.try.create(probe, { as: { user: name }, dryRun: true });
+      return ok && warnings.some((warning) => warning.includes(name)) && (!mutation || body.data?.mutated);
+    }),
+  );
   await labelHome(null);
 }
 
@@ -63,7 +83,9 @@ export async function schedulerCaughtUp(client: Client): Promise<void> {
   await waitFor('the scheduler to see every node', async () => {
     const name = sentinelName();
     const homeless = pod(HOME, name, { nodeSelector: { [name]: 'true' } });
-    const { message } = await withObjects(client, [homeless], () => waitFor('the scheduler', async () => unschedulable(await client.get(homeless))));
+    const { message } = await withObjects(client, [homeless], () =>
+      waitFor('the scheduler', async () => unschedulable(await client.get(homeless))),
+    );
     return Number(/^0\/(\d+) nodes/.exec(message)?.[1] ?? 0) === (await client.list('Node')).length;
   });
 }

@@ -3,7 +3,15 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-const RELEASES: Record<string, string> = { '1.30': '1.30.3', '1.34': '1.34.3' };
+const RELEASES: Record<string, string> = {
+  '1.30': '1.30.3',
+  '1.31': '1.31.4',
+  '1.32': '1.32.3',
+  '1.33': '1.33.4',
+  '1.34': '1.34.3',
+};
+/** Oldest first. The tests take the first and the last, unless they are told others. */
+export const INSTALLABLE = Object.keys(RELEASES);
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kubectl'];
 
 function folderSetting(name: string): string | undefined {
@@ -37,19 +45,24 @@ export function binariesFor(version: string): string {
 
 export function releaseOf(version: string): string {
   if (!Object.hasOwn(RELEASES, version)) {
-    throw new Error(`cannot install Kubernetes "${version}"; choose from ${Object.keys(RELEASES).join(', ')}, or set KUBE_TEST_BINARIES`);
+    throw new Error(
+      `cannot install Kubernetes "${version}"; choose from ${Object.keys(RELEASES).join(', ')}, or set KUBE_TEST_BINARIES`,
+    );
   }
   return RELEASES[version];
 }
 
 function chosenVersions(): string[] {
-  const chosen = process.env.KUBE_TEST_VERSIONS?.match(/[^\s,]+/g) ?? Object.keys(RELEASES);
+  const chosen = process.env.KUBE_TEST_VERSIONS?.match(/[^\s,]+/g) ?? [
+    INSTALLABLE[0],
+    INSTALLABLE[INSTALLABLE.length - 1],
+  ];
   chosen.forEach(releaseOf);
   return [...new Set(chosen)].sort();
 }
 
 function missingFrom(folder: string): string[] {
-  return PROGRAMS.filter(program => !existsSync(join(folder, program)));
+  return PROGRAMS.filter((program) => !existsSync(join(folder, program)));
 }
 
 function isInstalled(prefix: string): boolean {
@@ -58,21 +71,29 @@ function isInstalled(prefix: string): boolean {
 
 function versionIn(folder: string): string {
   const missing = missingFrom(folder);
-  if (missing.length > 0) throw new Error(`KUBE_TEST_BINARIES names ${folder}, which lacks ${missing.join(', ')}; add them or unset it`);
+  if (missing.length > 0) {
+    throw new Error(`KUBE_TEST_BINARIES names ${folder}, which lacks ${missing.join(', ')}; add them or unset it`);
+  }
   const banner = execFileSync(join(folder, 'kube-apiserver'), ['--version'], { encoding: 'utf8' });
   const minor = Number(/v1\.(\d+)/.exec(banner)?.[1]);
-  if (!(minor >= 30)) throw new Error(`KUBE_TEST_BINARIES holds "${banner.trim()}"; the tests need Kubernetes 1.30 or later`);
+  if (!(minor >= 30)) {
+    throw new Error(`KUBE_TEST_BINARIES holds "${banner.trim()}"; the tests need Kubernetes 1.30 or later`);
+  }
   return `1.${minor}`;
 }
 
 function install(release: string, prefix: string): void {
   process.stderr.write(`Kubernetes ${release} is not in ${CACHE}; installing it from conda-forge.\n`);
   try {
-    installInto(prefix, isInstalled, folder => installConda(folder, [`kubernetes-server=${release}`, `kubernetes-client=${release}`, 'etcd']));
+    installInto(prefix, isInstalled, (folder) =>
+      installConda(folder, [`kubernetes-server=${release}`, `kubernetes-client=${release}`, 'etcd']),
+    );
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const cause = code === 'ENOENT' ? 'micromamba is not on PATH; install it' : `${message}\nmend that`;
-    throw new Error(`cannot install Kubernetes ${release}: ${cause}, or set KUBE_TEST_BINARIES to a folder with ${PROGRAMS.join(', ')}`);
+    throw new Error(
+      `cannot install Kubernetes ${release}: ${cause}, or set KUBE_TEST_BINARIES to a folder with ${PROGRAMS.join(', ')}`,
+    );
   }
 }
 
@@ -82,7 +103,11 @@ export function installConda(prefix: string, packages: string[]): void {
 }
 
 /** Fills a folder beside the final one and then renames it, so that an interrupted install never looks finished. */
-export function installInto(prefix: string, isComplete: (prefix: string) => boolean, fill: (folder: string) => void): void {
+export function installInto(
+  prefix: string,
+  isComplete: (prefix: string) => boolean,
+  fill: (folder: string) => void,
+): void {
   mkdirSync(CACHE, { recursive: true });
   const staging = mkdtempSync(join(CACHE, 'partial-'));
   try {

@@ -8,12 +8,12 @@ const CONTENT_TYPE = { 'content-type': 'application/grpc' };
 const FRAME_HEAD = 5;
 
 function varint(value: number): number[] {
-  return value < 128 ? [value] : [value % 128 + 128, ...varint(Math.floor(value / 128))];
+  return value < 128 ? [value] : [(value % 128) + 128, ...varint(Math.floor(value / 128))];
 }
 
 /** Encodes one length-delimited protobuf field. */
 export function field(id: number, ...parts: (string | Buffer)[]): Buffer {
-  const body = Buffer.concat(parts.map(part => Buffer.from(part)));
+  const body = Buffer.concat(parts.map((part) => Buffer.from(part)));
   return Buffer.concat([Buffer.from([id * 8 + 2, ...varint(body.length)]), body]);
 }
 
@@ -23,7 +23,7 @@ export function repeated(message: Buffer): Buffer[] {
   for (let at = 1; at < message.length; at++) {
     let length = 0;
     for (let scale = 1, more = true; more; scale *= 128, at++) {
-      length += message[at] % 128 * scale;
+      length += (message[at] % 128) * scale;
       more = message[at] >= 128;
     }
     values.push(message.subarray(at, at + length));
@@ -68,7 +68,9 @@ export async function call(socket: string, path: string, fields: Buffer[]): Prom
   // An error reaches the request as well.
   session.on('error', () => {});
   try {
-    await buffer(session.request({ ...CONTENT_TYPE, ':method': 'POST', ':path': path, 'te': 'trailers' }).end(frame(fields)));
+    await buffer(
+      session.request({ ...CONTENT_TYPE, ':method': 'POST', ':path': path, 'te': 'trailers' }).end(frame(fields)),
+    );
   } finally {
     session.close();
   }

@@ -20,20 +20,24 @@ for _ in $(seq 300); do
 done`;
 
 function refuse(problem: string): never {
-  process.stderr.write(`test:nodes ${problem}. It needs Debian, root, a cgroup2 mount, and these on PATH: ${TOOLS.join(', ')}. `
-    + 'npm test needs none of that.\n');
+  process.stderr.write(
+    `test:nodes ${problem}. It needs Debian, root, a cgroup2 mount, and these on PATH: ${TOOLS.join(', ')}. ` +
+      'npm test needs none of that.\n',
+  );
   process.exit(2);
 }
 
 function ownCgroup(): string {
-  const mount = spawnSync('findmnt', ['--noheadings', '--first-only', '--types=cgroup2', '--output=TARGET'], { encoding: 'utf8' }).stdout.trim();
+  const mount = spawnSync('findmnt', ['--noheadings', '--first-only', '--types=cgroup2', '--output=TARGET'], {
+    encoding: 'utf8',
+  }).stdout.trim();
   const path = /^0::(.*)$/m.exec(readFileSync('/proc/self/cgroup', 'utf8'))?.[1];
   return mount && path ? join(mount, path) : refuse('found no cgroup2 mount');
 }
 
 async function main(): Promise<void> {
   if (process.getuid?.() !== 0) refuse('is not running as root');
-  const missing = TOOLS.filter(tool => spawnSync('/bin/sh', ['-c', 'command -v "$1"', 'sh', tool]).status !== 0);
+  const missing = TOOLS.filter((tool) => spawnSync('/bin/sh', ['-c', 'command -v "$1"', 'sh', tool]).status !== 0);
   if (missing.length > 0) refuse(`cannot find ${missing.join(', ')}`);
   const cgroup = join(ownCgroup(), `gpu-tenancy-nodes-${randomUUID()}`);
 
@@ -44,8 +48,17 @@ async function main(): Promise<void> {
     binariesFor(VERSION);
     nodePackages();
     mkdirSync(cgroup);
-    const command = [join(__dirname, 'sandbox.sh'), cgroup, process.execPath, require.resolve('jest/bin/jest'), ...process.argv.slice(2)];
-    const [code] = await once(spawn('bash', command, { stdio: 'inherit', env: { ...process.env, KUBECONFIG: devNull } }), 'exit');
+    const command = [
+      join(__dirname, 'sandbox.sh'),
+      cgroup,
+      process.execPath,
+      require.resolve('jest/bin/jest'),
+      ...process.argv.slice(2),
+    ];
+    const [code] = await once(
+      spawn('bash', command, { stdio: 'inherit', env: { ...process.env, KUBECONFIG: devNull } }),
+      'exit',
+    );
     process.exitCode = code ?? 130;
   } finally {
     await end(cleaner);

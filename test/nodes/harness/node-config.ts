@@ -51,7 +51,11 @@ export function containerdConfig(toolkit: Toolkit): string {
 
 /** With ptp, even two pods of one node talk through the node's forward chain. */
 export function cniConfig(subnet: string): object {
-  return { cniVersion: '0.4.0', name: 'test', plugins: [{ type: 'ptp', ipam: { type: 'host-local', subnet, routes: [{ dst: '0.0.0.0/0' }] } }] };
+  return {
+    cniVersion: '0.4.0',
+    name: 'test',
+    plugins: [{ type: 'ptp', ipam: { type: 'host-local', subnet, routes: [{ dst: '0.0.0.0/0' }] } }],
+  };
 }
 
 /** CPU and memory limits are accepted and not applied. Access to devices is enforced. */
@@ -79,7 +83,14 @@ export const KUBELET_CONFIG = {
 export function kubeletKubeconfig(adminKubeconfig: string, name: string): object {
   const config = JSON.parse(readFileSync(adminKubeconfig, 'utf8'));
   const [{ cluster }, { user }] = [config.clusters[0], config.users[0]];
-  config.clusters[0].cluster = { 'server': cluster.server, 'certificate-authority-data': readFileSync(cluster['certificate-authority'], 'base64') };
-  config.users[0].user = { ...user, 'as': `system:node:${name}`, 'as-groups': ['system:nodes', 'system:authenticated'] };
+  config.clusters[0].cluster = {
+    'server': cluster.server,
+    'certificate-authority-data': readFileSync(cluster['certificate-authority'], 'base64'),
+  };
+  config.users[0].user = {
+    ...user,
+    'as': `system:node:${name}`,
+    'as-groups': ['system:nodes', 'system:authenticated'],
+  };
   return config;
 }

@@ -36,12 +36,14 @@ device full 1 7
 device random 1 8
 device urandom 1 9
 device tty 5 0
-mkdir "$root"/dev/{pts,shm,nvidia-caps}
+mkdir "$root"/dev/{pts,shm,nvidia-caps,dri}
 # These majors are reserved for local use, so no test can open a real GPU. With no driver behind a device,
 # opening it gives ENXIO where that is allowed and EPERM where it is not.
 for ((gpu = 0; gpu < gpus; gpu++)); do
   device "nvidia$gpu" 60 $gpu
+  device "dri/renderD$((128 + gpu))" 62 $gpu
 done
+device kfd 63 0
 for cap in $(cat "$folder/capabilities"); do
   device "nvidia-caps/nvidia-cap$cap" 61 "$cap"
 done

@@ -2,7 +2,15 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { capabilitiesOf, startDevicePlugins } from './device-plugin';
-import { cniConfig, containerdConfig, KUBELET_CONFIG, kubeletKubeconfig, RUNTIME_WRAPPER, Toolkit, TOOLKITS } from './node-config';
+import {
+  cniConfig,
+  containerdConfig,
+  KUBELET_CONFIG,
+  kubeletKubeconfig,
+  RUNTIME_WRAPPER,
+  Toolkit,
+  TOOLKITS,
+} from './node-config';
 import { nodePackages, VERSION } from './packages';
 import { ControlPlane, derive, NodeSpec, ref, Stack, startControlPlane, waitFor } from '../../cluster/harness';
 import { ProcessSet } from '../../cluster/harness/processes';
@@ -19,7 +27,7 @@ export interface RealNodeSpec extends NodeSpec {
 }
 
 function ip(commands: string[], network?: string): void {
-  execFileSync('ip', [...network ? ['-netns', network] : [], '-batch', '-'], { input: commands.join('\n') });
+  execFileSync('ip', [...(network ? ['-netns', network] : []), '-batch', '-'], { input: commands.join('\n') });
 }
 
 /** A number from 1 that no other test file in the sandbox has. */
@@ -31,7 +39,9 @@ function claimNumber(): number {
 
 /** Starts a control plane that kubelets can reach. */
 export function startPlaneForNodes(): Promise<ControlPlane> {
-  if (!existsSync('/run/gpu-tenancy-sandbox')) throw new Error('these tests change the network, so run them with npm run test:nodes');
+  if (!existsSync('/run/gpu-tenancy-sandbox')) {
+    throw new Error('these tests change the network, so run them with npm run test:nodes');
+  }
   const address = `10.87.0.${claimNumber()}`;
   ip([`address add ${address}/32 dev lo`]);
   return startControlPlane({ version: VERSION, addressForKubelets: address });
@@ -51,11 +61,14 @@ export async function startNode(plane: ControlPlane, node: RealNodeSpec, stack: 
     `link set ${network} up`,
     `route add ${pods} via ${address}`,
   ]);
-  ip(['link set lo up', `address add ${address}/24 dev eth0`, 'link set eth0 up', `route add default via ${router}`], network);
+  ip(
+    ['link set lo up', `address add ${address}/24 dev eth0`, 'link set eth0 up', `route add default via ${router}`],
+    network,
+  );
 
   const processes = new ProcessSet();
   const path = (file: string) => join(processes.folder, file);
-  ['cni', 'plugins'].forEach(folder => mkdirSync(path(folder)));
+  ['cni', 'plugins'].forEach((folder) => mkdirSync(path(folder)));
   const files = {
     'containerd.toml': containerdConfig(toolkit),
     'cni/test.conflist': JSON.stringify(cniConfig(pods)),
@@ -67,24 +80,38 @@ export async function startNode(plane: ControlPlane, node: RealNodeSpec, stack: 
   };
   Object.entries(files).forEach(([file, content]) => writeFileSync(path(file), content, { mode: 0o700 }));
   processes.run(name, [
-    'nsenter', `--net=/run/netns/${network}`, 'bash', join(__dirname, 'node.sh'),
-    name, processes.folder, nodePackages(), String(node.gpus), `--node-ip=${address}`,
+    'nsenter',
+    `--net=/run/netns/${network}`,
+    'bash',
+    join(__dirname, 'node.sh'),
+    name,
+    processes.folder,
+    nodePackages(),
+    String(node.gpus),
+    `--node-ip=${address}`,
   ]);
 
-  const whileRunning = (description: string, check: (status: any) => boolean) => waitFor(`node ${name} ${description}`, async () => {
-    processes.assertRunning();
-    const { ok, body } = await plane.try.get(ref('Node', name));
-    return ok && check(body.status);
-  });
-  await whileRunning('to be ready', ({ conditions = [] }) => conditions.some(({ type, status }: any) => type === 'Ready' && status === 'True'));
+  const whileRunning = (description: string, check: (status: any) => boolean) =>
+    waitFor(`node ${name} ${description}`, async () => {
+      processes.assertRunning();
+      const { ok, body } = await plane.try.get(ref('Node', name));
+      return ok && check(body.status);
+    });
+  await whileRunning('to be ready', ({ conditions = [] }) =>
+    conditions.some(({ type, status }: any) => type === 'Ready' && status === 'True'),
+  );
   await plane.patch(ref('Node', name), { metadata: { labels } });
   await startDevicePlugins(path('plugins'), devices);
-  await whileRunning('to advertise its GPUs', ({ allocatable }) => Object.entries(resources).every(([key, count]) => allocatable[key] === String(count)));
+  await whileRunning('to advertise its GPUs', ({ allocatable }) =>
+    Object.entries(resources).every(([key, count]) => allocatable[key] === String(count)),
+  );
   return { name, network };
 }
 
 function toolkitOf({ operatorValues }: Stack): Toolkit {
   const { env = [] } = (operatorValues?.toolkit ?? {}) as { env?: { name: string; value: string }[] };
-  const hardened = env.some(({ name, value }) => name === 'ACCEPT_NVIDIA_VISIBLE_DEVICES_ENVVAR_WHEN_UNPRIVILEGED' && value === 'false');
+  const hardened = env.some(
+    ({ name, value }) => name === 'ACCEPT_NVIDIA_VISIBLE_DEVICES_ENVVAR_WHEN_UNPRIVILEGED' && value === 'false',
+  );
   return hardened ? 'hardened' : 'obeys-variable';
 }

@@ -2,8 +2,20 @@
 import { Duration } from 'cdk8s';
 import { World } from './world';
 import {
-  Allocation, CpuPool, GpuCluster, GpuModel, GpuMonitoring, GpuStack, IsolatedGpuTenant, Isolation, MigPartitionedPool, Nodes,
-  SharedMpsPool, SharedTimeSlicedPool, TaintEffect,
+  Allocation,
+  CpuPool,
+  GpuCluster,
+  GpuModel,
+  GpuMonitoring,
+  GpuStack,
+  IsolatedGpuTenant,
+  Isolation,
+  MigPartitionedPool,
+  Nodes,
+  PoolGroup,
+  SharedMpsPool,
+  SharedTimeSlicedPool,
+  TaintEffect,
 } from '../../../src';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
 
@@ -40,11 +52,25 @@ export function everyKind(): Fixture {
   whole.grant(bob, { gpus: 2, split: { bob: { gpus: 2 } } });
   whole.grant(sam, { gpus: 2 });
   whole.grant(sue, { gpus: 2 });
-  const mig = new MigPartitionedPool(cluster, 'mig', { ...A100, nodes: Nodes.provisioned(1), layouts: [{ '1g.10gb': 2, '2g.20gb': 1, '3g.40gb': 1 }, {}] });
+  const mig = new MigPartitionedPool(cluster, 'mig', {
+    ...A100,
+    nodes: Nodes.provisioned(1),
+    layouts: [{ '1g.10gb': 2, '2g.20gb': 1, '3g.40gb': 1 }, {}],
+  });
   mig.grant(abe, { slices: { '1g.10gb': 2 } });
-  mig.grant(bob, { slices: { '3g.40gb': 1 }, gpus: 1, split: { 'bob-dev': { slices: { '3g.40gb': 1 }, gpus: 1 } }, isDefault: true });
+  mig.grant(bob, {
+    slices: { '3g.40gb': 1 },
+    gpus: 1,
+    split: { 'bob-dev': { slices: { '3g.40gb': 1 }, gpus: 1 } },
+    isDefault: true,
+  });
   mig.grant(sam, { slices: { '1g.10gb': 2 } });
-  const migShared = new MigPartitionedPool(cluster, 'mig-shared', { ...A100, nodes: Nodes.provisioned(1), slices: { '3g.40gb': 2 }, replicas: 2 });
+  const migShared = new MigPartitionedPool(cluster, 'mig-shared', {
+    ...A100,
+    nodes: Nodes.provisioned(1),
+    slices: { '3g.40gb': 2 },
+    replicas: 2,
+  });
   const sliced = new SharedTimeSlicedPool(cluster, 'sliced', { ...L4, nodes: Nodes.provisioned(1), replicas: 4 });
   const mps = new SharedMpsPool(cluster, 'mps', { ...L4, nodes: Nodes.provisioned(1), replicas: 4 });
   for (const tenant of [sam, sue]) {
@@ -55,7 +81,9 @@ export function everyKind(): Fixture {
   const staff = new SharedTimeSlicedPool(cluster, 'staff', { ...L4, nodes: Nodes.provisioned(1), replicas: 4 });
   staff.grant(ann, { shares: 2 });
   staff.grant(abe, { shares: 2, isDefault: true });
-  wholePool(cluster, 'kata', { gpusPerNode: 1, nodes: Nodes.provisioned(2), sandboxRuntimeClass: 'kata' }).grant(ann, { gpus: 2 });
+  wholePool(cluster, 'kata', { gpusPerNode: 1, nodes: Nodes.provisioned(2), sandboxRuntimeClass: 'kata' }).grant(ann, {
+    gpus: 2,
+  });
   new CpuPool(cluster, 'cpu', { nodes: Nodes.named(['cpu-1']) }).grant(ann);
   wholePool(cluster, 'staged', { gpusPerNode: 1, tainted: false });
 
@@ -85,7 +113,11 @@ export function everyKind(): Fixture {
 
 /** A cloud's own stack, with its node groups, its resource name and prefixes of the user's own. */
 export function external(): Fixture {
-  const cluster = newCluster({ gpuStack: GpuStack.EXTERNAL, nodeLabelPrefix: 'gpu.example.com', nodeTaintPrefix: 'taints.example.com' });
+  const cluster = newCluster({
+    gpuStack: GpuStack.EXTERNAL,
+    nodeLabelPrefix: 'gpu.example.com',
+    nodeTaintPrefix: 'taints.example.com',
+  });
   const taints = [{ key: 'nvidia.com/gpu', effect: TaintEffect.NO_SCHEDULE }];
   const cloud = wholePool(cluster, 'cloud', {
     resourceName: 'nvidia.com/l4',
@@ -93,7 +125,10 @@ export function external(): Fixture {
     nodes: Nodes.existing({ count: 1, labels: { 'example.com/nodeGroup': 'l4.large' }, taints }),
   });
   cloud.grant(team(cluster, 'ann'), { gpus: 2 });
-  wholePool(cluster, 'own', { nodes: Nodes.provisioned(1), extraNodeLabels: { 'example.com/nodeGroup': 'own' } }).grant(team(cluster, 'bob'), { gpus: 2 });
+  wholePool(cluster, 'own', { nodes: Nodes.provisioned(1), extraNodeLabels: { 'example.com/nodeGroup': 'own' } }).grant(
+    team(cluster, 'bob'),
+    { gpus: 2 },
+  );
   return fixture(cluster, (world) => {
     world.run('ann', 'cloud-1', 0);
     world.run('bob', 'own-1', 0);
@@ -102,10 +137,25 @@ export function external(): Fixture {
 
 export function dra(): Fixture {
   const cluster = newCluster({ allocation: Allocation.DRA });
-  wholePool(cluster, 'whole').grant(team(cluster, 'ann'), { gpus: 3 });
-  new MigPartitionedPool(cluster, 'mig', { ...A100, nodes: Nodes.provisioned(1), slices: { '3g.40gb': 2 } }).grant(team(cluster, 'bob'), { slices: { '3g.40gb': 2 } });
+  wholePool(cluster, 'whole').grant(team(cluster, 'ann'), { gpus: 3, guaranteed: 3 });
+  new MigPartitionedPool(cluster, 'mig', { ...A100, nodes: Nodes.provisioned(1), slices: { '3g.40gb': 2 } }).grant(
+    team(cluster, 'bob'),
+    { slices: { '3g.40gb': 2 } },
+  );
   return fixture(cluster, (world) => {
     world.run('ann', 'whole-1', 0);
     world.run('bob', 'mig-1', 0);
   });
+}
+
+/** Ann's guarantee can spare one node of her pool, Bob's none of his group, and Cat's none of hers. */
+export function guarantees(): Fixture {
+  const cluster = newCluster();
+  const fixed = wholePool(cluster, 'fixed', { nodes: Nodes.named(['fixed-1', 'fixed-2', 'fixed-3']) });
+  fixed.grant(team(cluster, 'ann'), { gpus: 6, guaranteed: 4 });
+  fixed.grant(team(cluster, 'abe'), { gpus: 4 });
+  const pools = ['east', 'west'].map((name) => wholePool(cluster, name));
+  new PoolGroup(cluster, 'any', { pools }).grant(team(cluster, 'bob'), { gpus: 6, guaranteed: 6 });
+  wholePool(cluster, 'spot', { nodes: Nodes.provisioned(2) }).grant(team(cluster, 'cat'), { gpus: 8, guaranteed: 8 });
+  return fixture(cluster, (world) => world.run('ann', 'fixed-1', 0));
 }

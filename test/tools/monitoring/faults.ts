@@ -15,12 +15,18 @@ export interface Fault {
 }
 
 const set = (change: Partial<World>) => (world: World) => void Object.assign(world, change);
-const withoutFields = (...names: string[]) => (world: World) => {
-  world.fields = world.fields.filter((name) => !names.includes(name));
-};
-const xid = (code: number, recent: boolean) => (world: World) => world.node('mig-1').devices.slice(0, 4).forEach((device) => {
-  device.xid = { code, recent };
-});
+const withoutFields =
+  (...names: string[]) =>
+  (world: World) => {
+    world.fields = world.fields.filter((name) => !names.includes(name));
+  };
+const xid = (code: number, recent: boolean) => (world: World) =>
+  world
+    .node('mig-1')
+    .devices.slice(0, 4)
+    .forEach((device) => {
+      device.xid = { code, recent };
+    });
 const onMig = (alert: string) => ['abe', 'sam'].map((tenant) => `${alert} node=mig-1 gpu=0 pool=mig tenant=${tenant}`);
 
 const INTRUSION: Omit<Fault, 'title'> = {
@@ -44,8 +50,16 @@ const INTRUSION: Omit<Fault, 'title'> = {
 
 export const EVERY_KIND: Fault[] = [
   { title: 'intruders, with labels that Prometheus renamed', ...INTRUSION },
-  { title: 'intruders, with honoured labels and an older exporter', ...INTRUSION, setting: set({ scrape: 'honoured', hostLabel: 'Hostname' }) },
-  { title: 'intruders, with a plain scrape and two replicas of kube-state-metrics', ...INTRUSION, setting: set({ scrape: 'plain', kubeStateReplicas: 2 }) },
+  {
+    title: 'intruders, with honoured labels and an older exporter',
+    ...INTRUSION,
+    setting: set({ scrape: 'honoured', hostLabel: 'Hostname' }),
+  },
+  {
+    title: 'intruders, with a plain scrape and two replicas of kube-state-metrics',
+    ...INTRUSION,
+    setting: set({ scrape: 'plain', kubeStateReplicas: 2 }),
+  },
   {
     title: 'a namespace without its part of a grant, a sandbox without a grant and a slice of another size',
     cause: (world) => {
@@ -65,7 +79,9 @@ export const EVERY_KIND: Fault[] = [
   {
     title: 'two trust domains on a device that their pool does not share out',
     cause: (world) => ['sam', 'sue'].forEach((namespace) => world.run(namespace, 'whole-1', 4)),
-    alerts: ['sam', 'sue'].map((tenant) => `GpuSharedAcrossTrustDomains node=whole-1 gpu=4 pool=whole tenant=${tenant}`),
+    alerts: ['sam', 'sue'].map(
+      (tenant) => `GpuSharedAcrossTrustDomains node=whole-1 gpu=4 pool=whole tenant=${tenant}`,
+    ),
   },
   {
     title: 'residue and hidden work on free devices',
@@ -74,7 +90,10 @@ export const EVERY_KIND: Fault[] = [
       world.device('mig-shared-1', 1).memory = 900;
       world.device('sliced-1', 1).memory = 900;
       world.device('mps-1', 1).busy = 0.5;
-      world.pods.splice(world.pods.findIndex(({ namespace, node }) => namespace === 'burn-in' && node === 'vault-1'), 1);
+      world.pods.splice(
+        world.pods.findIndex(({ namespace, node }) => namespace === 'burn-in' && node === 'vault-1'),
+        1,
+      );
     },
     alerts: [
       'GpuActiveWithoutPod node=mig-1 gpu=0 GPU_I_ID=3 pool=mig',
@@ -100,20 +119,24 @@ export const EVERY_KIND: Fault[] = [
     alerts: [
       'GpuNodeTaintMissing node=vault-1 pool=vault tenant=vault',
       'GpuNodeTaintMissing node=sliced-1 pool=sliced',
-      ...['whole-1', 'staff-1', 'kata-2', 'cpu-1', 'mig-1'].map((node) => `GpuNodeResourcesDiffer node=${node} pool=${node.slice(0, -2)}`),
+      ...['whole-1', 'staff-1', 'kata-2', 'cpu-1', 'mig-1'].map(
+        (node) => `GpuNodeResourcesDiffer node=${node} pool=${node.slice(0, -2)}`,
+      ),
       'GpuMigChangeFailed node=mig-1 pool=mig',
     ],
   },
   {
     title: 'a burst of refusals, on a new counter and on an old one',
     setting: set({ refusals: { 'gpu-tenancy-services': 500, 'gpu-tenancy-claims': 500 } }),
-    cause: set({ refusals: { 'gpu-tenancy-services': 530, 'gpu-tenancy-claims': 505, 'gpu-tenancy-pods': 25, 'theirs': 99 } }),
+    cause: set({
+      refusals: { 'gpu-tenancy-services': 530, 'gpu-tenancy-claims': 505, 'gpu-tenancy-pods': 25, 'theirs': 99 },
+    }),
     scar: set({ refusals: { 'gpu-tenancy-services': 530, 'gpu-tenancy-claims': 505, 'gpu-tenancy-pods': 25 } }),
     after: 3,
     alerts: ['GpuAdmissionRefusals policy=gpu-tenancy-pods', 'GpuAdmissionRefusals policy=gpu-tenancy-services'],
   },
   {
-    title: 'an XID that kills its pods and stays as the last value, beside a program\'s own XID',
+    title: "an XID that kills its pods and stays as the last value, beside a program's own XID",
     setting: withoutFields('DCGM_EXP_XID_ERRORS_COUNT'),
     cause: (world) => {
       xid(79, true)(world);
@@ -125,7 +148,13 @@ export const EVERY_KIND: Fault[] = [
     after: 3,
     alerts: [...onMig('GpuXidError xid=79'), 'GpuXidError xid=48 node=whole-1 gpu=7 pool=whole'],
   },
-  { title: 'the same XID again', setting: xid(94, false), cause: xid(94, true), after: 3, alerts: onMig('GpuXidError xid=94') },
+  {
+    title: 'the same XID again',
+    setting: xid(94, false),
+    cause: xid(94, true),
+    after: 3,
+    alerts: onMig('GpuXidError xid=94'),
+  },
   {
     title: 'uncorrectable memory errors',
     cause: (world) => {
@@ -153,7 +182,10 @@ export const EVERY_KIND: Fault[] = [
       world.device('mig-1', 0).busy = 0;
       world.finish('vault', 'vault-1');
     },
-    alerts: ['GpuReservedIdle node=mig-1 gpu=0 GPU_I_ID=1 pool=mig tenant=abe', 'GpuReservedIdle node=vault-1 gpu=1 pool=vault tenant=vault'],
+    alerts: [
+      'GpuReservedIdle node=mig-1 gpu=0 GPU_I_ID=1 pool=mig tenant=abe',
+      'GpuReservedIdle node=vault-1 gpu=1 pool=vault tenant=vault',
+    ],
   },
   {
     title: 'an exporter that is down, has no profiling metrics or names one pod of each device',
@@ -165,7 +197,9 @@ export const EVERY_KIND: Fault[] = [
     alerts: [
       'GpuExporterMetricsMissing missing=exporter node=vault-1 pool=vault tenant=vault',
       ...['mig', 'mig-shared'].map((pool) => `GpuExporterMetricsMissing missing=activity node=${pool}-1 pool=${pool}`),
-      ...['mig-shared', 'mps', 'sliced', 'staff'].map((pool) => `GpuExporterMetricsMissing missing=pod+labels node=${pool}-1 pool=${pool}`),
+      ...['mig-shared', 'mps', 'sliced', 'staff'].map(
+        (pool) => `GpuExporterMetricsMissing missing=pod+labels node=${pool}-1 pool=${pool}`,
+      ),
     ],
   },
   {
@@ -193,10 +227,12 @@ export const EXTERNAL: Fault[] = [
     alerts: [
       'GpuUsedWithoutGrant namespace=bob pool=cloud tenant=bob',
       'GpuPodOnForeignPool namespace=bob node=cloud-1 pool=cloud tenant=bob',
-      ...['ann', 'bob'].map((tenant) => `GpuSharedAcrossTrustDomains node=cloud-1 gpu=0 pool=cloud tenant=${tenant}`),
+      // No pool is shared, so the exporter names one pod for each GPU, and only the node's resources show the sharing.
       ...['cloud', 'own'].map((pool) => `GpuNodeTaintMissing node=${pool}-1 pool=${pool}`),
       'GpuNodeResourcesDiffer node=cloud-1 pool=cloud',
-      ...['GpuGrantExceeded', 'GpuTenantAtQuota'].map((alert) => `${alert} namespace=ann pool=cloud tenant=ann resource=nvidia.com/l4`),
+      ...['GpuGrantExceeded', 'GpuTenantAtQuota'].map(
+        (alert) => `${alert} namespace=ann pool=cloud tenant=ann resource=nvidia.com/l4`,
+      ),
     ],
   },
   { title: 'a pool that scales to zero, which is no fault', cause: (world) => void world.nodes.pop(), alerts: [] },
@@ -214,13 +250,61 @@ export const EXTERNAL: Fault[] = [
     title: 'no kube-state-metrics and no API server metrics',
     cause: set({ withheld: ['kube_', 'apiserver_'] }),
     alerts: [
-      'kube_node_info', 'kube_pod_info', 'kube_pod_status_phase', 'kube_node_status_allocatable', 'kube_pod_container_resource_requests',
-      'kube_resourcequota', 'apiserver_current_inflight_requests', 'node+label+example.com/nodeGroup', 'node+label+gpu.example.com/pool',
+      'kube_node_info',
+      'kube_pod_info',
+      'kube_pod_status_phase',
+      'kube_node_status_allocatable',
+      'kube_node_status_condition',
+      'kube_pod_container_resource_requests',
+      'kube_resourcequota',
+      'apiserver_current_inflight_requests',
+      'node+label+example.com/nodeGroup',
+      'node+label+gpu.example.com/pool',
     ].map((what) => `GpuClusterMetricsMissing missing=${what}`),
   },
 ];
 
+const killing = (name: string) => (world: World) => void (world.node(name).notReady = true);
+const removing = (world: World, name: string) => void world.nodes.splice(world.nodes.indexOf(world.node(name)), 1);
+const unkept = (tenant: string, pool: string) =>
+  `GpuGuaranteeUnkept pool=${pool} tenant=${tenant} resource=nvidia.com/gpu`;
+
+export const GUARANTEES: Fault[] = [
+  {
+    title: 'dead nodes, of which a pool can spare one and a group none',
+    setting: set({ kubeStateReplicas: 2 }),
+    cause: (world) => ['general', 'fixed-2', 'west-1'].forEach((name) => killing(name)(world)),
+    alerts: ['GpuNodeNotReady node=fixed-2 pool=fixed', 'GpuNodeNotReady node=west-1 pool=west', unkept('bob', 'any')],
+  },
+  {
+    title: 'a cordon beside an unhealthy GPU, and a named node that is gone',
+    cause: (world) => {
+      world.node('fixed-2').cordoned = true;
+      world.node('fixed-3').allocatable['nvidia.com/gpu'] = 3;
+      removing(world, 'east-1');
+    },
+    alerts: ['GpuNodeResourcesDiffer node=fixed-3 pool=fixed', unkept('ann', 'fixed'), unkept('bob', 'any')],
+  },
+  {
+    title: 'the death of the last node of a pool that has scaled down',
+    setting: (world) => removing(world, 'spot-2'),
+    cause: killing('spot-1'),
+    scar: (world) => removing(world, 'spot-1'),
+    alerts: ['GpuNodeNotReady node=spot-1 pool=spot', unkept('cat', 'spot')],
+  },
+  {
+    title: "the loss of the nodes' conditions, which breaks no guarantee",
+    cause: set({ withheld: ['kube_node_status_condition'] }),
+    alerts: ['GpuClusterMetricsMissing missing=kube_node_status_condition'],
+  },
+];
+
 export const DRA: Fault[] = [
+  {
+    title: 'a dead node',
+    cause: killing('whole-1'),
+    alerts: ['GpuNodeNotReady node=whole-1 pool=whole', unkept('ann', 'whole')],
+  },
   {
     title: 'an intruder, hidden work, a full quota and a waiting claim',
     cause: (world) => {

@@ -1,7 +1,7 @@
 // A cluster's nodes, GPUs and pods as plain data, which a test can break.
 import { GpuCluster, GpuMonitoring, Pool } from '../../../src';
-import { readModel } from '../../../src/model/records';
 import { layoutsPerGpu, nodeCount, unitsOf } from '../../../src/model/units';
+import { readModel } from '../../../src/releases/records';
 
 export interface Device {
   gpu: number;
@@ -25,6 +25,8 @@ export interface Node {
   allocatable: Record<string, number>;
   devices: Device[];
   exporter: boolean;
+  notReady?: boolean;
+  cordoned?: boolean;
 }
 
 export interface Pod {
@@ -39,7 +41,9 @@ export interface Pod {
 }
 
 export class World {
-  public readonly nodes: Node[] = [{ name: 'general', labels: {}, taints: [], allocatable: {}, devices: [], exporter: false }];
+  public readonly nodes: Node[] = [
+    { name: 'general', labels: {}, taints: [], allocatable: {}, devices: [], exporter: false },
+  ];
   public readonly pods: Pod[] = [];
   public readonly dra: boolean;
   public readonly quotas: any[];
@@ -63,29 +67,53 @@ export class World {
     this.dra = model.settings.allocation === 'DRA';
     this.quotas = objects.filter(({ kind }) => kind === 'ResourceQuota');
     this.env = monitoring.exporterEnv;
-    this.fields = monitoring.exporterMetrics.trim().split('\n').map((line) => line.split(',')[0]);
+    this.fields = monitoring.exporterMetrics
+      .trim()
+      .split('\n')
+      .map((line) => line.split(',')[0]);
     this.exposedLabels = /\[(.*)\]/.exec(monitoring.kubeStateMetricsValues.metricLabelsAllowlist[0])![1].split(',');
 
-    const pools = new Map(constructs.filter((child): child is Pool => child instanceof Pool).map((pool) => [pool.poolName, pool]));
+    const pools = new Map(
+      constructs.filter((child): child is Pool => child instanceof Pool).map((pool) => [pool.poolName, pool]),
+    );
     for (const pool of model.pools) {
       const { nodeLabels, nodeTaints } = pools.get(pool.name)!;
       const units = unitsOf(pool);
-      const resourceOf = (profile?: string) => units.find(({ id, kind }) => (profile ? id === profile : kind === 'gpu' || kind === 'share'))!.resource;
-      const names = 'names' in pool.nodes ? pool.nodes.names : Array.from({ length: nodeCount(pool) }, (_, index) => `${pool.name}-${index + 1}`);
+      const resourceOf = (profile?: string) =>
+        units.find(({ id, kind }) => (profile ? id === profile : kind === 'gpu' || kind === 'share'))!.resource;
+      const names =
+        'names' in pool.nodes
+          ? pool.nodes.names
+          : Array.from({ length: nodeCount(pool) }, (_, index) => `${pool.name}-${index + 1}`);
       for (const name of names) {
         const devices = layoutsPerGpu(pool.division, pool.gpusPerNode).flatMap((layout, gpu): Device[] => {
           const profiles = Object.entries(layout).flatMap(([profile, count]) => Array<string>(count).fill(profile));
           return profiles.length > 0
-            ? profiles.map((profile, index) => ({ gpu, instance: index + 1, profile, resource: resourceOf(profile), busy: 0, memory: 37 }))
+            ? profiles.map((profile, index) => ({
+                gpu,
+                instance: index + 1,
+                profile,
+                resource: resourceOf(profile),
+                busy: 0,
+                memory: 37,
+              }))
             : [{ gpu, resource: resourceOf(), busy: 0, memory: pool.division.kind === 'mps' ? 400 : 0 }];
         });
         this.nodes.push({
           name,
           pool: pool.name,
-          labels: { ...nodeLabels, ...(nodeLabels['nvidia.com/mig.config'] && !this.dra ? { 'nvidia.com/mig.config.state': 'success' } : {}) },
+          labels: {
+            ...nodeLabels,
+            ...(nodeLabels['nvidia.com/mig.config'] && !this.dra ? { 'nvidia.com/mig.config.state': 'success' } : {}),
+          },
           taints: [...nodeTaints],
           // The kubelet keeps a resource that it no longer has, at 0.
-          allocatable: this.dra ? {} : { 'nvidia.com/mig-7g.80gb': 0, ...Object.fromEntries(units.map(({ resource, perNode }) => [resource, perNode])) },
+          allocatable: this.dra
+            ? {}
+            : {
+                'nvidia.com/mig-7g.80gb': 0,
+                ...Object.fromEntries(units.map(({ resource, perNode }) => [resource, perNode])),
+              },
           devices,
           exporter: devices.length > 0 && !pool.sandboxRuntimeClass,
         });
@@ -106,14 +134,31 @@ export class World {
   public run(namespace: string, node: string, ...indexes: number[]): Pod {
     const { pool, devices: all } = this.node(node);
     const devices = indexes.map((index) => Object.assign(all[index], { busy: 0.8, memory: 4000 }));
-    const pod: Pod = { namespace, name: `pod-${this.pods.length}`, pool, node, resource: devices[0]?.resource, devices, count: devices.length, phase: 'Running' };
+    const pod: Pod = {
+      namespace,
+      name: `pod-${this.pods.length}`,
+      pool,
+      node,
+      resource: devices[0]?.resource,
+      devices,
+      count: devices.length,
+      phase: 'Running',
+    };
     this.pods.push(pod);
     return pod;
   }
 
   /** An admitted pod that finds no node. */
   public queue(namespace: string, pool: string, resource: string): void {
-    this.pods.push({ namespace, name: `pod-${this.pods.length}`, pool, resource, devices: [], count: 1, phase: 'Pending' });
+    this.pods.push({
+      namespace,
+      name: `pod-${this.pods.length}`,
+      pool,
+      resource,
+      devices: [],
+      count: 1,
+      phase: 'Pending',
+    });
   }
 
   /** Ends a namespace's pods on a node. They stay in the API, as those of a finished job do. */

@@ -1,32 +1,57 @@
 // Makes the calls that a file of tenants stands for.
 import { Construct, IConstruct } from 'constructs';
-import { choices, Decoder, NetworkPath } from './decoder';
-import { FollowUp, Mistakes } from './mistakes';
-import { FieldPath } from '../../../files';
-import { fail, isPlainObject, passes, show } from '../../../model/input';
-import { Fields } from '../../../model/kube-object';
+import { choices, Decoder, MOST_NAMES, NetworkPath } from './decoder';
+import { FileMistakes } from './mistakes';
+import { fail, Given, passes, propsOf, UNREADABLE } from '../../../model/input';
+import { alreadyReported, Mistake, mistakesOf } from '../../../model/mistakes';
+import { listSome } from '../../../util/collections';
+import { FieldPath, Fields, isPlainObject, show } from '../../../util/data';
 import { GpuCluster } from '../../cluster';
+import { GpuLoan, GpuLoanProps } from '../../loan';
 import { GpuTenant } from '../../tenant';
 import { DECLARED_AT } from '../common-props';
-import { tenantModel } from '../tenant-input';
+import { freeNamespace, tenantChecks, tenantCombinations } from '../tenant-input';
 
 type Grantor = IConstruct & { grant(tenant: GpuTenant, options: object): void };
 
 /** The keys that stand for calls on a tenant. All others but `name` are its props. */
-const CALLS = ['grants', 'allowIngressFrom', 'allowEgressTo', 'acknowledge'];
+const CALLS = ['namespaces', 'grants', 'loans', 'allowIngressFrom', 'allowEgressTo', 'acknowledge'];
+
+/** Finding the nearest name reads every tenant's, so a file that is wrong throughout gets it only for so many. */
+const MOST_SUGGESTIONS = 50;
+
+const itemsOf = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
+const fieldsOf = (map: unknown): Fields => (isPlainObject(map) ? map : {});
+
+/** In a file, a tenant's id is its `name`, and the line tells the items of a list apart. */
+function inFileTerms(mistake: Mistake, tenantPath: FieldPath): Mistake {
+  const { path, subject } = mistake;
+  const isItem = subject !== undefined && path.length === 2 && typeof path[1] === 'number';
+  return {
+    ...mistake,
+    subject: isItem ? `an item of ${path[0]}` : subject,
+    path: [...tenantPath, ...(path.length === 0 ? ['name'] : path)],
+  };
+}
 
 export class TenantReader {
   public readonly tenants = new Map<string, GpuTenant>();
-  public readonly mistakes: Mistakes;
+  public readonly mistakes: FileMistakes;
   private readonly cluster: GpuCluster;
   private readonly decoder: Decoder;
   private readonly pools = new Map<string, Grantor>();
   /** Where each name first appears, also for tenants that could not be declared. */
   private readonly paths = new Map<string, FieldPath>();
+  private readonly suggestions = new Map<string, string>();
+  /** Of the whole cluster, once the file's tenants are declared. */
+  private names: readonly string[] = [];
 
-  constructor(private readonly scope: Construct, private readonly document: object) {
+  constructor(
+    private readonly scope: Construct,
+    private readonly document: object,
+  ) {
     this.cluster = GpuCluster.clusterOf(scope);
-    this.mistakes = new Mistakes(document);
+    this.mistakes = new FileMistakes(document);
     this.decoder = new Decoder(this.mistakes, (name) => this.peerNamed(name));
     for (const construct of this.cluster.node.findAll()) {
       if ('_declaration' in construct && 'grant' in construct) {
@@ -37,99 +62,139 @@ export class TenantReader {
 
   public read(): void {
     const outline = { ...this.decoder.schema, properties: { tenants: { type: 'array', items: {} } } };
-    const { tenants: entries = [] } = (this.decoder.decode(outline, this.document, []) ?? {}) as { tenants?: unknown[] };
+    const entries = itemsOf(fieldsOf(this.decoder.decode(outline, this.document, [])).tenants);
     // A network path may name a tenant further down, so all are declared first.
-    const tenants = entries.map((entry, index) => (entry === undefined ? undefined : this.declare(entry, ['tenants', index])));
+    const tenants = entries.map((entry, index) =>
+      entry === UNREADABLE ? undefined : this.declare(entry, ['tenants', index]),
+    );
     for (const [index, entry] of entries.entries()) {
-      if (isPlainObject(entry)) {
-        this.makeCalls(tenants[index], entry, ['tenants', index]);
-      }
+      this.each<Fields>(fieldsOf(entry), ['tenants', index], 'namespaces', ({ name, ...options }) =>
+        this.addNamespace(tenants[index], name, options),
+      );
+    }
+    this.names = this.cluster._declaration.model().tenants.map(({ name }) => name);
+    for (const [index, entry] of entries.entries()) {
+      this.makeCalls(tenants[index], fieldsOf(entry), ['tenants', index]);
     }
   }
 
   private declare(entry: unknown, path: FieldPath): GpuTenant | undefined {
-    const before = this.mistakes.count;
-    const own = isPlainObject(entry) ? Object.fromEntries(Object.entries(entry).filter(([key]) => !CALLS.includes(key))) : entry;
-    const { name, ...props } = (this.decoder.decode(this.decoder.schema.definitions.Tenant, own, path) ?? {}) as Fields;
-    if (typeof name !== 'string') {
+    const own = isPlainObject(entry)
+      ? Object.fromEntries(Object.entries(entry).filter(([key]) => !CALLS.includes(key)))
+      : entry;
+    const { name, ...props } = fieldsOf(this.decoder.decode(this.decoder.schema.definitions.Tenant, own, path));
+    const declaration = this.cluster._declaration;
+    const note = (mistake: Mistake): void => this.mistakes.add(inFileTerms(mistake, path));
+    if (typeof name !== 'string' || !this.claim(name, path)) {
+      const combinations = tenantCombinations(declaration.settings);
+      mistakesOf(() => propsOf(new Given('', props), tenantChecks(declaration), combinations))?.forEach(note);
       return undefined;
     }
-    const first = this.paths.get(name);
-    if (first) {
-      this.mistakes.add([...path, 'name'],
-        `the tenant ${show(name)} is also at ${this.mistakes.placeOf(first)}; merge the two, or rename one [name-collision]`);
-      return undefined;
-    }
-    this.paths.set(name, path);
-
-    const tenant = this.mistakes.attempt([...path, 'name'], () => (
-      new GpuTenant(this.scope, name, this.checked(name, props, path, this.mistakes.count > before))
-    ));
-    if (tenant) {
+    const add = (some: Fields): void => {
+      const tenant = new GpuTenant(this.scope, name, some);
       tenant.node.addMetadata(DECLARED_AT, this.mistakes.placeOf(path), { stackTrace: false });
       this.tenants.set(name, tenant);
+    };
+    const mistakes = mistakesOf(() => add(props));
+    if (mistakes) {
+      mistakes.forEach(note);
+      // Its grants can still be checked, and they need only its namespaces.
+      const extraNamespaces = itemsOf(props.extraNamespaces).filter((one) => passes(one, freeNamespace(declaration)));
+      mistakesOf(() => add({ extraNamespaces }));
     }
-    return tenant;
+    return this.tenants.get(name);
   }
 
-  /** Bad props are noted and left out, so that the tenant's grants can still be checked. */
-  private checked(name: string, props: Fields, path: FieldPath, hasGaps: boolean): object {
-    const declaration = this.cluster._declaration;
-    const check = (some: object): void => (
-      declaration.checkNamespaces('', tenantModel('', declaration.settings, name, some).namespaces)
-    );
-    if (!hasGaps && passes(() => check(props))) {
-      return props;
+  /** Whether this is the first entry with the name. */
+  private claim(name: string, path: FieldPath): boolean {
+    const first = this.paths.get(name);
+    if (first) {
+      const reason = `the tenant ${show(name)} is also at ${this.mistakes.placeOf(first)}`;
+      this.mistakes.add({ id: 'name-collision', path: [...path, 'name'], reason, fix: 'merge the two, or rename one' });
+      return false;
     }
-    check({});
-    return this.mistakes.soundPart(path, props, check);
+    this.paths.set(name, path);
+    return true;
+  }
+
+  private decoded(entry: Fields, path: FieldPath, key: string): unknown {
+    const { properties = {} } = this.decoder.schema.definitions.Tenant;
+    return entry[key] === undefined ? undefined : this.decoder.decode(properties[key], entry[key], [...path, key]);
+  }
+
+  /** Makes a call for each item of one of an entry's lists. */
+  private each<T>(entry: Fields, path: FieldPath, key: string, call: (item: T, at: FieldPath) => void): void {
+    for (const [index, item] of itemsOf(this.decoded(entry, path, key)).entries()) {
+      const at = [...path, key, index];
+      if (item !== UNREADABLE) {
+        this.mistakes.attempt(at, () => call(item as T, at));
+      }
+    }
+  }
+
+  private addNamespace(tenant: GpuTenant | undefined, name: unknown, options: Fields): void {
+    if (typeof name !== 'string') {
+      alreadyReported();
+    }
+    try {
+      tenant?.addNamespace(name, options);
+    } catch (error) {
+      // Splits and paths that name it can still be checked.
+      mistakesOf(() => tenant?.addNamespace(name));
+      throw error;
+    }
   }
 
   private makeCalls(tenant: GpuTenant | undefined, entry: Fields, path: FieldPath): void {
-    const { properties = {} } = this.decoder.schema.definitions.Tenant;
-    const each = <T>(key: string, call: (item: T, at: FieldPath) => void): void => {
-      const list = entry[key] === undefined ? [] : this.decoder.decode({ type: 'array' }, entry[key], [...path, key]);
-      for (const [index, written] of (list as unknown[] | undefined ?? []).entries()) {
-        const [at, before] = [[...path, key, index], this.mistakes.count];
-        const item = this.decoder.decode(properties[key].items ?? {}, written, at);
-        if (this.mistakes.count === before) {
-          this.mistakes.attempt(at, () => call(item as T, at));
-        }
-      }
-    };
-    each<{ pool: string }>('grants', ({ pool, ...options }, at) => {
+    this.each<Fields>(entry, path, 'grants', ({ pool, ...options }, at) => {
       const grantor = this.mistakes.attempt([...at, 'pool'], () => this.poolNamed(pool));
-      if (tenant) {
-        grantor?.grant(tenant, options);
+      if (tenant && grantor !== UNREADABLE) {
+        grantor.grant(tenant, options);
       }
     });
-    each<NetworkPath>('allowIngressFrom', ({ peer, ports }) => tenant?.allowIngressFrom(peer, ports));
-    each<NetworkPath>('allowEgressTo', ({ peer, ports }) => tenant?.allowEgressTo(peer, ports));
-
-    const at = [...path, 'acknowledge'];
-    const reasons = entry.acknowledge === undefined ? {} : this.decoder.decode(properties.acknowledge, entry.acknowledge, at);
-    for (const [id, reason] of Object.entries(reasons as Record<string, string> | undefined ?? {})) {
-      this.mistakes.attempt([...at, id], () => tenant?.acknowledge(id, reason));
+    this.each<Fields>(entry, path, 'loans', ({ name, pool, ...props }, at) => {
+      const lender = this.mistakes.attempt([...at, 'pool'], () => this.poolNamed(pool));
+      if (tenant && lender !== UNREADABLE && typeof name === 'string') {
+        // Below its tenant, since a tenant of the file may have the same id.
+        new GpuLoan(tenant, name, { ...props, pool: lender, tenant } as unknown as GpuLoanProps);
+      }
+    });
+    for (const method of ['allowIngressFrom', 'allowEgressTo'] as const) {
+      this.each<NetworkPath>(entry, path, method, ({ peer, ports, pods }) => tenant?.[method](peer, ports, pods));
+    }
+    for (const [id, reason] of Object.entries(fieldsOf(this.decoded(entry, path, 'acknowledge')))) {
+      this.mistakes.attempt([...path, 'acknowledge', id], () => tenant?.acknowledge(id, reason as string));
     }
   }
 
-  private poolNamed(id: string): Grantor {
-    const fix = (): string => (this.pools.size === 0 ? 'declare the pools before the TenantFile' : choices(id, [...this.pools.keys()]));
+  private poolNamed(id: unknown): Grantor {
+    if (typeof id !== 'string') {
+      return alreadyReported();
+    }
+    const fix = (): string =>
+      this.pools.size === 0
+        ? 'declare the pools before the TenantFile'
+        : this.suggestion('pool', id, [...this.pools.keys()]);
     return this.pools.get(id) ?? fail('', 'invalid-name', `no pool has the id ${show(id)}; ${fix()}`);
   }
 
   private peerNamed(name: string): GpuTenant {
-    const declaration = this.cluster._declaration;
-    const inFile = this.tenants.get(name);
-    if (inFile) {
-      return inFile;
-    }
     if (this.paths.has(name)) {
-      throw new FollowUp();
+      return this.tenants.get(name) ?? alreadyReported();
     }
-    const names = declaration.model().tenants.map((tenant) => tenant.name);
-    return names.includes(name)
-      ? declaration.scopeOf({ kind: 'tenant', name }) as GpuTenant
-      : fail('', 'invalid-name', `no tenant is named ${show(name)} here or before this file; ${choices(name, names)}`);
+    const declaration = this.cluster._declaration;
+    if (declaration.hasTenant(name)) {
+      return declaration.scopeOf({ kind: 'tenant', name }) as GpuTenant;
+    }
+    const fix = this.suggestion('tenant', name, this.names);
+    return fail('', 'invalid-name', `no tenant is named ${show(name)} here or before this file; ${fix}`);
+  }
+
+  private suggestion(kind: 'pool' | 'tenant', typed: string, known: readonly string[]): string {
+    const key = `${kind} ${typed}`;
+    if (!this.suggestions.has(key) && this.suggestions.size < MOST_SUGGESTIONS) {
+      this.suggestions.set(key, choices(typed, known, MOST_NAMES));
+    }
+    return this.suggestions.get(key) ?? `use one of ${listSome(known, MOST_NAMES)}`;
   }
 }

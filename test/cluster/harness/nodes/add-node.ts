@@ -1,12 +1,14 @@
+import { derive } from './derive';
+import { NodeSpec, Stack } from './types';
 import { Client } from '../client';
 import { KubeObject, ref } from '../objects';
 import { schedulerCaughtUp } from '../sentinels';
-import { derive } from './derive';
-import { NodeSpec, Stack } from './types';
 
 const AMPLE = { 'cpu': '256', 'memory': '2Ti', 'ephemeral-storage': '10Ti', 'pods': '500' };
 
-/** Registers a Ready node as `derive` describes it, in place of any of that name, and waits until the scheduler sees it. */
+/**
+ * Registers a Ready node as `derive` describes it, in place of any of that name, and waits until the scheduler sees it.
+ */
 export async function addNode(cluster: Client, node: NodeSpec, stack: Stack = {}): Promise<KubeObject> {
   const { labels, taints, resources, objects } = derive(node, stack);
   const capacity = { ...AMPLE, ...resources, ...node.extraResources };

@@ -48,14 +48,18 @@ export function runDevicePlugin(gpus: Gpu[], card: Card, labels: Labels, stack: 
   const { mps, timeSlicing } = config.sharing ?? {};
   if (mps) {
     if (migStrategy === 'mixed') throw new Error('MPS does not work under the MIG strategy mixed');
-    if (gpus.some(gpu => gpu.instances)) throw new Error('MPS does not work on MIG devices');
+    if (gpus.some((gpu) => gpu.instances)) throw new Error('MPS does not work on MIG devices');
     const most = Number(card.compute) < 7.5 ? 16 : 48;
-    if (mps.resources?.some(({ replicas }) => replicas > most)) throw new Error(`MPS allows at most ${most} replicas on ${card.product}`);
+    if (mps.resources?.some(({ replicas }) => replicas > most)) {
+      throw new Error(`MPS allows at most ${most} replicas on ${card.product}`);
+    }
   }
 
   const sharing = mps ?? timeSlicing;
-  const groups = deviceGroups(gpus, migStrategy).map(group => {
-    const shared = sharing?.resources?.find(({ name }) => name === group.resource || `nvidia.com/${name}` === group.resource);
+  const groups = deviceGroups(gpus, migStrategy).map((group) => {
+    const shared = sharing?.resources?.find(
+      ({ name }) => name === group.resource || `nvidia.com/${name}` === group.resource,
+    );
     return { ...group, replicas: shared?.replicas ?? 1, renamed: Boolean(shared && sharing?.renameByDefault) };
   });
   return { migStrategy, sharing: mps ? 'mps' : 'time-slicing', groups };
@@ -64,30 +68,34 @@ export function runDevicePlugin(gpus: Gpu[], card: Card, labels: Labels, stack: 
 const advertisedName = ({ resource, renamed }: DeviceGroup) => resource + (renamed ? '.shared' : '');
 
 export function advertised({ groups }: PluginState): Record<string, number> {
-  return Object.fromEntries(groups.map(group => [advertisedName(group), group.devices * group.replicas]));
+  return Object.fromEntries(groups.map((group) => [advertisedName(group), group.devices * group.replicas]));
 }
 
 /** What is behind each unit that the plugin advertises. */
 export function devicesOf(gpus: Gpu[], { groups, migStrategy }: PluginState): Device[] {
-  return groups.flatMap(group => gpus.flatMap(({ instances }, gpu): Device[] => {
-    const resource = advertisedName(group);
-    if (!instances || migStrategy === 'none') return group.profile ? [] : [{ resource, gpu }];
-    return instances.flatMap((profile, instance) => profile === group.profile ? { resource, gpu, instance } : []);
-  }).flatMap(device => Array<Device>(group.replicas).fill(device)));
+  return groups.flatMap((group) =>
+    gpus
+      .flatMap(({ instances }, gpu): Device[] => {
+        const resource = advertisedName(group);
+        if (!instances || migStrategy === 'none') return group.profile ? [] : [{ resource, gpu }];
+        return instances.flatMap((profile, instance) => (profile === group.profile ? { resource, gpu, instance } : []));
+      })
+      .flatMap((device) => Array<Device>(group.replicas).fill(device)),
+  );
 }
 
 function deviceGroups(gpus: Gpu[], migStrategy: string): Pick<DeviceGroup, 'resource' | 'profile' | 'devices'>[] {
   if (!['none', 'single', 'mixed'].includes(migStrategy)) throw new Error(`"${migStrategy}" is not a MIG strategy`);
-  const whole = gpus.filter(gpu => !gpu.instances).length;
+  const whole = gpus.filter((gpu) => !gpu.instances).length;
   if (migStrategy === 'none' || whole === gpus.length) return [{ resource: WHOLE_GPU, devices: gpus.length }];
 
-  const instances = gpus.flatMap(gpu => gpu.instances ?? []);
-  const slices = [...new Set(instances)].map(profile => ({
+  const instances = gpus.flatMap((gpu) => gpu.instances ?? []);
+  const slices = [...new Set(instances)].map((profile) => ({
     resource: migStrategy === 'single' ? WHOLE_GPU : `nvidia.com/mig-${profile.replaceAll('+', '.')}`,
     profile,
-    devices: instances.filter(instance => instance === profile).length,
+    devices: instances.filter((instance) => instance === profile).length,
   }));
-  if (migStrategy === 'single' && (slices.length > 1 || gpus.some(gpu => !gpu.instances?.length))) {
+  if (migStrategy === 'single' && (slices.length > 1 || gpus.some((gpu) => !gpu.instances?.length))) {
     throw new Error('the MIG strategy single needs one profile on every GPU of the node');
   }
   return whole > 0 ? [{ resource: WHOLE_GPU, devices: whole }, ...slices] : slices;
@@ -106,10 +114,16 @@ function selectedConfig(labels: Labels, stack: Stack): PluginConfig {
 
 function validate(config: PluginConfig, where: string): void {
   assertKeys(config, where, 'version flags sharing imex');
-  assertKeys(config.flags, `flags of ${where}`,
-    'migStrategy failOnInitError mpsRoot nvidiaDriverRoot nvidiaDevRoot gdrcopyEnabled gdsEnabled mofedEnabled useNodeFeatureAPI deviceDiscoveryStrategy plugin gfd');
-  assertKeys(config.flags?.plugin, `flags.plugin of ${where}`,
-    'passDeviceSpecs deviceListStrategy deviceIDStrategy cdiAnnotationPrefix nvidiaCTKPath containerDriverRoot sharedDevicesAllocationPolicy');
+  assertKeys(
+    config.flags,
+    `flags of ${where}`,
+    'migStrategy failOnInitError mpsRoot nvidiaDriverRoot nvidiaDevRoot gdrcopyEnabled gdsEnabled mofedEnabled useNodeFeatureAPI deviceDiscoveryStrategy plugin gfd',
+  );
+  assertKeys(
+    config.flags?.plugin,
+    `flags.plugin of ${where}`,
+    'passDeviceSpecs deviceListStrategy deviceIDStrategy cdiAnnotationPrefix nvidiaCTKPath containerDriverRoot sharedDevicesAllocationPolicy',
+  );
   assertKeys(config.sharing, `sharing of ${where}`, config.sharing?.mps ? 'mps' : 'timeSlicing');
   if ((config.version ?? 'v1') !== 'v1') throw new Error(`${where} needs version v1`);
   for (const sharing of Object.values(config.sharing ?? {})) {

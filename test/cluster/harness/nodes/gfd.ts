@@ -5,7 +5,13 @@ import { Labels } from './types';
 /** The labels that GPU Feature Discovery writes. */
 export function gfdLabels(card: Card, gpus: number, { migStrategy, sharing, groups }: PluginState): Labels {
   const describe = ({ resource, profile, devices, replicas, renamed }: DeviceGroup) => ({
-    [`${resource}.product`]: [card.product, profile && `MIG-${profile.replaceAll('+', '.')}`, replicas > 1 && !renamed && 'SHARED'].filter(Boolean).join('-'),
+    [`${resource}.product`]: [
+      card.product,
+      profile && `MIG-${profile.replaceAll('+', '.')}`,
+      replicas > 1 && !renamed && 'SHARED',
+    ]
+      .filter(Boolean)
+      .join('-'),
     [`${resource}.count`]: profile ? devices : gpus,
     [`${resource}.memory`]: profile ? profileMemoryMib(profile) : card.memoryMib,
     [`${resource}.replicas`]: replicas,
@@ -25,5 +31,9 @@ export function gfdLabels(card: Card, gpus: number, { migStrategy, sharing, grou
     describe({ resource: WHOLE_GPU, devices: gpus, replicas: 0, renamed: false }),
     ...groups.map(describe),
   );
-  return Object.fromEntries(Object.entries(labels).filter(([, value]) => value !== undefined).map(([key, value]) => [key, String(value)]));
+  return Object.fromEntries(
+    Object.entries(labels)
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => [key, String(value)]),
+  );
 }

@@ -32,17 +32,19 @@ export function partition(node: NodeSpec, configName: string, data: Record<strin
   if (!entries) throw new Error(`the MIG ConfigMap has no config "${configName}"`);
 
   return wholeGpus(node.gpus).map((_, index) => {
-    const [entry, second] = entries.filter(candidate => covers(candidate, index, node.deviceId));
+    const [entry, second] = entries.filter((candidate) => covers(candidate, index, node.deviceId));
     if (!entry) throw new Error(`MIG config "${configName}" leaves GPU ${index} uncovered`);
     if (second) throw new Error(`MIG config "${configName}" covers GPU ${index} twice`);
-    const instances = Object.entries(entry['mig-devices'] ?? {}).flatMap(([profile, count]) => Array<string>(count).fill(profile));
+    const instances = Object.entries(entry['mig-devices'] ?? {}).flatMap(([profile, count]) =>
+      Array<string>(count).fill(profile),
+    );
     return entry['mig-enabled'] ? { instances } : {};
   });
 }
 
 function covers(entry: Entry, index: number, deviceId: string | undefined): boolean {
   const filters = [entry['device-filter'] ?? []].flat();
-  const passes = filters.length === 0 || filters.some(filter => Number(filter) === Number(deviceId));
+  const passes = filters.length === 0 || filters.some((filter) => Number(filter) === Number(deviceId));
   return passes && (entry.devices === 'all' || entry.devices.includes(index));
 }
 
@@ -54,10 +56,22 @@ function validate(entries: Entry[], where: string): void {
   for (const entry of entries) {
     assertKeys(entry, where, 'devices device-filter mig-enabled mig-devices');
     const counts = Object.entries(entry['mig-devices'] ?? {});
-    need(entry.devices === 'all' || (Array.isArray(entry.devices) && entry.devices.every(Number.isInteger)), 'devices: all or a list of integers');
-    need([entry['device-filter'] ?? []].flat().every(filter => typeof filter === 'string'), 'a quoted device-filter');
+    need(
+      entry.devices === 'all' || (Array.isArray(entry.devices) && entry.devices.every(Number.isInteger)),
+      'devices: all or a list of integers',
+    );
+    need(
+      [entry['device-filter'] ?? []].flat().every((filter) => typeof filter === 'string'),
+      'a quoted device-filter',
+    );
     need(typeof entry['mig-enabled'] === 'boolean', 'mig-enabled');
-    need(entry['mig-enabled'] ? Boolean(entry['mig-devices']) : counts.length === 0, 'mig-devices exactly when MIG is enabled');
-    need(counts.every(([profile, count]) => PROFILE.test(profile) && Number.isInteger(count) && count > 0), 'valid profiles with positive counts');
+    need(
+      entry['mig-enabled'] ? Boolean(entry['mig-devices']) : counts.length === 0,
+      'mig-devices exactly when MIG is enabled',
+    );
+    need(
+      counts.every(([profile, count]) => PROFILE.test(profile) && Number.isInteger(count) && count > 0),
+      'valid profiles with positive counts',
+    );
   }
 }

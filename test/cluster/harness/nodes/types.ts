@@ -56,7 +56,10 @@ export interface OperatorValues {
   'gpuCluster'?: { deployCR?: boolean };
   'mig'?: { strategy?: string };
   'migManager'?: { enabled?: boolean; config?: ConfigMapValues };
-  'node-feature-discovery'?: { master?: NfdMasterValues & { config?: NfdMasterValues }; worker?: { tolerations?: Toleration[] } };
+  'node-feature-discovery'?: {
+    master?: NfdMasterValues & { config?: NfdMasterValues };
+    worker?: { tolerations?: Toleration[] };
+  };
   'sandboxWorkloads'?: { enabled?: boolean; defaultWorkload?: string };
   [other: string]: unknown;
 }

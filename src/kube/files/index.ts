@@ -1,0 +1,11 @@
+export { EmptySourceError, parseManifests } from './extract-objects';
+export { KUSTOMIZE_CHART } from './generators';
+export { copyOrigin, locateBy, locationOf } from './locations';
+export type { FileLocation, Locator } from './locations';
+export { readData, readJson, readManifests } from './read-manifests';
+export { asWritten, rewriteManifests } from './rewrite';
+export { STANDARD_INPUT } from './source';
+export { surveyManifests } from './survey';
+export type { SkippedFile, Survey } from './survey';
+export { hasVariable, namespaceIn, withDefaults } from './variables';
+export { parseEmbedded } from './yaml-schema';
