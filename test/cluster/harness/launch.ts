@@ -14,6 +14,8 @@ export interface LaunchOptions {
   mutation?: boolean;
   /** Serve every alpha and beta API. */
   everyApi?: boolean;
+  /** Feature gates to open in every program, to try what a later release has on by default. */
+  gates?: readonly string[];
   /** Give pods a toleration for each extended resource that they request, as GKE does. */
   extendedResourceToleration?: boolean;
   /** Type-check admission policies, which costs seconds for each install. */
@@ -76,6 +78,13 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
     generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }),
   );
 
+  const gates = [
+    ...(options.gates ?? []),
+    ...(options.mutation ? ['MutatingAdmissionPolicy'] : []),
+    ...(options.everyApi ? ['AllAlpha', 'AllBeta'] : []),
+  ];
+  const gateFlags = { 'feature-gates': gates.map((gate) => `${gate}=true`).join(',') };
+
   processes.start(join(binaries, 'etcd'), {
     'data-dir': path('etcd'),
     'listen-client-urls': etcd,
@@ -107,11 +116,9 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
     'enable-admission-plugins': `NodeRestriction${options.extendedResourceToleration ? ',ExtendedResourceToleration' : ''}`,
     // With no kubelet, nothing would lift the not-ready taint.
     'disable-admission-plugins': 'TaintNodesByCondition',
-    ...(options.mutation && {
-      'feature-gates': 'MutatingAdmissionPolicy=true',
-      'runtime-config': 'admissionregistration.k8s.io/v1beta1=true',
-    }),
-    ...(options.everyApi && { 'feature-gates': 'AllAlpha=true,AllBeta=true', 'runtime-config': 'api/all=true' }),
+    ...gateFlags,
+    ...(options.mutation && { 'runtime-config': 'admissionregistration.k8s.io/v1beta1=true' }),
+    ...(options.everyApi && { 'runtime-config': 'api/all=true' }),
   });
 
   const whileRunning = (description: string, check: () => boolean | Promise<boolean>) =>
@@ -143,6 +150,7 @@ async function startPrograms(processes: ProcessSet, binaries: string, options: L
     }),
   );
   const clientFlags = {
+    ...gateFlags,
     kubeconfig,
     'secure-port': 0,
     'leader-elect': false,
