@@ -27,6 +27,11 @@ export const IS_OTHER_ACCELERATOR = cel`
   (r.contains('/') && !r.startsWith(${lit(NVIDIA.prefix)}) && (${nameMatches(ACCELERATOR_NAMES.certain)}
     || (${nameMatches(ACCELERATOR_NAMES.vendor)} && !${nameMatches(ACCELERATOR_NAMES.network)})))`;
 
+/** Whether `r` may stand for a device class of GPUs. A class can take any name, so only a network device is let by. */
+export const MAY_NAME_GPU_CLASS = cel`
+  (r.contains('/') && !r.startsWith(${lit(NVIDIA.prefix)})
+    && (${nameMatches(ACCELERATOR_NAMES.certain)} || !${nameMatches(ACCELERATOR_NAMES.network)}))`;
+
 /**
  * The resources that container `c` asks for, and for which `test` holds of `r`. An extended resource must be under
  * limits, but the server takes DRA's implicit names for its own, and so accepts them under requests alone.

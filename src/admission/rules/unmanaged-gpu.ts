@@ -1,15 +1,14 @@
 import { ClusterModel } from '../../model/types';
 import { NVIDIA } from '../../nvidia/names';
 import { cel } from '../cel';
-import { IS_OTHER_ACCELERATOR, isGpu, resourcesOfContainer } from '../pod-variables';
+import { isGpu, MAY_NAME_GPU_CLASS, resourcesOfContainer } from '../pod-variables';
 import { withContainer, withSpec } from '../probes/ordinary-pod';
 import { foreignToleration, REQUEST_BY_CLASS, unmanagedPod } from '../probes/pod-attempts';
 import { creating, Probe, ProbeContext } from '../probes/probe';
 import { defineRule } from '../rule';
 
-/** Under DRA, a device class can give the pools' GPUs any name. */
 const mayBePoolGpu = (model: ClusterModel): string =>
-  model.settings.allocation === 'DRA' ? `${isGpu(model)} || ${IS_OTHER_ACCELERATOR}` : isGpu(model);
+  model.settings.allocation === 'DRA' ? `${isGpu(model)} || ${MAY_NAME_GPU_CLASS}` : isGpu(model);
 
 const BY_NAME = { limits: { [NVIDIA.gpu]: '1' } };
 

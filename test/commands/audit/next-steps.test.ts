@@ -1,6 +1,6 @@
 import { Size } from 'cdk8s';
 import { daemonSet, GPU, networkPolicy, node, ownedBy, pod, quota } from './fixtures';
-import { Enforcement, GpuTenantProps, Nodes } from '../../../src';
+import { Allocation, Enforcement, GpuTenantProps, Nodes } from '../../../src';
 import { synthesizedFrom } from '../../../src/releases/synthesized';
 import { auditDump } from '../../support/audit';
 import { newCluster, synth, team, wholePool } from '../../support/declare';
@@ -13,8 +13,12 @@ const ON_POOL = {
 const placed = (name: string, gpus = 1, fields = {}) =>
   pod('lab', name, 'pool-1', { ...ON_POOL, limits: { [GPU]: String(gpus) }, ...fields });
 
-function advice(running: any[], props: GpuTenantProps = {}, { staged = true, nodes = Nodes.named(['pool-1']) } = {}) {
-  const cluster = newCluster(staged ? { enforcement: Enforcement.AUDIT } : {});
+function advice(
+  running: any[],
+  props: GpuTenantProps = {},
+  { staged = true, nodes = Nodes.named(['pool-1']), allocation = Allocation.DEVICE_PLUGIN } = {},
+) {
+  const cluster = newCluster({ allocation, ...(staged && { enforcement: Enforcement.AUDIT }) });
   wholePool(cluster, 'pool', { tainted: !staged, nodes }).grant(
     team(cluster, 'lab', { adoption: staged ? STAGED : {}, ...props }),
     { gpus: 2 },
@@ -129,6 +133,14 @@ test.each<[string, any[], GpuTenantProps, RegExp[]]>([
   ],
 ])('%s holds up just the controls that would refuse it', (_, running, props, expected) => {
   expect(blocked(running, props)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
+test("under DRA, a stranger's extended resource may be a GPU by another name", () => {
+  const stranger = (resource: string, allocation: Allocation) =>
+    blocked([pod('other', 'a', 'pool-1', { ...ON_POOL, limits: { [resource]: '1' } })], {}, { allocation });
+  expect(stranger('example.com/card', Allocation.DRA)).toEqual([expect.stringContaining('[unmanaged-gpu]')]);
+  expect(stranger('rdma/hca', Allocation.DRA)).toEqual([]);
+  expect(stranger('example.com/card', Allocation.DEVICE_PLUGIN)).toEqual([]);
 });
 
 test('a cap whose use nothing counts is not called ready', () => {
