@@ -140,7 +140,8 @@ export const DIMENSIONS: Readonly<Record<string, Dimension>> = {
       const tenant = team(cluster, 'team');
       pool(cluster, 'pool').grant(tenant, { gpus: 16 });
       const chart = new Chart(app, 'workloads', { namespace: tenant.namespace });
-      const spec = { template: { spec: { containers: [{ name: 'main', image: 'example.com/main' }] } } };
+      const containers = [{ name: 'main', image: 'example.com/main' }];
+      const spec = { template: { spec: { restartPolicy: 'Never', containers } } };
       names('job', size).forEach((name) =>
         tenant.place(new ApiObject(chart, name, { apiVersion: 'batch/v1', kind: 'Job', spec })),
       );

@@ -1,4 +1,4 @@
-// `gpu-tenancy import --out FOLDER ARGS`, which succeeds only if it left nothing out.
+// `gpu-tenancy import --out FOLDER ARGS`, which succeeds only if it wrote an app and named the pods that select devices.
 import { rmSync } from 'fs';
 import { command } from '../../src/cli/commands/import';
 
@@ -9,7 +9,7 @@ async function main([folder, ...args]: string[]): Promise<void> {
     print: (text) => (report = text),
     note: () => {},
   });
-  if (code !== 0 || / 0 (pools|tenants)/.test(report)) {
+  if (code !== 1 || !report.includes('NVIDIA_VISIBLE_DEVICES') || / 0 (pools|tenants)/.test(report)) {
     throw new Error(`the import ended with ${code}: ${report.slice(0, 1000)}`);
   }
 }
