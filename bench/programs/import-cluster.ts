@@ -1,4 +1,4 @@
-// `gpu-tenancy import --out FOLDER ARGS`, which succeeds only if it wrote an app and named the pods that select devices.
+// `gpu-tenancy import --out FOLDER ARGS`, which succeeds only if it wrote an app and named what it left out.
 import { rmSync } from 'fs';
 import { command } from '../../src/cli/commands/import';
 
