@@ -14,7 +14,7 @@ export function sortedUnique(items: Iterable<string>): string[] {
   return [...new Set(items)].sort();
 }
 
-/** One item for each key, in the keys' order. */
+/** The last item of each key, in the keys' order. */
 export function uniqueBy<T>(items: Iterable<T>, key: (item: T) => string): T[] {
   return sortedBy(new Map([...items].map((item) => [key(item), item])).values(), key);
 }

@@ -132,6 +132,15 @@ test("a quota's own keys for services are written as they are, and a key that co
   expect(warningsOf(cluster)).toEqual(['test/t0 quota-caps-nothing', 'test/t1 quota-caps-nothing']);
 });
 
+test("a key that caps nothing is named in a namespace's own quota too, and once", () => {
+  const cluster = newCluster();
+  const quota = { objects: { 'limits.cpu': 8 } };
+  team(cluster, 'alone').addNamespace('alone-prod', { quota });
+  team(cluster, 'both', { quota }).addNamespace('both-prod', { quota });
+  team(cluster, 'sound').addNamespace('sound-prod', { quota: { objects: { secrets: 8 } } });
+  expect(warningsOf(cluster)).toEqual(['test/alone quota-caps-nothing', 'test/both quota-caps-nothing']);
+});
+
 test("a pool's priority class keeps its name while that fits a label, and in the output of 0.1.0", () => {
   const cluster = newCluster();
   const tenant = team(cluster);

@@ -32,7 +32,7 @@ export function* crowdingChanges(before: ClusterModel, after: ClusterModel): Ite
   const times = sortedUnique(['', ...loans.flatMap(({ from = '', until }) => [from, until])]);
   const losses = times.flatMap((time) => lossesBetween(atTime(before, time), atTime(after, time)));
   const worst = uniqueBy(
-    losses.sort((a, b) => a.room.sure - b.room.sure),
+    losses.sort((a, b) => b.room.sure - a.room.sure),
     ({ room }) => keyOf(room),
   );
   for (const group of groupBy(worst, ({ room }) => `${room.on} ${room.unit}`).values()) {

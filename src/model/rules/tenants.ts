@@ -1,4 +1,5 @@
 import { groupBy, isEmpty } from '../../util/collections';
+import { variantsOf } from '../environments';
 import { about, ModelFinding } from '../findings';
 import { firstOfEachGrant, grantName } from '../groups';
 import { grantedUnits, Holding, holdingsOf, homeOf, indexOf, isConfined } from '../holdings';
@@ -77,7 +78,8 @@ const COUNTS_NOTHING =
   /^count\/((requests|limits)\.(cpu|memory|(ephemeral-)?storage)|services\.(loadbalancers|nodeports)|.+\.(core|v1))$/;
 
 function* idleCaps(tenant: TenantModel): Iterable<ModelFinding> {
-  for (const key of Object.keys(tenant.caps).filter((cap) => COUNTS_NOTHING.test(cap))) {
+  const keys = new Set(variantsOf(tenant).flatMap(({ caps }) => Object.keys(caps)));
+  for (const key of [...keys].filter((cap) => COUNTS_NOTHING.test(cap))) {
     const fix = /\.(loadbalancers|nodeports)$/.test(key)
       ? 'synthesize it again with this version'
       : 'use quota.cpu, memory or storage, or a name such as secrets or jobs.batch';

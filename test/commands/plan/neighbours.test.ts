@@ -70,6 +70,25 @@ describe('a pool of 4', () => {
     });
     expect(shrinking).toEqual([expect.stringMatching(/a \(sure of 1 of its 3, down from 3\), b \(/)]);
   });
+
+  test.each([
+    [3, 2],
+    [2, 3],
+  ])('of a loan of %i and a later one of %i, the larger says what the neighbour is sure of', (first, second) => {
+    const lines = crowding((cluster, after) => {
+      const loan = { pool: wholePool(cluster), tenant: team(cluster, 'b'), reason: 'launch' };
+      loan.pool.grant(team(cluster, 'a'), { gpus: 3 });
+      if (!after) return;
+      new GpuLoan(cluster, 'first', { ...loan, gpus: first, until: '2040-01-01T00:00:00Z' });
+      new GpuLoan(cluster, 'second', {
+        ...loan,
+        gpus: second,
+        from: '2041-01-01T00:00:00Z',
+        until: '2042-01-01T00:00:00Z',
+      });
+    });
+    expect(lines).toEqual([expect.stringContaining('a (sure of 1 of its 3, down from 3)')]);
+  });
 });
 
 test("a neighbour's guarantee under a queue, an uncapped newcomer and a loan after an old one all crowd", () => {
