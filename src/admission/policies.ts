@@ -6,8 +6,8 @@ import { PROBE_NAME } from './probes/ordinary-pod';
 import { RBAC_GROUP } from '../kube/kinds';
 import { TOKEN_SECRET_TYPE } from '../kube/rbac';
 import { BOUND_BY_CONTROLLER } from '../kube/volumes';
-import { existingGuardKeys } from '../model/membership';
-import { ANNOTATIONS, KUEUE, LABELS, poolTaintKey } from '../model/names';
+import { allGuardKeys, existingGuardKeys } from '../model/membership';
+import { ANNOTATIONS, KUEUE, LABELS } from '../model/names';
 import { needsDriftGuard } from '../model/posture';
 import { Area, Safeguard } from '../model/promises';
 import { ClusterModel, TenantModel } from '../model/types';
@@ -71,7 +71,7 @@ function newlyToleratesPool(model: ClusterModel): string {
   const existing = existingGuardKeys(model);
   return cel`
     ${tolerations('object')}.exists(t,
-      (has(t.key) ? t.key in ${list([poolTaintKey(model.settings), ...existing])}
+      (has(t.key) ? t.key in ${list(allGuardKeys(model))}
         : ${existing.length > 0 ? 'true' : "t.?effect.orValue('NoSchedule') == 'NoSchedule'"})
       && (oldObject == null || !(t in ${tolerations('oldObject')})))`;
 }

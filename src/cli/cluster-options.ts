@@ -1,5 +1,5 @@
 // What the commands that talk to a cluster have in common.
-import { choice, Output, UsageError } from './command';
+import { choice, Output, refuseFlags, UsageError } from './command';
 import { Kind, KINDS, pluralOf, resourceName } from '../kube/kinds';
 import { printable } from '../util/escapes';
 import { DAY } from '../util/time';
@@ -59,12 +59,13 @@ export function kindNamed(name: string): Kind {
 
 /** Refuses the flags of a live cluster beside files, and those of files without any. */
 export function checkSource(files: readonly string[], values: Readonly<Record<string, unknown>>): void {
-  const misplaced = (files.length > 0 ? ['kubeconfig', 'context', 'kubectl'] : ['none']).find(
-    (flag) => values[flag] !== undefined,
-  );
-  if (misplaced) {
-    const advice =
-      files.length > 0 ? 'a live cluster; leave out either it or the files' : 'files; name some, or leave it out';
-    throw new UsageError(`--${misplaced} is for ${advice}`);
+  if (files.length > 0) {
+    refuseFlags(
+      values,
+      ['kubeconfig', 'context', 'kubectl'],
+      'is for a live cluster; leave out either it or the files',
+    );
+  } else {
+    refuseFlags(values, ['none'], 'is for files; name some, or leave it out');
   }
 }

@@ -40,3 +40,15 @@ export function choice<T extends string>(flag: string, value: string | undefined
   }
   return chosen;
 }
+
+/** Names the first of these flags that was given. */
+export function refuseFlags(
+  values: Readonly<Record<string, unknown>>,
+  flags: readonly string[],
+  problem: string,
+): void {
+  const given = flags.find((flag) => values[flag] !== undefined);
+  if (given) {
+    throw new UsageError(`--${given} ${problem}`);
+  }
+}

@@ -1,4 +1,5 @@
 import { GpuSpec, MigLayout, MigProfileSpec, MigSpec } from './gpu-spec';
+import { memoize } from '../util/collections';
 
 /** Instances of each profile, in the order of `MigSpec.profiles`. */
 export type ProfileCounts = readonly number[];
@@ -130,16 +131,10 @@ export function validLayouts(mig: MigSpec): ProfileCounts[] {
   return grownFrom(countsOf(mig, {}), 0);
 }
 
-const maximalByCard = new WeakMap<MigSpec, readonly ProfileCounts[]>();
-
 /** Every layout to which nothing can be added. Each valid layout is a part of one of them. */
-export function maximalLayouts(mig: MigSpec): ProfileCounts[] {
-  const layouts =
-    maximalByCard.get(mig) ??
-    validLayouts(mig).filter((counts) => counts.every((_, index) => fitFault(mig, withOneMore(counts, index))));
-  maximalByCard.set(mig, layouts);
-  return [...layouts];
-}
+export const maximalLayouts = memoize((mig: MigSpec): readonly ProfileCounts[] =>
+  validLayouts(mig).filter((counts) => counts.every((_, index) => fitFault(mig, withOneMore(counts, index)))),
+);
 
 function withOneMore(counts: ProfileCounts, index: number): ProfileCounts {
   return counts.map((count, i) => (i === index ? count + 1 : count));

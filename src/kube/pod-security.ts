@@ -1,4 +1,5 @@
 // A copy of Pod Security's two levels, which are built into the API server and have no CEL to run.
+import { containersOf } from './containers';
 import { Labels } from './object';
 import {
   allowedAsOf,
@@ -209,10 +210,10 @@ function faultsOf(
   { what, fix, field = 'securityContext', pod, context, container }: Control,
   subject: Subject,
 ): PodSecurityFault[] {
-  const { containers = [], initContainers = [], securityContext = {} } = subject.spec;
+  const { securityContext = {} } = subject.spec;
   const faults: PodSecurityFault[] =
     pod?.(subject) || context?.(securityContext, subject) ? [{ what, fix, field }] : [];
-  for (const each of [...containers, ...initContainers]) {
+  for (const each of containersOf(subject.spec)) {
     if (container?.(each, subject) || context?.(each.securityContext ?? {}, subject)) {
       faults.push({ what, fix, field, container: each.name });
     }

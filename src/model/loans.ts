@@ -2,7 +2,7 @@
 // model in which those of one period have become grants.
 import { ClusterModel, GrantModel, LoanModel, TenantModel } from './types';
 import { Counts } from '../kube/object';
-import { compareText, memoize, sortedBy, sortedUnique } from '../util/collections';
+import { memoize, sortedBy, sortedUnique } from '../util/collections';
 
 export const loansIn = ({ loans = [] }: TenantModel, namespace: string): LoanModel[] =>
   loans.filter((loan) => loan.namespace === namespace);
@@ -71,7 +71,7 @@ export interface LoanPeriod {
 /** Each set of loans that are open at once, unless a larger set has them all. In the order of time. */
 export const loanPeriods = memoize((model: ClusterModel): readonly LoanPeriod[] => {
   const loans = loansOf(model);
-  const starts = [...new Set(loans.map(({ from = '' }) => from))].sort(compareText);
+  const starts = sortedUnique(loans.map(({ from = '' }) => from));
   return starts.flatMap((start, index) => {
     const open = loans.filter((loan) => isInPeriod(loan, start));
     const next = starts.at(index + 1);

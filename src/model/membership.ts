@@ -46,6 +46,12 @@ export function existingGuardKeys({ settings, pools }: ClusterModel): string[] {
   );
 }
 
+/** Ours first. */
+export const allGuardKeys = (model: ClusterModel): string[] => [
+  poolTaintKey(model.settings),
+  ...existingGuardKeys(model),
+];
+
 /** GKE adds this by itself, and adds a toleration only to pods that ask for `nvidia.com/gpu`. */
 const GKE_TAINT: Taint = { key: NVIDIA.gpu, value: 'present', effect: 'NoSchedule' };
 

@@ -142,15 +142,14 @@ export const MAX_LABEL_LENGTH = 63;
  * if the name does not fit one. A shortened name has a dot, so it is never the full name of another pool.
  */
 export function poolClassName(pool: string, settings?: ClassNaming): string {
-  return settings?.earlier?.poolClasses?.get(pool) ?? fittedClassName(pool);
+  return settings?.earlier?.poolClasses?.get(pool) ?? fitted(poolObjectName(pool), pool);
 }
 
-function fittedClassName(pool: string): string {
-  const name = poolObjectName(pool);
+function fitted(name: string, digested = name): string {
   if (name.length <= MAX_LABEL_LENGTH) {
     return name;
   }
-  const suffix = `.${digestOf(pool).slice(0, 8)}`;
+  const suffix = `.${digestOf(digested).slice(0, 8)}`;
   return name.slice(0, MAX_LABEL_LENGTH - suffix.length).replace(/[-.]+$/, '') + suffix;
 }
 
@@ -158,10 +157,7 @@ export const LOAN_CLASS_PREFIX = `${DOMAIN}-loan-`;
 
 /** A loan's priority class, or that for one level on it. It is shortened as a pool's is. */
 export function loanClassName(loan: string, level?: string): string {
-  const name = `${LOAN_CLASS_PREFIX}${loan}${level ? `.${level}` : ''}`;
-  const suffix = `.${digestOf(name).slice(0, 8)}`;
-  const start = name.slice(0, MAX_LABEL_LENGTH - suffix.length).replace(/[-.]+$/, '');
-  return name.length <= MAX_LABEL_LENGTH ? name : start + suffix;
+  return fitted(`${LOAN_CLASS_PREFIX}${loan}${level ? `.${level}` : ''}`);
 }
 
 // Namespaces and pools have no dots in their names, so names joined by a dot cannot collide.

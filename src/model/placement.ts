@@ -64,6 +64,9 @@ export interface Route {
   readonly isConfined: boolean;
 }
 
+/** The name of the grant that it comes from. */
+export const grantOf = ({ group, pool }: Route): string => group ?? pool;
+
 const NO_CLASSES: ReadonlyMap<string, string> = new Map();
 
 /** The default comes first, and the pools of a group are in its order. */
@@ -259,7 +262,7 @@ function asksForDevice({ slice, memoryGb }: PlacementRequest): boolean {
 
 /** One pool, or those of a group. */
 function chooseRoutes(tenant: string, routes: readonly Route[], request: PlacementRequest, refuse: Refuse): Route[] {
-  const grants = groupBy(routes, ({ group, pool }) => group ?? pool);
+  const grants = groupBy(routes, grantOf);
   const held = [...grants.keys()].sort().join(', ');
   if (routes.length === 0) {
     refuse(

@@ -94,7 +94,7 @@ export const classScope = (operator: QuotaScope['operator'], values: readonly st
 export function selectorOf(settings: ClusterSettings, holdings: readonly Holding[], scope: QuotaScope): Scope[] {
   const { operator, classes } = scope;
   if (settings.earlier?.countsListedClasses) {
-    return [{ key: SCOPE_NAME, operator, values: classes }];
+    return [classScope(operator, classes)];
   }
   const isOwnListed = operator === 'In';
   const ofOthers = holdings.flatMap(({ tenant, pool }) => {
@@ -103,14 +103,11 @@ export function selectorOf(settings: ClusterSettings, holdings: readonly Holding
     return isOthers ? [plain, ...levelClassesOf(settings, tenant, pool.name).values()] : [];
   });
   if (!isOwnListed) {
-    return [{ key: SCOPE_NAME, operator: 'NotIn', values: ofOthers }];
+    return [classScope('NotIn', ofOthers)];
   }
   // A longer value in a scope would fail every pod of the namespace.
   const ofDefault = plainClassesOf(settings, holdings[0].tenant).filter(({ length }) => length <= MAX_LABEL_LENGTH);
-  return [
-    { key: SCOPE_NAME, operator: 'Exists' },
-    { key: SCOPE_NAME, operator: 'NotIn', values: [...ofOthers, ...ofDefault] },
-  ];
+  return [{ key: SCOPE_NAME, operator: 'Exists' }, classScope('NotIn', [...ofOthers, ...ofDefault])];
 }
 
 /** A quota without a selector counts every pod. */

@@ -104,14 +104,15 @@ export function divisionsOf(model: ClusterModel): Division[] {
 export const extraResourceNames = ({ pools }: ClusterModel): string[] =>
   sortedUnique(pools.flatMap((pool) => Object.keys(pool.extraResources)));
 
-/** The names under nvidia.com/ that were declared as other devices. Any other name there counts as a GPU's. */
-export const nvidiaNonGpus = memoize(({ settings, pools }: ClusterModel): readonly string[] => {
-  const declared = [
-    ...pools.flatMap((pool) => Object.keys(pool.extraResources)),
-    ...(settings.queueing?.unrationed ?? []),
-  ];
-  return sortedUnique(declared.filter((name) => name.startsWith(NVIDIA.prefix)));
-});
+/** The resources that were declared as other devices than GPUs. */
+export const declaredNonGpus = memoize((model: ClusterModel): readonly string[] =>
+  sortedUnique([...extraResourceNames(model), ...(model.settings.queueing?.unrationed ?? [])]),
+);
+
+/** Any other name under nvidia.com/ counts as a GPU's. */
+export const nvidiaNonGpus = memoize((model: ClusterModel): readonly string[] =>
+  declaredNonGpus(model).filter((name) => name.startsWith(NVIDIA.prefix)),
+);
 
 /** The resources of the pools whose cards are not NVIDIA's. */
 export const otherVendorsResources = memoize(({ pools }: ClusterModel): readonly string[] =>

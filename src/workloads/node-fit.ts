@@ -43,6 +43,12 @@ export const termRequirements = ({ matchExpressions = [], matchFields = [] }: No
   ...matchFields.map((field) => ({ ...field, key: NODE_NAME })),
 ];
 
+/** Those of its selector, and of every required term. */
+export const allRequirements = (spec: PodSpec): LabelRequirement[] => [
+  ...selectorRequirements(spec),
+  ...(requiredTermsOf(spec.affinity) ?? []).flatMap(termRequirements),
+];
+
 function fitOfAll(
   labels: PoolLabels,
   selected: readonly LabelRequirement[],

@@ -1,6 +1,6 @@
 // NodeRestriction lets a kubelet rewrite any label outside kubernetes.io, and is not on everywhere.
-import { existingGuardKeys, poolSelector } from '../../model/membership';
-import { poolLabelKey, poolTaintKey } from '../../model/names';
+import { allGuardKeys, poolSelector } from '../../model/membership';
+import { poolLabelKey } from '../../model/names';
 import { ClusterModel } from '../../model/types';
 import { namedNodes } from '../../model/units';
 import { CONFIG_LABELS, NVIDIA } from '../../nvidia/names';
@@ -16,7 +16,7 @@ function checks(model: ClusterModel): Check[] {
     ...CONFIG_LABELS,
     ...pools.flatMap((pool) => Object.keys(poolSelector(settings, pool))),
   ]);
-  const guardKeys = list([poolTaintKey(settings), ...existingGuardKeys(model)]);
+  const guardKeys = list(allGuardKeys(model));
   const guards = (node: string): string => `dyn(${node}).?spec.?taints.orValue([]).filter(t, t.key in ${guardKeys})`;
   return [
     {

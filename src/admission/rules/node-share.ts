@@ -1,5 +1,5 @@
 // A quota counts devices. A pod that takes a node's CPU or memory without them leaves a neighbour's GPUs unusable.
-import { existingGuardKeys, tolerationOf } from '../../model/membership';
+import { allGuardKeys, tolerationOf } from '../../model/membership';
 import { CLAIM_TEMPLATE_PREFIX, claimTemplateName, LABELS, poolTaintKey } from '../../model/names';
 import { partOfNode, sharedPools } from '../../model/node-shares';
 import { ClusterModel, PoolModel } from '../../model/types';
@@ -117,7 +117,7 @@ function checks(model: ClusterModel, isPlaced: string, isSized: string): Check[]
 }
 
 function updateChecks(model: ClusterModel): Check[] {
-  const guardKeys = list([poolTaintKey(model.settings), ...existingGuardKeys(model)]);
+  const guardKeys = list(allGuardKeys(model));
   const toleratesMore = `!variables.gated && variables.newTolerations.exists(t, t.?key.orValue('') in ${guardKeys})`;
   const isResized = "!variables.gated && dyn(request).?subResource.orValue('') == 'resize'";
   return checks(model, `(variables.judgePlacement || ${toleratesMore})`, `(variables.judgePlacement || ${isResized})`);

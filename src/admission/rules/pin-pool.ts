@@ -1,6 +1,6 @@
 import { isConfined } from '../../model/holdings';
-import { existingGuardKeys, guardTaint, tolerationOf } from '../../model/membership';
-import { KUEUE, poolLabelKey, poolTaintKey } from '../../model/names';
+import { allGuardKeys, existingGuardKeys, guardTaint, tolerationOf } from '../../model/membership';
+import { KUEUE, poolLabelKey } from '../../model/names';
 import { requirementsOf } from '../../model/node-affinity';
 import { ClusterModel } from '../../model/types';
 import { cel, IS_STAGED, list, lit } from '../cel';
@@ -58,7 +58,7 @@ function unplacedChecks(model: ClusterModel): Check[] {
 
 /** A pod's class and queue were judged for the pools that it tolerated at first. */
 function laterTolerationChecks(model: ClusterModel): Check[] {
-  const guardKeys = list([poolTaintKey(model.settings), ...existingGuardKeys(model)]);
+  const guardKeys = list(allGuardKeys(model));
   return !model.settings.tolerationOnly
     ? []
     : [

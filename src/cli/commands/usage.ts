@@ -28,7 +28,7 @@ import {
   progressOf,
   secondsOf,
 } from '../cluster-options';
-import { choice, Command, ExitCode, Output, parseCommandLine, UsageError } from '../command';
+import { choice, Command, ExitCode, Output, parseCommandLine, refuseFlags, UsageError } from '../command';
 
 const usage = `usage: gpu-tenancy usage [DUMP...] [OPTIONS]
        gpu-tenancy usage --prometheus URL --from TIME --to TIME [OPTIONS]
@@ -84,24 +84,21 @@ export const command: Command = {
   async run(args, output): Promise<ExitCode> {
     const { values, positionals: files } = parseCommandLine(args, OPTIONS);
     if (values.prometheus === undefined) {
-      refuse(values, Object.keys(OF_PERIOD), 'is for a period; give --prometheus too, or leave it out');
+      refuseFlags(values, Object.keys(OF_PERIOD), 'is for a period; give --prometheus too, or leave it out');
       await printNow(values, files, output);
     } else if (files.length > 0) {
       throw new UsageError('--prometheus reads no files; leave out either it or them');
     } else {
-      refuse(values, [...Object.keys(OF_NOW), 'kubeconfig', 'context', 'kubectl'], 'does not go with --prometheus');
+      refuseFlags(
+        values,
+        [...Object.keys(OF_NOW), 'kubeconfig', 'context', 'kubectl'],
+        'does not go with --prometheus',
+      );
       await printPeriod(values.prometheus, values, output);
     }
     return 0;
   },
 };
-
-function refuse(values: Readonly<Record<string, unknown>>, flags: readonly string[], problem: string): void {
-  const given = flags.find((flag) => values[flag] !== undefined);
-  if (given) {
-    throw new UsageError(`--${given} ${problem}`);
-  }
-}
 
 async function printNow(values: Flags, files: string[], output: Output): Promise<void> {
   const format = choice('--format', values.format, FORMATS);
@@ -120,7 +117,7 @@ async function printNow(values: Flags, files: string[], output: Output): Promise
 async function readNow(values: Flags, files: string[], output: Output): Promise<CapacityReading> {
   checkSource(files, values);
   if (files.length > 0) {
-    refuse(values, ['namespace'], 'is for a live cluster; narrow a dump with --tenant');
+    refuseFlags(values, ['namespace'], 'is for a live cluster; narrow a dump with --tenant');
     const none = listed(values.none).map(kindNamed);
     return readCapacityDump(surveyManifests(files), none);
   }
@@ -141,7 +138,7 @@ async function printPeriod(url: string, values: Flags, output: Output): Promise<
   }
   const prices = (values.price ?? []).map(priceOf);
   if (prices.length === 0) {
-    refuse(values, ['charge'], 'needs a --price');
+    refuseFlags(values, ['charge'], 'needs a --price');
   }
   const charged = prices.length > 0 ? choice('--charge', values.charge ?? 'allocated', MEASURES) : undefined;
   const prometheus = new Prometheus({

@@ -4,7 +4,7 @@ import { Kubectl } from '../../kube/live/kubectl';
 import { EXIT_CODES, FORMATS, render } from '../../outcome';
 import { readSynthesized } from '../../releases/synthesized';
 import { CLUSTER_OPTIONS, CLUSTER_USAGE, listed, progressOf } from '../cluster-options';
-import { choice, Command, parseCommandLine, UsageError } from '../command';
+import { choice, Command, parseCommandLine, refuseFlags, UsageError } from '../command';
 
 const DEFAULTS = { 'concurrency': '4', 'image': 'busybox:1.36', 'timeout': '120', 'outside-namespace': 'default' };
 const POD_FLAGS = ['image', 'timeout', 'outside-namespace'] as const;
@@ -51,13 +51,11 @@ export const command: Command = {
       'outside-namespace': text,
     });
     const format = choice('--format', values.format, FORMATS);
-    const misplaced = POD_FLAGS.find((flag) => values[flag] !== undefined && !values['run-pods']);
-    if (positionals.length > 0 || misplaced) {
-      throw new UsageError(
-        misplaced
-          ? `--${misplaced} is for --run-pods; add that, or leave it out`
-          : `unexpected '${positionals[0]}'; name manifests with --against`,
-      );
+    if (!values['run-pods']) {
+      refuseFlags(values, POD_FLAGS, 'is for --run-pods; add that, or leave it out');
+    }
+    if (positionals.length > 0) {
+      throw new UsageError(`unexpected '${positionals[0]}'; name manifests with --against`);
     }
     const tenants = values.tenant && listed(values.tenant);
     if (tenants?.length === 0) {

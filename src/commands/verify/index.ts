@@ -3,6 +3,7 @@ import { runPods, RunPodsOptions } from './pods';
 import { readBack } from './read-back';
 import { ProbeRunner } from './run-probes';
 import { strayPods } from './stray-pods';
+import { statusCounts } from './table';
 import { Kubectl } from '../../kube/live/kubectl';
 import { listAll } from '../../kube/live/list';
 import { ObjectSet } from '../../kube/object-set';
@@ -61,13 +62,10 @@ export async function verify(kubectl: Kubectl, options: VerifyOptions): Promise<
   const results = byRule(all);
   const findings = findingsOf(model, results);
   const gaps = [...gapsOf(all), ...(ran?.gaps ?? [])];
-  const counts = STATUSES.flatMap((status) =>
-    [results.filter((result) => result.status === status).length].filter(Boolean).map((count) => `${count} ${status}`),
-  );
   return {
     command: 'verify',
     status: statusOf({ findings, gaps, isCutShort: gaps.length > 0 }),
-    scope: `${plural(tenants.length, 'tenant')}; rules: ${counts.join(', ')}`,
+    scope: `${plural(tenants.length, 'tenant')}; rules: ${statusCounts(results)}`,
     findings,
     gaps,
     descriptions: CLAIMS,

@@ -1,7 +1,7 @@
 // Whether a pod's own selectors and tolerations leave it any node.
 import { Explanation } from './answer';
 import { barringTaints, describePools, Ground } from './ground';
-import { requiredTermsOf, steeringOf } from '../../kube/scheduling';
+import { steeringOf } from '../../kube/scheduling';
 import { meets } from '../../kube/selectors';
 import { LabelRequirement, NodeTaint } from '../../kube/shapes/common';
 import { PodSpec } from '../../kube/shapes/pods';
@@ -9,15 +9,14 @@ import { describeTaint } from '../../kube/taints';
 import { PoolFacts } from '../../model/facts';
 import { NodeFacts } from '../../readings/estate/snapshot/nodes';
 import { keyValuePairs, listSome, sortedUnique } from '../../util/collections';
-import { describeRequirement, selectorRequirements, termRequirements } from '../../workloads/node-fit';
+import { allRequirements, describeRequirement } from '../../workloads/node-fit';
 import { NODE_NAME } from '../../workloads/pool-labels';
 
 /** What it requires of a node beyond being in one of the pools. */
 export function ownRequirements(spec: PodSpec, pools: readonly PoolFacts[]): LabelRequirement[] {
-  const all = [...selectorRequirements(spec), ...(requiredTermsOf(spec.affinity) ?? []).flatMap(termRequirements)];
   const namesPool = (requirement: LabelRequirement): boolean =>
     pools.some(({ selector }) => Object.hasOwn(selector, requirement.key ?? '') && meets(selector, requirement));
-  return all.filter((requirement) => !namesPool(requirement));
+  return allRequirements(spec).filter((requirement) => !namesPool(requirement));
 }
 
 export function unselected(spec: PodSpec, pools: readonly PoolFacts[], nodes: readonly NodeFacts[] = []): Explanation {

@@ -28,8 +28,8 @@ export function tenantIn(where: string, declaration: Declaration, tenant: Member
 export function gpuPoolIn(declaration: Declaration): Check<PoolModel> {
   return (given) => {
     const pool = given.value as Partial<Member> | undefined;
-    const pools = pool?._declaration === declaration ? declaration.model().pools : [];
-    const model = pools.find(({ name }) => name === pool?.poolName);
+    const name = pool?._declaration === declaration ? pool.poolName : undefined;
+    const model = name !== undefined && declaration.hasPool(name) ? declaration.pool(name) : undefined;
     const reason = (): string => `${given.name} is ${pool?.node?.path ?? show(pool)}`;
     return model?.gpu ? model : given.refuse('invalid-value', reason(), 'use a pool with GPUs of this cluster');
   };

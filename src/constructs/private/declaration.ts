@@ -124,6 +124,10 @@ export class Declaration {
     return entry(this.pools, name).data;
   }
 
+  public hasPool(name: string): boolean {
+    return this.pools.has(name);
+  }
+
   public tenant(name: string): TenantModel {
     return entry(this.tenants, name).data;
   }

@@ -25,6 +25,10 @@ export class Cursor {
     return entries.map(([key, item]) => new Cursor(item, [...this.path, key]));
   }
 
+  public values(): unknown[] {
+    return this.items().map(({ value }) => value);
+  }
+
   public count(key: string, otherwise = 1): number {
     const count = this.fields[key];
     return typeof count === 'number' && Number.isInteger(count) && count >= 0 ? count : otherwise;

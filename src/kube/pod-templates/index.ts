@@ -11,7 +11,7 @@ import { isPodless } from './podless';
 import { RAY } from './ray';
 import { SPARK } from './spark';
 import { Context, FoundTemplate, Held, podTemplate, WorkloadKind } from './template';
-import { Editable } from '../../util/data';
+import { Editable, valueAt } from '../../util/data';
 import { groupOf } from '../object';
 import { PodTemplate } from '../shapes/pods';
 
@@ -65,8 +65,7 @@ export function queuedPartOf(object: HasKind): Pick<Editable<PodTemplate>, 'meta
 /** The templates at a JSON pointer or a dotted path. Each has as many pods as the `replicas` beside it, or one. */
 function templatesAt(root: Cursor, path: string): FoundTemplate[] {
   return root.follow(path).flatMap((cursor) => {
-    const steps = cursor.path.slice(root.path.length, -1);
-    const holder = steps.reduce<unknown>((value, step) => (value as Record<string, unknown>)[step], root.value);
+    const holder = valueAt(root.value, cursor.path.slice(root.path.length, -1));
     return podTemplate(cursor, new Cursor(holder).count('replicas'));
   });
 }

@@ -89,10 +89,7 @@ function runtimeOf(model: Cursor, isMultiNode: boolean, { neighbours }: Context)
   const protocol = model.text('protocolVersion');
   const priorityOf = (runtime: KubeObject): number => {
     const spec = new Cursor(runtime.spec);
-    const protocols = spec
-      .at('protocolVersions')
-      .items()
-      .map(({ value }) => value);
+    const protocols = spec.at('protocolVersions').values();
     const speaks = !protocol || protocols.length === 0 || protocols.includes(protocol);
     const serves = !spec.fields.disabled && !spec.fields.multiModel && spec.at('workerSpec').exists === isMultiNode;
     const supported = spec

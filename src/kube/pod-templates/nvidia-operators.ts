@@ -17,8 +17,6 @@ import { FieldPath, Fields } from '../../util/data';
 const GROUP = 'nvidia.com';
 const GPU = `${GROUP}/gpu`;
 
-const values = (list: Cursor): unknown[] => list.items().map(({ value }) => value);
-
 const NIM_POD_FIELDS = ['nodeSelector', 'tolerations', 'affinity', 'runtimeClassName', 'priorityClassName'];
 
 /** A NIM that states no GPUs gets those of its model's profile, or of its tensor parallelism on several nodes. */
@@ -136,7 +134,7 @@ function alphaComponent(component: Cursor, graph: Cursor, replicas: number): Fou
   const resources = component.at('resources');
   const { mainContainer: _, ...podSpec } = extra.fields;
   const stated = {
-    env: [...values(graph.at('envs')), ...values(component.at('envs'))],
+    env: [...graph.at('envs').values(), ...component.at('envs').values()],
     resources: {
       limits: dynamoQuantities(resources.at('limits')),
       requests: dynamoQuantities(resources.at('requests')),
@@ -172,7 +170,7 @@ function alphaComponent(component: Cursor, graph: Cursor, replicas: number): Fou
   const metadata = merged(
     ...[graph, component, component.at('extraPodMetadata')].map((each) => each.pick(['labels', 'annotations'])),
   );
-  const spec = { ...podSpec, containers: [main, ...values(extra.at('containers'))] };
+  const spec = { ...podSpec, containers: [main, ...extra.at('containers').values()] };
   return { path: component.path, template: { metadata, spec }, replicas, locate, edit };
 }
 

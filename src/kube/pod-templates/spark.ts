@@ -58,13 +58,12 @@ function executors(spec: Cursor): number {
 function sparkPod(spec: Cursor, role: Role): FoundTemplate {
   const own = spec.at(role);
   const base = own.at('template', 'spec');
-  const values = (list: Cursor): unknown[] => list.items().map(({ value }) => value);
   const variables = Object.entries(own.at('envVars').fields).map(([name, value]) => ({ name, value }));
   const main = {
     name: base.at('containers').items().at(0)?.text('name') ?? `spark-kubernetes-${role}`,
     image: own.text('image') ?? spec.text('image'),
     ...own.pick(['securityContext', 'volumeMounts']),
-    env: [...variables, ...values(own.at('env'))],
+    env: [...variables, ...own.at('env').values()],
     resources: resourcesOf(spec, role),
   };
   const mounted = [own, ...own.at('sidecars').items(), ...own.at('initContainers').items()]
@@ -72,13 +71,13 @@ function sparkPod(spec: Cursor, role: Role): FoundTemplate {
     .map((mount) => mount.text('name'));
   const podSpec = merged(base.fields, spec.pick(['nodeSelector']), own.pick(POD_FIELDS), {
     securityContext: own.fields.podSecurityContext,
-    tolerations: [...values(base.at('tolerations')), ...values(own.at('tolerations'))],
+    tolerations: [...base.at('tolerations').values(), ...own.at('tolerations').values()],
     volumes: spec
       .at('volumes')
       .items()
       .filter((volume) => mounted.includes(volume.text('name')))
       .map(({ value }) => value),
-    containers: [main, ...values(own.at('sidecars'))],
+    containers: [main, ...own.at('sidecars').values()],
   });
 
   const locate = ([part, ...field]: FieldPath): FieldPath | undefined => {

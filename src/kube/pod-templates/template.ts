@@ -93,7 +93,7 @@ export const named = (objects: readonly KubeObject[], name: unknown): KubeObject
   objects.find(({ metadata }) => metadata.name === name);
 
 /** A pod whose fields lie apart in a resource of another shape. */
-interface ScatteredPod extends Pick<FoundTemplate, 'replicas' | 'hidden' | 'rollout'> {
+interface ScatteredPod extends Pick<FoundTemplate, 'replicas' | 'hidden'> {
   readonly holder: Cursor;
   readonly spec: Fields;
   readonly metadata: Fields;
@@ -107,7 +107,7 @@ interface ScatteredPod extends Pick<FoundTemplate, 'replicas' | 'hidden' | 'roll
 }
 
 export function gathered(pod: ScatteredPod): FoundTemplate {
-  const { containers, replicas, hidden, rollout } = pod;
+  const { containers, replicas, hidden } = pod;
   const { path } = pod.holder;
   const locate = ([part, ...field]: FieldPath): FieldPath | undefined => {
     if (part === 'metadata') {
@@ -121,7 +121,7 @@ export function gathered(pod: ScatteredPod): FoundTemplate {
   };
   const withNames = containers.map(({ fields }) => ({ ...fields, name: fields.name || pod.mainName }));
   const template = { metadata: pod.metadata, spec: { ...pod.spec, containers: withNames } };
-  return { path, template, replicas, locate, hidden, rollout };
+  return { path, template, replicas, locate, hidden };
 }
 
 /** A container's request or limit of one resource. */

@@ -122,12 +122,15 @@ function paramRefOf(id: PolicyId, mode: ActiveMode, { paramsIn }: BindingScope):
 }
 
 export function bindingManifest(id: PolicyId, mode: ActiveMode, scope: Producer<BindingScope>, suffix = ''): Manifest {
-  const spec = (model: ClusterModel): object => ({
-    policyName: policyName(id),
-    validationActions: ACTIONS[mode],
-    matchResources: matchResources(scope(model).namespaces, scope(model).objects),
-    paramRef: paramRefOf(id, mode, scope(model)),
-  });
+  const spec = (model: ClusterModel): object => {
+    const bound = scope(model);
+    return {
+      policyName: policyName(id),
+      validationActions: ACTIONS[mode],
+      matchResources: matchResources(bound.namespaces, bound.objects),
+      paramRef: paramRefOf(id, mode, bound),
+    };
+  };
   return {
     id: `Binding-${id}${suffix}`,
     apiVersion,

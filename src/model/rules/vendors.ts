@@ -3,7 +3,7 @@ import { describeTaint } from '../../kube/taints';
 import { about, ModelFinding } from '../findings';
 import { nodeTaints } from '../membership';
 import { ClusterModel } from '../types';
-import { extraResourceNames, otherVendorsResources } from '../units';
+import { declaredNonGpus, otherVendorsResources } from '../units';
 
 /** What the pools of cards that are not NVIDIA's need, and rule out. */
 export function* vendorFindings(model: ClusterModel): Iterable<ModelFinding> {
@@ -22,7 +22,7 @@ export function* vendorFindings(model: ClusterModel): Iterable<ModelFinding> {
           'then acknowledge this',
       );
     }
-    if (resource && [...extraResourceNames(model), ...(settings.queueing?.unrationed ?? [])].includes(resource)) {
+    if (resource && declaredNonGpus(model).includes(resource)) {
       const message = `its cards are ${resource}, which is also among the extraResources or unrationedResources`;
       yield about('pool', pool, 'name-collision', `${message}; remove it there`);
     }

@@ -1,5 +1,5 @@
 // A snapshot with its parts joined: what the checks share.
-import { isGpuResource } from './accelerators';
+import { isAccelerator, isGpuResource } from './accelerators';
 import { Hardware, hardwareOf } from './hardware';
 import { SCHEMES } from './schemes';
 import { NodeFacts } from './snapshot/nodes';
@@ -124,6 +124,9 @@ export class ClusterView {
 
   public readonly isGpu = (resource: string): boolean =>
     isGpuResource(resource) || this.declaredResources.has(resource);
+
+  /** What capacity counts: a GPU, or another accelerator. */
+  public readonly isCounted = (resource: string): boolean => this.isGpu(resource) || isAccelerator(resource);
 
   /** Whether this DRA driver's devices are GPUs. */
   public readonly isGpuDriver = (driver: string | undefined): boolean => driver === NVIDIA.draDriver;

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type * as CelJs from '@marcbachmann/cel-js' with { 'resolution-mode': 'import' };
 import { parseQuantity } from '../../kube/quantity';
-import { sum } from '../../util/collections';
+import { memoizeText, sum } from '../../util/collections';
 import { isPlainObject } from '../../util/data';
 
 // The same file whether this runs from src or from lib.
@@ -91,18 +91,13 @@ const environment = new Environment({
 
 export type Bindings = Readonly<Record<string, unknown>>;
 
-const programs = new Map<string, (bindings: Bindings) => unknown>();
+const programOf = memoizeText((expression): ((bindings: Bindings) => unknown) =>
+  environment.parse(expression.replaceAll('JSONPatch{', '{').replaceAll('jsonpatch.escapeKey(', 'escapeKey(')),
+);
 
 /** Throws where the expression cannot be parsed or evaluated. */
 export function evaluate(expression: string, bindings: Bindings): unknown {
-  let program = programs.get(expression);
-  if (!program) {
-    program = environment.parse(
-      expression.replaceAll('JSONPatch{', '{').replaceAll('jsonpatch.escapeKey(', 'escapeKey('),
-    );
-    programs.set(expression, program);
-  }
-  return program(bindings);
+  return programOf(expression)(bindings);
 }
 
 /** Whole numbers become CEL's integers. Objects become Maps, so that a key such as `constructor` is only a key. */

@@ -1,6 +1,7 @@
 // The parts of a pod that no policy reads. Pods that differ only there get the same verdict.
 import { KubeObject } from '../../kube/object';
 import { Container } from '../../kube/shapes/pods';
+import { memoizeText } from '../../util/collections';
 
 /** A test checks that no policy reads these. */
 export const UNREAD_FIELDS = {
@@ -13,15 +14,7 @@ export type MentionTest = (name: string) => boolean;
 /** Our policies look at a label, a variable or an annotation's value only by its whole name. */
 export function mentionTest(objects: readonly KubeObject[]): MentionTest {
   const text = JSON.stringify(objects.filter(({ kind }) => kind.endsWith('AdmissionPolicy')));
-  const answers = new Map<string, boolean>();
-  return (name) => {
-    let answer = answers.get(name);
-    if (answer === undefined) {
-      answer = text.includes(`'${name}'`) || text.includes(`"${name}"`);
-      answers.set(name, answer);
-    }
-    return answer;
-  };
+  return memoizeText((name) => text.includes(`'${name}'`) || text.includes(`"${name}"`));
 }
 
 /** A copy without these fields. On 150,000 pods it is much quicker than spreading and overwriting. */

@@ -7,7 +7,7 @@ import { MessageParts, partsOfMessage } from '../../admission/culprits';
 import { ruleInMessage } from '../../admission/rules';
 import { asStored, withoutEmpty } from '../../kube/as-stored';
 import { isOfKind } from '../../kube/decode';
-import { hasClusterWideKind, pluralOf, Typed } from '../../kube/kinds';
+import { hasClusterWideKind, isPolicyKind, pluralOf, Typed } from '../../kube/kinds';
 import { containerRangeOf } from '../../kube/limit-range';
 import { groupOf, KubeObject } from '../../kube/object';
 import { ObjectSet } from '../../kube/object-set';
@@ -44,13 +44,6 @@ export interface Admitted<T extends KubeObject = KubeObject> extends Verdict {
 
 /** Stands in for mutating webhooks, which the server calls between its mutating and its validating policies. */
 export type Webhooks<T extends KubeObject> = (object: T) => T;
-
-const POLICY_KINDS = [
-  'MutatingAdmissionPolicy',
-  'MutatingAdmissionPolicyBinding',
-  'ValidatingAdmissionPolicy',
-  'ValidatingAdmissionPolicyBinding',
-];
 
 interface BoundPolicy {
   readonly policy: Policy;
@@ -156,7 +149,7 @@ export class Admission {
     const matters = (object: KubeObject): boolean =>
       object.kind === 'RuntimeClass' ||
       object.metadata.name === ROSTER.name ||
-      (POLICY_KINDS.includes(object.kind) && isOurs(object)) ||
+      (isPolicyKind(object.kind) && isOurs(object)) ||
       (['ResourceQuota', 'RoleBinding'].includes(object.kind) && object.metadata.namespace === namespace);
     return [...this.objects.malformed]
       .filter(([, { object }]) => matters(object))

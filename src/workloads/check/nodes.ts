@@ -2,7 +2,7 @@
 import { findingOn, Gap } from './findings';
 import { isDevice } from './requests';
 import { podRequests } from '../../kube/pod-use';
-import { requiredTermsOf, steeringOf } from '../../kube/scheduling';
+import { steeringOf } from '../../kube/scheduling';
 import { PodSpec } from '../../kube/shapes/pods';
 import { repelling, untolerated } from '../../kube/taints';
 import { indexOf } from '../../model/holdings';
@@ -11,15 +11,7 @@ import { Route } from '../../model/placement';
 import { ClusterModel } from '../../model/types';
 import { describeAmount, nodeCount, unitsOf } from '../../model/units';
 import { Finding } from '../../outcome';
-import {
-  describeFit,
-  describeRequirement,
-  doubtsAbout,
-  labelsOn,
-  nodeFit,
-  selectorRequirements,
-  termRequirements,
-} from '../node-fit';
+import { allRequirements, describeFit, describeRequirement, doubtsAbout, labelsOn, nodeFit } from '../node-fit';
 import { pinnedRoutes, unitsTaken } from '../routes';
 import { describeAt, fieldOf, gpuContainer, ReadTemplate } from '../templates';
 
@@ -93,8 +85,7 @@ function doubtOffPools(spec: PodSpec, routes: readonly Route[], model: ClusterMo
   const isOpen = (route: Route): boolean =>
     untolerated(steeringOf(spec), repelling(route.taints)).length === 0 &&
     nodeFit(spec, labelsOn(model, route)).fit === 'yes';
-  const required = [...selectorRequirements(spec), ...(requiredTermsOf(spec.affinity) ?? []).flatMap(termRequirements)];
-  const own = required.find(
+  const own = allRequirements(spec).find(
     ({ key = '', operator = '' }) =>
       !/kubernetes\.io\/(os|arch)$/.test(key) && !['NotIn', 'DoesNotExist'].includes(operator),
   );

@@ -6,7 +6,14 @@ import { PodSpec } from '../../kube/shapes/pods';
 import { isConfined } from '../../model/holdings';
 import { fail } from '../../model/input';
 import { poolObjectName } from '../../model/names';
-import { GrantedUnit, PlacementRequest, ResolvedPlacement, resolvePlacement, Route } from '../../model/placement';
+import {
+  GrantedUnit,
+  grantOf,
+  PlacementRequest,
+  ResolvedPlacement,
+  resolvePlacement,
+  Route,
+} from '../../model/placement';
 import { gpuNamesOf, isGpuAmong } from '../../model/units';
 import { NVIDIA } from '../../nvidia/names';
 import { groupBy, isEmpty } from '../../util/collections';
@@ -134,8 +141,6 @@ function selectedRoutes(pod: StockPod, routes: readonly Route[], wish: Wish): re
 function routesBeside(pod: StockPod, chosen: Route): readonly Route[] {
   return chosen.group && isPossible(pod, chosen) ? pod.routes.filter((route) => isPossible(pod, route)) : pod.routes;
 }
-
-const grantOf = ({ group, pool }: Route): string => group ?? pool;
 
 function routeFor(pod: StockPod, asks: readonly Ask[], wish: Wish): Route {
   const resources = asks.flatMap(({ gpu, extraResources }) => [

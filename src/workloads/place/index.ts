@@ -13,6 +13,7 @@ import { PodSpec } from '../../kube/shapes/pods';
 import { fail } from '../../model/input';
 import { MistakeError } from '../../model/mistakes';
 import { KUEUE } from '../../model/names';
+import { grantOf } from '../../model/placement';
 import { podSettings } from '../../model/pod-settings';
 import { describeAmount } from '../../model/units';
 import { NVIDIA } from '../../nvidia/names';
@@ -77,7 +78,7 @@ function checkWish(team: Team, { pool: wished }: Wish, object: KubeObject): void
   }
   const routes = team.tenant.namespaces.flatMap((namespace) => team.routesIn(namespace));
   const loans = (team.tenant.loans ?? []).map(({ name }) => name);
-  const held = sortedUnique([...routes.flatMap(({ pool, group }) => [pool, group ?? pool]), ...loans]);
+  const held = sortedUnique([...routes.flatMap((route) => [route.pool, grantOf(route)]), ...loans]);
   if (!held.includes(wished)) {
     const fix = held.length > 0 ? `grant it, or use one of ${held.join(', ')}` : 'call grant() on a pool';
     const problem = `tenant '${team.tenant.name}' holds no grant on pool ${show(wished)}`;

@@ -1,6 +1,7 @@
 // Pods against their tenant's grants. A pod's class is fixed, so it can be wrong although a new one like it would be
 // admitted.
 import { describeRef } from '../../../kube/object';
+import { grantOf } from '../../../model/placement';
 import { ClusterModel } from '../../../model/types';
 import { grantUses, standingOf } from '../../../readings/estate/declared/grants';
 import { PodFacts, podRef } from '../../../readings/estate/snapshot/pods';
@@ -43,7 +44,7 @@ export function* grantFindings(
 export function* overGrantFindings(view: ClusterView, model: ClusterModel): Iterable<AuditFinding> {
   for (const { namespace, resource, route, used, granted } of grantUses(view, model)) {
     if (used > granted) {
-      const where = route ? ` on ${route.group ? 'group' : 'pool'} ${route.group ?? route.pool}` : '';
+      const where = route ? ` on ${route.group ? 'group' : 'pool'} ${grantOf(route)}` : '';
       yield finding(
         'would-refuse',
         [namespaceRef(namespace)],

@@ -6,7 +6,7 @@ import { Misfit, Of, shaped } from '../../../kube/shapes/shape';
 import { indexOf } from '../../../model/holdings';
 import { poolSelector } from '../../../model/membership';
 import { CHANNEL_QUOTA } from '../../../model/names';
-import { Route, routesOf } from '../../../model/placement';
+import { grantOf, Route, routesOf } from '../../../model/placement';
 import { kueueConfiguration } from '../../../model/queues';
 import { ClusterModel } from '../../../model/types';
 import { capacityOf, unitsOf } from '../../../model/units';
@@ -51,7 +51,7 @@ export function* externalQueueFindings(view: ClusterView, model: ClusterModel): 
         served.push({ quota, route });
       }
     }
-    const byCap = groupBy(served, ({ quota, route }) => `${route.group ?? route.pool} ${quota.resource}`);
+    const byCap = groupBy(served, ({ quota, route }) => `${grantOf(route)} ${quota.resource}`);
     yield* [...byCap.values()].flatMap((parts) => excessOf(model, namespace, parts));
   }
 }
@@ -76,7 +76,7 @@ function excessOf(
   const queues = parts.map((part) => refOf(part.quota.holder));
   const message =
     `${listSome(sortedUnique(queues.map(describeRef)))} can admit ${most} ${quota.resource} for namespace ` +
-    `${namespace} on ${route.group ?? route.pool}, where it is granted ${granted}, so admitted jobs wait for the quota`;
+    `${namespace} on ${grantOf(route)}, where it is granted ${granted}, so admitted jobs wait for the quota`;
   const fix = 'raise the grant, or lower nominalQuota and borrowingLimit';
   return most > granted ? [finding('queue-outside-grant', [...queues, namespaceRef(namespace)], message, fix)] : [];
 }

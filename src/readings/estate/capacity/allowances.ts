@@ -11,7 +11,6 @@ import { ANNOTATIONS, deviceClassName, quotaName } from '../../../model/names';
 import { ClusterModel, GrantModel, TenantModel } from '../../../model/types';
 import { GPUS, unitsOf } from '../../../model/units';
 import { groupBy, sortedUnique } from '../../../util/collections';
-import { isAccelerator } from '../accelerators';
 import { Snapshot } from '../snapshot/snapshot';
 import { ClusterView } from '../view';
 
@@ -131,7 +130,7 @@ export function namespaceAllowances(view: ClusterView, namespace: string): Allow
   const keys = sortedUnique(quotas.flatMap((quota) => [...limitsOf(quota).keys()]));
   return keys
     .map((key) => key.slice(resourceQuotaKey('').length))
-    .filter((resource) => view.isGpu(resource) || isAccelerator(resource))
+    .filter(view.isCounted)
     .map((resource) => ({ resource, cap: lowestCap(quotas, resourceQuotaKey(resource)) }))
     .filter(({ cap }) => cap < Infinity)
     .map(({ resource, cap }) => ({ ...uncapped(namespace, resource), granted: cap }));

@@ -63,7 +63,7 @@ function accountsOf(
     let account = drawnOn(accounts, hold, pool, view.declared !== undefined);
     const resource = hold.resource ?? resourceOfClass(hold.deviceClass);
     const unit = pool?.units.find((each) => each.resource === resource);
-    if (!account && resource && (unit || !hold.resource || view.isGpu(resource) || isAccelerator(resource))) {
+    if (!account && resource && (unit || !hold.resource || view.isCounted(resource))) {
       account = empty(open(resource, pool));
       accounts.push(account);
     }

@@ -13,7 +13,6 @@ import { readModel, readTenants } from '../../../releases/records';
 import { groupBy, listSome, sortedUnique } from '../../../util/collections';
 import { mapLimited } from '../../../util/concurrency';
 import { InputError } from '../../../util/input-error';
-import { isAccelerator } from '../accelerators';
 import { malformedGap } from '../gaps';
 import { isRepository, readFiles } from '../read-files';
 import { Snapshot } from '../snapshot/snapshot';
@@ -205,10 +204,9 @@ export function readCapacityDump(survey: Survey, none: readonly Kind[]): Capacit
 }
 
 /** Otherwise the dump of one namespace's pods would show everyone else's GPUs as free. */
-function namespacesLeftOut({ snapshot, isGpu }: ClusterView): string[] {
+function namespacesLeftOut({ snapshot, isCounted }: ClusterView): string[] {
   const present = new Set([...snapshot.pods.values()].map(({ namespace }) => namespace));
-  const isOfGpus = (key: string): boolean =>
-    [key.replace(/^requests\./, '')].some((name) => isGpu(name) || isAccelerator(name));
+  const isOfGpus = (key: string): boolean => isCounted(key.replace(/^requests\./, ''));
   const counting = snapshot
     .all('ResourceQuota')
     .filter((quota) => Object.keys(quota.status?.used ?? {}).some((key) => isOfGpus(key) && reportedUse([quota], key)));

@@ -10,7 +10,6 @@ import { ClusterSettings, PoolModel } from '../../../model/types';
 import { GPUS, namedNodes, nodeCount, SHARES, Unit, unitsOf } from '../../../model/units';
 import { profileOfResource } from '../../../nvidia/resources';
 import { groupBy, memoize, sortedBy, sum } from '../../../util/collections';
-import { isAccelerator } from '../accelerators';
 import { NodeFacts } from '../snapshot/nodes';
 import { ClusterView } from '../view';
 
@@ -155,9 +154,7 @@ function offersOf(view: ClusterView, node: string): Counted[] {
   };
   const claimed = new Set([...(draDevices?.values() ?? [])].map(({ unit }) => unit));
   return [
-    ...resources
-      .filter((resource) => view.isGpu(resource) || isAccelerator(resource))
-      .map((resource) => ({ id: idOf(resource), resource })),
+    ...resources.filter(view.isCounted).map((resource) => ({ id: idOf(resource), resource })),
     ...[...claimed].map((unit) => ({ id: unit, resource: claimedResource(unit), claimed: unit })),
   ];
 }

@@ -5,7 +5,7 @@ import { indexOf } from '../../../model/holdings';
 import { loanOfClass } from '../../../model/loan-classes';
 import { nodeTaints } from '../../../model/membership';
 import { poolClassName, poolQuotaName } from '../../../model/names';
-import { Route, routesOf } from '../../../model/placement';
+import { grantOf, Route, routesOf } from '../../../model/placement';
 import { countsClass } from '../../../model/quota-scopes';
 import { quotasOf } from '../../../model/quotas';
 import { ClusterModel, PoolModel } from '../../../model/types';
@@ -15,7 +15,6 @@ import { PodFacts } from '../snapshot/pods';
 import { ClusterView } from '../view';
 
 const offers = ({ units }: Route, resource: string): boolean => units.some((unit) => unit.resource === resource);
-const grantOf = ({ group, pool }: Route): string => group ?? pool;
 
 /**
  * A waiting pod is judged by the declaration and not by the nodes, since a pool may have none until a pod waits for
