@@ -29,6 +29,7 @@ test('check exits with 1 for a stock workload, and with 0 for what place makes o
     stdout: expect.stringMatching(/^clean/),
   });
   expect((await gpuTenancy('check', stock, ...flags, '--ignore', 'pin-pool,fits-no-node')).code).toBe(0);
+  expect((await gpuTenancy('check', stock, ...flags, '--ignore', 'pin-pool, fits-no-node,')).code).toBe(0);
 });
 
 test('JSON and SARIF carry the line', async () => {

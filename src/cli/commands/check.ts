@@ -1,6 +1,7 @@
 import { CHECK_FINDINGS, checkManifests } from '../../commands/check';
 import { readManifests } from '../../kube/files';
 import { EXIT_CODES, FORMATS, render } from '../../outcome';
+import { listed } from '../cluster-options';
 import { choice, Command, parseCommandLine, UsageError } from '../command';
 import { TEAM_OPTIONS, TEAM_USAGE, teamOf } from '../team-options';
 
@@ -23,9 +24,7 @@ Exits with 0 if it would, with 1 if it would not, and with 2 on bad input or if 
       ignore: { type: 'string', multiple: true },
     });
     const format = choice('--format', values.format, FORMATS);
-    const ignore = (values.ignore ?? [])
-      .flatMap((ids) => ids.split(','))
-      .map((id) => choice('--ignore', id, Object.keys(CHECK_FINDINGS)));
+    const ignore = listed(values.ignore).map((id) => choice('--ignore', id, Object.keys(CHECK_FINDINGS)));
     if (files.length === 0) {
       throw new UsageError('no FILE is given; name the manifests, or - for standard input');
     }

@@ -1,3 +1,4 @@
+import { containerRangeOf } from '../../kube/limit-range';
 import { inScopes, limitsOf, lowestCap, scopesOf, traitsOf } from '../../kube/quota';
 import { holdersOf } from '../../model/holdings';
 import { routesOf } from '../../model/placement';
@@ -33,7 +34,8 @@ export function takersOf(conformance: Conformance, pool: PoolModel, unit: Unit):
     if (!arePodsJudged(conformance, tenant)) {
       return beyond(lowestCap(quotas, key));
     }
-    const traits = traitsOf({ priorityClassName: route?.priorityClass, containers: [{}] });
+    const defaults = containerRangeOf(objects.inNamespace('LimitRange', namespace));
+    const traits = traitsOf({ priorityClassName: route?.priorityClass, containers: [{}] }, defaults);
     const counting = quotas.filter((quota) => inScopes(scopesOf(quota), traits));
     const isHeldBack = granted === undefined || route?.queue || tenant.suspended;
     return isHeldBack ? 0 : beyond(Math.min(...counting.flatMap((quota) => limitsOf(quota).get(key) ?? [])));

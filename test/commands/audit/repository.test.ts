@@ -105,6 +105,19 @@ describe('workloads and a ClusterPolicy', () => {
     ]);
   });
 
+  test.each(['a.yaml', 'z.yaml'])('a share in %s hides nothing about a like request for a whole GPU', async (file) => {
+    const sharer = deployment('ads');
+    sharer.metadata.name = 'sharer';
+    sharer.spec.template.metadata = { annotations: { 'gpu-fraction': '0.5' } };
+    const unservable = async (files: Files) =>
+      (await audit(files)).findings
+        .filter(({ id }: any) => id === 'request-unservable')
+        .map(({ message }: any) => message);
+    const alone = await unservable(repository(renamed, {}));
+    expect(alone).not.toEqual([]);
+    expect(await unservable({ ...repository(renamed, {}), [file]: sharer })).toEqual(alone);
+  });
+
   test('are judged beside a dump too', async () => {
     const { found } = await audit({
       'dump.yaml': [node('n', { [GPU]: 1 }), ...tidy('ads')],

@@ -51,6 +51,22 @@ test('a holder without a quota can take all, and one with a quota cannot', () =>
   expect(unitWith(true)).toMatchObject({ takers: [], unreachable: 2 });
 });
 
+test('a quota for pods with requests caps a holder whose LimitRange gives them some, and no other', () => {
+  const cluster = newCluster();
+  wholePool(cluster).grant(team(cluster, 'a', { adoption: { quota: false } }), { gpus: 2 });
+  const own = (kind: string, spec: object) => ({
+    apiVersion: 'v1',
+    kind,
+    metadata: { name: 'own', namespace: 'a' },
+    spec,
+  });
+  const quota = own('ResourceQuota', { hard: { 'requests.nvidia.com/gpu': '2' }, scopes: ['NotBestEffort'] });
+  const takersWith = (...ranges: object[]) =>
+    reportOnObjects([...objectsOf(cluster), quota, ...ranges]).report.scheduling.pools[0].units[0].takers;
+  expect(takersWith()).toEqual(['a']);
+  expect(takersWith(own('LimitRange', { limits: [{ type: 'Container', max: { cpu: '8' } }] }))).toEqual([]);
+});
+
 test('a tenant that admission does not hold back takes of a foreign pool only what its quota lets it', () => {
   const cluster = newCluster();
   wholePool(cluster, 'own').grant(team(cluster, 'a', { adoption: { admission: Enforcement.WARN } }), { gpus: 1 });

@@ -21,7 +21,7 @@ export function* requestFindings(view: ClusterView): Iterable<AuditFinding> {
   const { snapshot } = view;
   const verdicts = new Map<string, string | undefined>();
   const problemOf = (pod: PodFacts): string | undefined => {
-    const key = JSON.stringify([pod.devices, pod.selector, pod.terms]);
+    const key = JSON.stringify([pod.devices, pod.selector, pod.terms, Boolean(pod.share)]);
     if (!verdicts.has(key)) {
       verdicts.set(key, snapshot.nodes.size > 0 ? nodeProblem(view, pod) : configProblem(view, pod));
     }

@@ -1,4 +1,5 @@
 import { SimGrant, SimNamespace, SimPool, SimSlot, World } from './types';
+import { containerRangeOf } from '../../../kube/limit-range';
 import { limitsOf, scopesOf } from '../../../kube/quota';
 import { guaranteedOnPool } from '../../../model/groups';
 import { holdingsOf } from '../../../model/holdings';
@@ -11,7 +12,7 @@ import { ClusterModel, PoolModel, TenantModel } from '../../../model/types';
 import { describeAmount, GPUS, gpuUnitsOf, layoutsPerGpu, namedNodes, nodeCount, SHARES } from '../../../model/units';
 import { Conformance } from '../../../readings/conformance';
 import { arePodsJudged } from '../../../readings/conformance/safeguards';
-import { isEmpty } from '../../../util/collections';
+import { isEmpty, unlessEmpty } from '../../../util/collections';
 import { takersOf } from '../takers';
 import { describePool } from '../wording';
 
@@ -85,8 +86,7 @@ function simNamespace(
   const { model, objects } = conformance;
   const judged = arePodsJudged(conformance, tenant);
   const quotas = objects.inNamespace('ResourceQuota', name);
-  const limits = objects.inNamespace('LimitRange', name).flatMap(({ spec }) => spec?.limits ?? []);
-  const limit = limits.find((one) => one.defaultRequest ?? one.default);
+  const { requests, limits } = containerRangeOf(objects.inNamespace('LimitRange', name));
   // Admission takes a namespace without this quota for one whose tenant was removed.
   const isRemoved = judged && !quotas.some(({ metadata }) => metadata.labels?.[LABELS.active] === 'true');
   return {
@@ -101,7 +101,7 @@ function simNamespace(
       { ...(ordinaryPriority(model.settings) ?? NO_PRIORITY), name: '' },
       ...levelsOf(model.settings, tenant).sort((a, b) => b.value - a.value),
     ],
-    defaults: { requests: limit?.defaultRequest, limits: limit?.default },
+    defaults: { requests: unlessEmpty(requests), limits: unlessEmpty(limits) },
     quotas: quotas.map((quota) => ({
       name: quota.metadata.name,
       scopes: scopesOf(quota),
